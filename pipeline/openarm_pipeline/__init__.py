@@ -1,0 +1,1 @@
+"""From weighings and STEP geometry to MJCF and URDF."""

@@ -1,0 +1,1 @@
+"""Checks and trials for any URDF and MJCF, through real engines."""
