@@ -1,0 +1,135 @@
+"""STL, OBJ and COLLADA files: as something to look at, or, when closed, as a part."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from openarm_pipeline.errors import InputError, unknown
+from openarm_pipeline.geometry import patterns
+from openarm_pipeline.geometry.polyhedron import enclosed
+from openarm_pipeline.geometry.simplify import simplified, split_at_sharp_edges, welded
+from openarm_pipeline.geometry.source import plain_name, read_content
+from openarm_pipeline.geometry.step.names import segment
+from openarm_pipeline.geometry.table import Bore, Note, Part
+from openarm_pipeline.mesh import Mesh
+from openarm_pipeline.spatial import Pose
+
+PART_FORMATS = (".stl", ".obj")
+_FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")
+_SAME_VERTEX = 1e-8  # of the mesh's size
+
+_STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+_STL_HEADER = 84
+_STL_VERTEX = re.compile(rb"^\s*vertex\s+(\S+)\s+(\S+)\s+(\S+)", re.IGNORECASE | re.MULTILINE)
+
+
+def read_mesh(path: Path) -> Mesh:
+    """Any mesh, closed or not, with its vertices split at sharp edges.
+
+    STL and OBJ have no unit, so their numbers are returned as they are. COLLADA states one, and comes in metres.
+    """
+    return split_at_sharp_edges(_read_welded(path))
+
+
+def _read_welded(path: Path) -> Mesh:
+    suffix = plain_name(path).suffix.lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"{path}: {unknown('mesh format', suffix, _FORMATS)}")
+    content = read_content(path)
+    try:
+        mesh = _stl(content) if suffix == ".stl" else _obj(content) if suffix == ".obj" else _scene(content, suffix)
+    except ValueError as error:
+        raise InputError(f"{path}: is not a readable {suffix[1:].upper()} file: {error}") from error
+    if not np.isfinite(mesh.vertices).all():
+        raise InputError(f"{path}: has a coordinate that is not a finite number")
+    if len(mesh.faces) and (size := np.ptp(mesh.vertices, axis=0).max()):
+        mesh = welded(mesh, size * _SAME_VERTEX)
+        if len(mesh.faces):
+            return mesh
+    raise InputError(f"{path}: has no triangles")
+
+
+def _stl(content: bytes) -> Mesh:
+    """Read here, since trimesh is slow to import and takes a truncated file for an empty one."""
+    count = int.from_bytes(content[_STL_HEADER - 4 : _STL_HEADER], "little")
+    spare = len(content) - _STL_HEADER - count * _STL_FACET.itemsize
+    if 0 <= spare < _STL_FACET.itemsize:
+        corners = np.frombuffer(content, _STL_FACET, count, _STL_HEADER)["corners"].astype(np.float64)
+    elif b"\0" in content or b"solid" not in content[:_STL_HEADER].lower():
+        raise ValueError(f"its size does not fit the {count} triangles that it announces; it may be truncated")
+    elif b"endsolid" not in content[content.lower().rfind(b"endfacet") + 1 :].lower():
+        raise ValueError("it does not end with `endsolid`; it may be truncated")
+    else:
+        corners = np.array([[float(value) for value in vertex] for vertex in _STL_VERTEX.findall(content)])
+        if len(corners) != 3 * content.lower().count(b"endfacet"):
+            raise ValueError("a facet does not have three vertices")
+    return Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
+
+
+def _obj(content: bytes) -> Mesh:
+    vertices: list[tuple[float, float, float]] = []
+    faces: list[tuple[int, int, int]] = []
+    text = re.sub(r"\\\r?\n", " ", content.decode("utf-8-sig", errors="replace"))
+    for number, line in enumerate(text.splitlines(), start=1):
+        kind, *values = line.partition("#")[0].split() or [""]
+        try:
+            if kind == "v":
+                x, y, z = map(float, values[:3])
+                vertices.append((x, y, z))
+            elif kind == "f":
+                written = [int(value.partition("/")[0]) for value in values]
+                corners = [index - 1 if index > 0 else len(vertices) + index for index in written]
+                if len(corners) < 3 or not all(0 <= corner < len(vertices) for corner in corners):
+                    raise ValueError(line)
+                faces += [(corners[0], corners[k], corners[k + 1]) for k in range(1, len(corners) - 1)]
+        except ValueError:
+            raise ValueError(f"line {number} is no valid vertex or face: {line[:60]!r}") from None
+    return Mesh(np.array(vertices).reshape(-1, 3), np.array(faces, dtype=np.int64).reshape(-1, 3))
+
+
+def _scene(content: bytes, suffix: str) -> Mesh:
+    import trimesh
+
+    try:
+        scene = trimesh.load_scene(io.BytesIO(content), file_type=suffix[1:], process=False)
+        mesh = scene.to_mesh()
+        units = {geometry.units for geometry in scene.geometry.values()} - {None}
+        scale = trimesh.units.unit_conversion(units.pop(), "meters") if suffix == ".dae" and units else 1.0
+    except ImportError as error:
+        raise ValueError(f"reading it needs `pip install pycollada` ({error})") from error
+    except Exception as error:  # each loader fails in its own way
+        raise ValueError(f"{type(error).__name__}: {error}") from error
+    return Mesh(np.array(mesh.vertices).reshape(-1, 3) * scale, np.array(mesh.faces, dtype=np.int64).reshape(-1, 3))
+
+
+class MeshReader:
+    """A closed mesh as a file of one part, named after the file."""
+
+    files: Sequence[str] = ()
+
+    def __init__(self, file: Path, unit: float) -> None:
+        if not (math.isfinite(unit) and unit > 0):
+            raise InputError(f"{file}: its unit must be a length above zero, not {unit}")
+        self._file = file
+        self._name = segment(plain_name(file).stem)
+        self._mesh, self._inertia, self._remarks = enclosed(_read_welded(file).scaled([unit] * 3), str(file))
+
+    def survey(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
+        for only in scopes:
+            patterns.require_matches([self._name], only, self._file)
+        part = Part.from_shape(self._name, "mesh", self._inertia, Pose())
+        return [part], [Note(self._name, remark) for remark in self._remarks]
+
+    def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
+        return dict.fromkeys(keys, simplified(split_at_sharp_edges(self._mesh), max_faces, str(self._file)))
+
+    def bores(self, key: str) -> list[Bore]:
+        raise InputError(
+            f"{self._file}: a mesh has no cylindrical faces to take a bore from; give the frame in numbers"
+        )

@@ -1,0 +1,89 @@
+"""The solid that a triangle mesh encloses."""
+
+import numpy as np
+
+from openarm_pipeline.errors import InputError
+from openarm_pipeline.geometry.simplify import components, shared_edges
+from openarm_pipeline.mesh import Mesh
+from openarm_pipeline.spatial import Array, SpatialInertia
+
+INSIDE_OUT = "a solid was inside out, and was corrected"
+
+_PROBES = 16
+
+
+def mesh_inertia(mesh: Mesh) -> SpatialInertia:
+    """At unit density, as a sum of signed tetrahedra: ∫ x xᵀ dV = V (Σ v vᵀ + Σv Σvᵀ) / 20 for each."""
+    origin = mesh.vertices[mesh.faces[:, 0]].mean(axis=0)
+    corners = mesh.vertices[mesh.faces] - origin
+    volumes, sums = np.linalg.det(corners) / 6, corners.sum(axis=1)
+    second = (
+        np.einsum("f,fki,fkj->ij", volumes, corners, corners) + np.einsum("f,fi,fj->ij", volumes, sums, sums)
+    ) / 20
+    return from_moments(float(volumes.sum()), volumes @ sums / 4, second, origin)
+
+
+def from_moments(volume: float, first: Array, second: Array, origin: Array) -> SpatialInertia:
+    """From ∫ dV, ∫ x dV and ∫ x xᵀ dV, with x measured from `origin`."""
+    if volume == 0:
+        return SpatialInertia()
+    central = second - np.outer(first, first) / volume
+    return SpatialInertia(volume, origin + first / volume, np.trace(central) * np.eye(3) - central)
+
+
+def enclosed(mesh: Mesh, name: str) -> tuple[Mesh, SpatialInertia, list[str]]:
+    """A welded mesh facing outward, its inertia at unit density, and remarks. Refuses one that is not closed.
+
+    A shell that faces inward is a cavity if it lies within the others, and is otherwise inside out.
+    """
+    _refuse_open(mesh, name)
+    one, other = shared_edges(mesh.faces)
+    labels = components(len(mesh.faces), one // 3, other // 3)
+    order = np.argsort(labels, kind="stable")
+    shells = [
+        Mesh(mesh.vertices, mesh.faces[group]) for group in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    ]
+    volumes = [mesh_inertia(shell).mass for shell in shells]
+    flips = [False] * len(shells)
+    largest_first = sorted(range(len(shells)), key=lambda index: -abs(volumes[index]))
+    for rank, index in enumerate(largest_first):
+        if volumes[index] < 0 or any(flips):
+            host = next((k for k in reversed(largest_first[:rank]) if _contains(shells[k], shells[index])), None)
+            flips[index] = volumes[index] < 0 if host is None else flips[host]
+    faces = [shell.faces[:, ::-1] if flip else shell.faces for shell, flip in zip(shells, flips, strict=True)]
+    outward = Mesh(mesh.vertices, np.vstack(faces))
+    inertia = mesh_inertia(outward)
+    if inertia.mass <= 1e-12 * np.ptp(mesh.vertices, axis=0).max() ** 3 or inertia.impossibility():
+        raise InputError(f"{name}: the mesh encloses no volume, or passes through itself")
+    remarks = [INSIDE_OUT] if any(flips) else []
+    if sum((volume > 0) != flip for volume, flip in zip(volumes, flips, strict=True)) > 1:
+        remarks.append("the mesh has several bodies, and where they overlap both count")
+    return outward, inertia, remarks
+
+
+def _refuse_open(mesh: Mesh, name: str) -> None:
+    """On a closed surface every edge is run as often in one direction as in the other."""
+    start, end = mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()
+    _, edge = np.unique(np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end), return_inverse=True)
+    if loose := np.count_nonzero(np.bincount(edge) % 2):
+        raise InputError(f"{name}: the mesh is not closed ({loose} edges border a hole), so it has no volume")
+    if crossed := np.count_nonzero(np.bincount(edge, weights=np.sign(end - start))):
+        raise InputError(f"{name}: some triangles face the wrong way ({crossed} edges); recalculate the mesh's normals")
+    if repeated := len(mesh.faces) - len(np.unique(_lowest_first(mesh), axis=0)):
+        raise InputError(f"{name}: {repeated} triangles are there twice, as when a body is duplicated in place")
+
+
+def _lowest_first(mesh: Mesh) -> Array:
+    return np.take_along_axis(mesh.faces, (mesh.faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+
+
+def _contains(outer: Mesh, inner: Mesh) -> bool:
+    """Whether `outer` winds round points spread over `inner`, by the solid angles of Van Oosterom and Strackee."""
+    corners = outer.vertices[outer.faces]
+    for point in inner.vertices[inner.faces[:: max(1, len(inner.faces) // _PROBES)]].mean(axis=1):
+        rays = corners - point
+        lengths = np.linalg.norm(rays, axis=2)
+        dots = (rays * np.roll(rays, -1, axis=1)).sum(axis=2) * np.roll(lengths, -2, axis=1)
+        if abs(np.arctan2(np.linalg.det(rays), lengths.prod(axis=1) + dots.sum(axis=1)).sum()) < np.pi:
+            return False
+    return True

@@ -1,0 +1,76 @@
+"""The bytes of a CAD file: its hash, and its content however it was packed."""
+
+import gzip
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+from openarm_pipeline.errors import InputError
+
+MOST_BYTES = 1 << 30
+
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s.*?oid sha256:([0-9a-f]{64})", re.DOTALL)
+_POINTER_BYTES = 1024
+
+
+def fingerprint(file: Path) -> str | None:
+    """The file's SHA-256, or the one that it stands for if it is a Git LFS pointer. None if it is absent."""
+    if not file.exists():
+        return None
+    _check_size(file)
+    try:
+        with file.open("rb") as stream:
+            if pointer := _LFS_POINTER.match(stream.read(_POINTER_BYTES)):
+                return pointer[1].decode()
+            stream.seek(0)
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{file}: cannot be read: {error.strerror}") from error
+
+
+def read_content(file: Path) -> bytes:
+    """The file's bytes, unpacked if it is gzip or a zip of one file (`.stpZ`)."""
+    if not file.exists():
+        raise InputError(f"{file}: no such file")
+    _check_size(file)
+    try:
+        content = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"{file}: cannot be read: {error.strerror}") from error
+    if _LFS_POINTER.match(content[:_POINTER_BYTES]):
+        raise InputError(f"{file}: is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`")
+    try:
+        content = _unpacked(content, file)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        raise InputError(f"{file}: the compressed data is truncated or damaged ({error})") from error
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{file}: unpacks to more than the limit of {MOST_BYTES >> 20} MiB")
+    if not content:
+        raise InputError(f"{file}: is empty")
+    return content
+
+
+def _unpacked(content: bytes, file: Path) -> bytes:
+    if content.startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=io.BytesIO(content)).read(MOST_BYTES + 1)
+    if content.startswith(b"PK\x03\x04"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if len(archive.namelist()) != 1:
+            raise InputError(f"{file}: is an archive of {len(archive.namelist())} files; unpack it, or export STEP")
+        return archive.open(archive.namelist()[0]).read(MOST_BYTES + 1)
+    return content
+
+
+def _check_size(file: Path) -> None:
+    if not file.is_file():
+        raise InputError(f"{file}: is not a file")
+    if file.stat().st_size > MOST_BYTES:
+        raise InputError(f"{file}: is larger than the limit of {MOST_BYTES >> 20} MiB; export a sub-assembly")
+
+
+def plain_name(file: Path) -> Path:
+    """The file's name without `.gz`."""
+    return Path(file.stem if file.suffix.lower() == ".gz" else file.name)

@@ -1,0 +1,189 @@
+"""The records of an ISO 10303-21 file, parsed only when asked for.
+
+Open CASCADE reads a file with a record missing "successfully", garbles names, and parses all of a file to give a
+part of it. So the text is indexed here, and the kernel gets one solid's records at a time.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from openarm_pipeline.errors import InputError
+from openarm_pipeline.geometry.step.names import decode_strings
+
+# Some exporters do not double an apostrophe, so a string ends only where a comma or a bracket follows.
+_STRING_OR_COMMENT = re.compile(rb"'((?:[^']++|''|'(?!\s*+(?:[,)]|/\*)))*+)'|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_RECORD = re.compile(rb"#(\d{1,18})=(!?\w*)(\([^;=]*\));")
+_REFERENCE = re.compile(rb"#(\d{1,18})")
+_SECTION = re.compile(rb"(?<=;)DATA(?:\([^;]*\))?;(.*?)ENDSEC(?=;)", re.DOTALL)
+_TOKEN = re.compile(rb"[()]|[^(),]+")
+_MOST_BRACKETS = 32
+
+_HEADER = (
+    b"ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
+    b"FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));ENDSEC;DATA;\n"
+)
+
+
+class Ref(int):
+    """The number of another record."""
+
+
+class Text(int):
+    """The index of a string; `Exchange.text` decodes it."""
+
+
+class Exchange:
+    """A STEP file's records by number. A record's values are floats, `Ref`, `Text`, lists, words, or None for `$`."""
+
+    def __init__(self, file: Path, content: bytes) -> None:
+        self.file = file
+        self._content = _as_bytes(content)
+        self._strings: dict[bytes, int] = {}
+        self._records: dict[int, tuple[bytes, bytes]] = {}
+        self._by_kind: dict[str, list[int]] = defaultdict(list)
+        sections = self._data_sections()
+        for section in sections:
+            self._index(section)
+        referenced = {int(number) for section in sections for number in set(_REFERENCE.findall(section))}
+        self.missing = sorted(referenced - self._records.keys() - {0})  # some exporters write #0 for "none"
+        self._texts, self.guessed_encoding = decode_strings(list(self._strings))
+
+    def _data_sections(self) -> list[bytes]:
+        text = _STRING_OR_COMMENT.sub(self._stand_in, self._content).translate(None, b" \t\r\n")
+        if not text.startswith(b"ISO-10303-21;"):
+            raise InputError(f"{self.file}: is not a STEP file: it does not begin with ISO-10303-21")
+        if b"ENDSEC;END-ISO-10303-21" not in text:
+            raise InputError(f"{self.file}: is truncated or damaged: it does not end with END-ISO-10303-21")
+        if text.count(b";END-ISO-10303-21") > 1:
+            raise InputError(f"{self.file}: holds several STEP files one after another; split it")
+        return _SECTION.findall(text)
+
+    def _stand_in(self, match: re.Match[bytes]) -> bytes:
+        """Strings become numbers and comments go, so that neither can be taken for syntax."""
+        string = match[1]
+        if not string:
+            return b"" if string is None else b"''"
+        return b"'%d'" % self._strings.setdefault(string, len(self._strings))
+
+    def _index(self, section: bytes) -> None:
+        kinds: dict[bytes, list[int]] = defaultdict(list)
+        end = number = 0
+        for match in _RECORD.finditer(section):
+            if match.start() != end:
+                break
+            end, number, kind = match.end(), int(match[1]), match[2]
+            if number in self._records:
+                raise self.damaged(number, "is defined twice")
+            self._records[number] = kind, match[3]
+            kinds[kind].append(number)
+        if end != len(section):
+            raise self.damaged(number, "is followed by text that is no record")
+        for number in kinds.pop(b"", []):
+            for name in self.record(number):
+                self._by_kind[name].append(number)
+        for kind, numbers in kinds.items():
+            self._by_kind[kind.decode().upper()] += numbers
+
+    def all(self, *kinds: str) -> list[int]:
+        """The numbers of the records of these kinds, rising."""
+        return sorted({number for kind in kinds for number in self._by_kind.get(kind, [])})
+
+    def record(self, number: int) -> dict[str, list[Any]]:
+        """Values by kind. A complex record has several kinds."""
+        kind, body = self._raw(number)
+        try:
+            values = _parse(body)
+            if kind:
+                return {kind.decode().upper(): values}
+            return {name.upper(): part for name, part in zip(values[::2], values[1::2], strict=True)}
+        except (ValueError, IndexError, AttributeError) as error:
+            raise self.damaged(number, "cannot be parsed") from error
+
+    def kinds(self, number: int) -> set[str]:
+        kind = self._raw(number)[0]
+        return {kind.decode().upper()} if kind else set(self.record(number))
+
+    def values(self, number: int, supertype: str = "") -> list[Any]:
+        """A simple record's values, or those that a complex one has for `supertype`."""
+        record = self.record(number)
+        if len(record) == 1:
+            return next(iter(record.values()))
+        if supertype not in record:
+            raise self.damaged(number, "is of an unexpected kind")
+        return record[supertype]
+
+    def text(self, value: object) -> str:
+        return self._texts[value] if isinstance(value, Text) else ""
+
+    def extract(self, solid: int, context: int) -> bytes:
+        """A STEP file of one solid alone, whose first record is its representation."""
+        found, frontier = {solid, context}, {solid, context}
+        lines = []
+        while frontier:
+            batch = b"".join(b"#%d=%s%s;\n" % (number, *self._raw(number)) for number in sorted(frontier))
+            lines.append(batch)
+            frontier = set(map(int, _REFERENCE.findall(batch))) - found
+            found |= frontier
+        first = b"#%d=SHAPE_REPRESENTATION('',(#%d),#%d);\n" % (max(found) + 1, solid, context)
+        return b"".join([_HEADER, first, *lines, b"ENDSEC;END-ISO-10303-21;\n"])
+
+    def _raw(self, number: int) -> tuple[bytes, bytes]:
+        if not isinstance(number, int):
+            raise TypeError(number)
+        if number not in self._records:
+            raise self.damaged(number, "is referred to, but missing")
+        return self._records[number]
+
+    def damaged(self, number: int, fault: str) -> InputError:
+        found = re.search(rb"#%d\s*=" % number, self._content) or re.search(rb"#%d\b" % number, self._content)
+        line = ", line " + str(self._content.count(b"\n", 0, found.start()) + 1) if found else ""
+        return InputError(f"{self.file}{line}: the file is damaged: record #{number} {fault}; export it again")
+
+    @contextmanager
+    def reading(self, number: int) -> Iterator[None]:
+        """Blame a record for values of the wrong number or type, in it or in what it refers to."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, ArithmeticError) as error:
+            raise self.damaged(number, "has values that the standard does not allow") from error
+
+
+def _as_bytes(content: bytes) -> bytes:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace").encode()
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def _parse(body: bytes) -> list[Any]:
+    """Nested lists. A typed value such as `LENGTH_MEASURE(1.)` gives two items: the word and a list."""
+    stack: list[list[Any]] = [[]]
+    for token in _TOKEN.findall(body):
+        if token == b"(":
+            stack.append([])
+            if len(stack) > _MOST_BRACKETS:
+                raise ValueError(body)
+        elif token == b")":
+            closed = stack.pop()
+            stack[-1].append(closed)
+        else:
+            stack[-1].append(_value(token))
+    ((values,),) = stack
+    return list(values)
+
+
+def _value(token: bytes) -> object:
+    first = token[:1]
+    if first == b"#":
+        return Ref(token[1:])
+    if first == b"'":
+        return Text(token[1:-1]) if token != b"''" else ""
+    if first in b"$*":
+        return None
+    return float(token) if first in b"+-0123456789" else token.decode("ascii")

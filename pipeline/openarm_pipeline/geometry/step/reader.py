@@ -1,0 +1,136 @@
+"""Parts, meshes and bores of a STEP file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from openarm_pipeline.errors import InputError
+from openarm_pipeline.geometry import patterns
+from openarm_pipeline.geometry.holes import merge_bores
+from openarm_pipeline.geometry.kernel import pool
+from openarm_pipeline.geometry.simplify import simplified
+from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
+from openarm_pipeline.geometry.step.products import Solid
+from openarm_pipeline.geometry.table import Bore, Note, Part, coincident, some
+from openarm_pipeline.mesh import Mesh
+from openarm_pipeline.spatial import Array, Pose, SpatialInertia
+
+_BYTES_FOR_EACH_WORKER = 500_000  # less is done sooner than another process starts
+
+
+class StepReader:
+    def __init__(self, file: Path, progress: Callable[[str], None]) -> None:
+        self._file, self._progress = file, progress
+        progress(f"reading {file.name}")
+        pool.start(1 + (file.stat().st_size // _BYTES_FOR_EACH_WORKER if file.is_file() else 0))
+        self._assembly = Assembly(file)
+        self.files = self._assembly.files
+
+    def survey(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
+        """The parts within any of the scopes, each of which is a list of patterns."""
+        paths = [leaf.path for leaf in self._assembly.leaves]
+        for only in scopes:
+            patterns.require_matches(paths, only, self._file)
+        chosen = set().union(*(patterns.within(paths, only) for only in scopes))
+        leaves = [self._assembly.leaves[index] for index in sorted(chosen)]
+        solid = [leaf for leaf in leaves if leaf.product.bodies]
+        self._refuse_unreadable(leaves)
+        measured = self._run("measure", "measuring", {leaf.shape: () for leaf in solid})
+        shapes = {key: self._sum(key, results) for key, results in measured.items()}
+        parts = [Part.from_shape(leaf.path, leaf.shape, shapes[leaf.shape][0], leaf.pose) for leaf in solid]
+        notes = [Note(leaf.path, text) for leaf in solid for text in shapes[leaf.shape][1]]
+        notes += [Note(leaf.path, text) for leaf in leaves if (text := _left_out(leaf))]
+        return parts, self._assembly.notes + notes
+
+    def _refuse_unreadable(self, leaves: Sequence[Leaf]) -> None:
+        if other := [leaf.path for leaf in leaves if leaf.product.has_other_solids and not leaf.product.bodies]:
+            raise InputError(
+                f"{self._file}: these parts are tessellated or procedural solids, which cannot be read: {some(other)}; "
+                "export exact (B-rep) geometry"
+            )
+        if any(leaf.product.bodies for leaf in leaves):
+            return
+        if surfaces := [leaf.path for leaf in leaves if leaf.product.has_surfaces]:
+            raise InputError(
+                f"{self._file}: has surfaces only, and no solid, so it has no volume: {some(surfaces)}; "
+                "stitch the surfaces into a solid in the CAD system, or state the part's inertial"
+            )
+        raise InputError(f"{self._file}: has no solid" + (" in the chosen parts" if self._assembly.leaves else ""))
+
+    def _sum(self, key: str, results: Sequence[tuple[SpatialInertia, list[str]]]) -> tuple[SpatialInertia, list[str]]:
+        bodies = self._assembly.shapes[key]
+        pieces = [_moved_inertia(inertia, body.matrix) for body, (inertia, _) in zip(bodies, results, strict=True)]
+        remarks = [remark for _, texts in results for remark in texts]
+        if coincident(pieces):
+            remarks.append("two solids of one part are duplicates in the same place, and both count")
+        return SpatialInertia.from_sum(pieces), list(dict.fromkeys(remarks))
+
+    def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
+        """Each shape's mesh, in its own frame."""
+        shapes = {key: self._assembly.shapes[key] for key in keys}
+        settings = {key: (deflection / abs(_split(bodies[0].matrix)[0]), max_faces) for key, bodies in shapes.items()}
+        meshes = {}
+        for key, pieces in self._run("tessellate", "meshing", settings).items():
+            moved = [_moved_mesh(piece, body.matrix) for piece, body in zip(pieces, shapes[key], strict=True)]
+            meshes[key] = simplified(Mesh.from_union(moved), max_faces, f"{self._file}: {self._path_of(key)}")
+        return meshes
+
+    def bores(self, key: str) -> list[Bore]:
+        """A shape's bores, in its own frame."""
+        walls = []
+        for body, found in zip(self._assembly.shapes[key], self._run("hole_walls", "", {key: ()})[key], strict=True):
+            scale, pose = _split(body.matrix)
+            walls += [wall.moved(scale, pose) for wall in found]
+        return merge_bores(walls)
+
+    def _run(self, task: str, verb: str, settings: dict[str, tuple[Any, ...]]) -> dict[str, list[Any]]:
+        """A kernel task's result for each body of each shape. A solid that several shapes use is done once."""
+        shapes = self._assembly.shapes
+        owners: dict[tuple[Solid, tuple[Any, ...]], str] = {}
+        for key, arguments in settings.items():
+            for body in shapes[key]:
+                owners.setdefault((body.solid, arguments), key)
+        jobs = [(task, solid.step.extract(solid.number, solid.context), arguments) for solid, arguments in owners]
+        results: dict[tuple[Solid, tuple[Any, ...]], Any] = {}
+        order = list(owners)
+        for index, result in pool.run(jobs):
+            results[order[index]] = result
+            if verb:
+                self._progress(f"{verb} {self._file.name}: {len(results)} of {len(jobs)} solids")
+        if faults := [(owners[job], results[job]) for job in order if isinstance(results[job], pool.Fault)]:
+            named = list(dict.fromkeys(f"{self._path_of(key)} {fault.reason}" for key, fault in faults))
+            raise InputError(
+                f"{self._file}: {some(named)}. Repair the part in the CAD system, "
+                "or leave it out with a pattern that starts with '!' in `only`"
+            )
+        return {key: [results[body.solid, arguments] for body in shapes[key]] for key, arguments in settings.items()}
+
+    def _path_of(self, key: str) -> str:
+        return next(leaf.path for leaf in self._assembly.leaves if leaf.shape == key)
+
+
+def _left_out(leaf: Leaf) -> str | None:
+    if leaf.product.bodies:
+        return "surfaces beside a part's solids add nothing" if leaf.product.has_surfaces else None
+    return "left out, having surfaces but no solid" if leaf.product.has_surfaces else "left out, having no geometry"
+
+
+def _split(matrix: Array) -> tuple[float, Pose]:
+    """A scale, negative for a mirror image, and the rigid motion that follows it."""
+    scale = float(np.cbrt(np.linalg.det(matrix[:3, :3])))
+    return scale, Pose(matrix[:3, :3] / scale, matrix[:3, 3])
+
+
+def _moved_inertia(inertia: SpatialInertia, matrix: Array) -> SpatialInertia:
+    scale, pose = _split(matrix)
+    size = abs(scale)
+    return SpatialInertia(inertia.mass * size**3, inertia.com * scale, inertia.tensor * size**5).transformed(pose)
+
+
+def _moved_mesh(mesh: Mesh, matrix: Array) -> Mesh:
+    scale, pose = _split(matrix)
+    return mesh.scaled([scale] * 3).transformed(pose)
