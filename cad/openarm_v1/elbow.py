@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .looks import WALL, dm4310, dm4340, link
-from .shapes import Arc, Curve, Point, Profile, Shape, box, combined, cylinder, cylinders, lofted, prism
+from .shapes import Arc, Bow, Point, Profile, Shape, box, combined, cylinder, lofted, prism
 from .shoulder import JOINT_3
 from .tree import Product, at
 
@@ -29,21 +29,22 @@ class Station(NamedTuple):
 
 _LINK3_BACK = [
     Station(188.5, -42.5, -26.7, -12.5),
-    Station(215, -42.5, -26.5, -12.5),
-    Station(235, -42.5, -27.1, -14),
-    Station(255, -41.7, -31.4, -20.3),
+    Station(225, -42.5, -26.5, -12.8),
+    Station(245, -42.4, -28.8, -16.5),
+    Station(262, -40.5, -33.3, -23.1),
     Station(275, -38, -35.5, -26.8),
     Station(295, -37, -36.5, -28.5),
     Station(322.5, -37, -36.5, -28.5),
 ]
 _LINK3_FRONT = [
     Station(188.5, 34.8, 21.3, 12.5),
-    Station(215, 34.8, 21.5, 12.5),
-    Station(235, 34.8, 20.6, 11.3),
-    Station(247, 34.4, 18.4, 8.9),
-    Station(257, 30.2, 14.8, 5.8),
+    Station(228, 34.8, 21.2, 12.2),
+    Station(245, 34.6, 18.9, 9.4),
+    Station(255, 31.4, 15.7, 6.5),
+    Station(262, 25.4, 12.3, 3.9),
     Station(268, 15.1, 8.8, 1.3),
-    Station(280, 4.8, 3.9, -2.2),
+    Station(275, 7.7, 5.6, -1.1),
+    Station(285, 3.3, 2.8, -3),
     Station(295, 2.4, 2, -3.5),
     Station(311, 7.3, 6.7, 1.4),
 ]
@@ -63,16 +64,16 @@ _LINK4_FRONT = [
 ]
 
 
-def _bow(station: Station, half_width: float, inset: float) -> tuple[Point, list[Arc]]:
+def _bow(station: Station, half_width: float, inset: float) -> tuple[Point, list[Bow]]:
     """The cover's skin from one side plate round to the other: its start, and three arcs."""
     outward = 1 if station.middle > station.seam else -1
     middle, shoulder = station.middle - outward * inset, station.shoulder - outward * inset
     side, turn = half_width - inset, _SHOULDER * half_width - inset / 2
     corner_x, corner_y = station.seam + 0.62 * (shoulder - station.seam), side - 0.38 * (side - turn)
     return (station.seam, -side), [
-        Arc((corner_x, -corner_y), (shoulder, -turn)),
-        Arc((middle, 0), (shoulder, turn)),
-        Arc((corner_x, corner_y), (station.seam, side)),
+        Bow((corner_x, -corner_y), (shoulder, -turn)),
+        Bow((middle, 0), (shoulder, turn)),
+        Bow((corner_x, corner_y), (station.seam, side)),
     ]
 
 
@@ -83,7 +84,7 @@ def _wall(station: Station, half_width: float) -> Profile:
     def flip(point: Point) -> Point:
         return point[0], -point[1]
 
-    return [start, *outer, (x, -y), *(Arc(flip(arc.through), flip(arc.end)) for arc in inner)]
+    return [start, *outer, (x, -y), *(Bow(flip(arc.through), flip(arc.end)) for arc in inner)]
 
 
 def _cover(stations: Sequence[Station], half_width: float) -> Shape:
@@ -91,7 +92,7 @@ def _cover(stations: Sequence[Station], half_width: float) -> Shape:
 
 
 def _lid(station: Station, half_width: float, thickness: float) -> Shape:
-    """What closes a cover's end, up to the motor."""
+    """What closes a cover's end, as far as the side plates; it grows from `station` by `thickness` along Z."""
     start, arcs = _bow(station, half_width, 0)
     level = (station.z, station.z + thickness)
     return prism("z", level, [start, *arcs])
@@ -109,12 +110,10 @@ def link3() -> Product:
     half = 32.5
     back, front = _seam(_LINK3_BACK[:-1]), _seam(_LINK3_FRONT)
     side: Profile = [
-        back[0],
-        Curve(back[1:]),
+        *back,
         (-28.5, JOINT_4),
         Arc((0, JOINT_4 + 28.5), (8, JOINT_4 - 27.35)),
-        front[-1],
-        Curve(front[-2::-1]),
+        *reversed(front),
     ]
     floor = (_LINK3_BACK[0].z, _LINK3_BACK[0].z + WALL)
     frame = combined(
@@ -140,10 +139,9 @@ def link4() -> Product:
     back, front = _seam(_LINK4_BACK), _seam(_LINK4_FRONT)
     side: Profile = [
         (-28.5, back[0][1]),
-        back[0],
-        Curve(back[1:]),
-        front[-1],
-        Curve([*front[-2::-1], (6, 372.5)]),
+        *back,
+        *reversed(front),
+        (6, 372.5),
         (13, JOINT_4 + 25.35),
         Arc((0, JOINT_4 - 28.5), (-28.5, JOINT_4)),
     ]
@@ -157,7 +155,7 @@ def link4() -> Product:
             cylinder("y", (-half + 1, half - 1), 8, (-3.5, 383)),
             cylinder("y", (31.5, half - 1), 42, _AXIS),
         ],
-        [cylinder("z", top, 24), cylinder("y", (-half, 0), 26, _AXIS), *cylinders("y", (0, half), 18, [_AXIS])],
+        [cylinder("z", top, 24), cylinder("y", (-half, 0), 26, _AXIS), cylinder("y", (0, half), 18, _AXIS)],
     )
     lids = [_lid(stations[-1], half, 0.2) for stations in (_LINK4_BACK, _LINK4_FRONT)]
     chin = _lid(_LINK4_FRONT[0], half, -1)

@@ -53,7 +53,7 @@ def _small_motor(name: str, length: float, location: cq.Location) -> list[Placed
 
 
 def dm4340(location: cq.Location, length: float) -> list[Placed]:
-    """Joint 3's is longer than joint 4's: it has a second output bearing."""
+    """The official meshes draw joint 3's motor longer than joint 4's."""
     return _small_motor(f"DM4340_{length:g}", length, location)
 
 

@@ -8,7 +8,7 @@ from .tree import Product
 
 FOOT_HOLES = [(x, y) for x in range(-135, 76, 30) for y in range(-75, 76, 30)]
 _FOOT_TOP = 8.0
-_ARM_AXIS = 698.0  # z
+_ARM_AXIS = 697.0  # z
 
 
 def _foot() -> Shape:

@@ -25,6 +25,11 @@ class Arc:
 
 
 @dataclass(frozen=True)
+class Bow(Arc):
+    """An arc drawn as a parabola. Lofts through these stay regular, however flat a section gets."""
+
+
+@dataclass(frozen=True)
 class Curve:
     """A profile's step: a smooth curve from the previous point through these."""
 
@@ -46,7 +51,11 @@ def outline(axis: Axis, level: float, profile: Profile) -> cq.Wire:
     start = here = _vector(axis, first, level)
     edges = []
     for step in steps:
-        if isinstance(step, Arc):
+        if isinstance(step, Bow):
+            end = _vector(axis, step.end, level)
+            control = _vector(axis, step.through, level) * 2 - (here + end) / 2
+            edges.append(cq.Edge.makeBezier([here, control, end]))
+        elif isinstance(step, Arc):
             end = _vector(axis, step.end, level)
             edges.append(cq.Edge.makeThreePointArc(here, _vector(axis, step.through, level), end))
         elif isinstance(step, Curve):
@@ -86,9 +95,12 @@ def revolved(profile: Profile) -> Shape:
     return cq.Solid.revolve(outline("y", 0, profile), [], 360, (0, 0, 0), (0, 0, 1))
 
 
-def lofted(axis: Axis, sections: Iterable[tuple[float, Profile]], *, ruled: bool = False) -> Shape:
-    """The solid through (level, profile) sections, which all have the same steps."""
-    return cq.Solid.makeLoft([outline(axis, level, profile) for level, profile in sections], ruled)
+def lofted(axis: Axis, sections: Iterable[tuple[float, Profile]]) -> Shape:
+    """The solid through (level, profile) sections, which all have the same steps.
+
+    It is straight between sections: a smooth loft needs several times the triangles.
+    """
+    return cq.Solid.makeLoft([outline(axis, level, profile) for level, profile in sections], ruled=True)
 
 
 def rounded(shape: Shape, axis: Axis, radius: float, corners: Iterable[Point] | None = None) -> Shape:
