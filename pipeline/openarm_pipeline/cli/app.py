@@ -1,17 +1,34 @@
 """`openarm-models`: the list of commands and the exit codes."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from openarm_pipeline.cli.build import build
 from openarm_pipeline.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"openarm-models {version('openarm-models')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
     """Build MJCF and URDF from weighings and CAD, and check anyone's."""
+
+
+app.command()(build)
 
 
 def main() -> None:

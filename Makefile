@@ -1,0 +1,63 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist loadfile
+# The matrices here are tiny; threads only get in each other's way.
+export OMP_NUM_THREADS ?= 1
+export OPENBLAS_NUM_THREADS ?= 1
+
+.PHONY: models test test-slow test-engines check cad cad-check bench pictures constraints
+
+models: .venv/installed  ## Build and validate mjcf/ and urdf/
+	@$(BIN)/openarm-models build
+
+test: .venv/installed  ## The tests
+	$(PYTEST) -m "not slow and not engines"
+
+test-slow: .venv/installed  ## Long trials, the installed wheel, the manual's commands
+	$(PYTEST) -m "slow and not engines"
+
+test-engines: .venv/engines  ## Other engines, ROS tools and a browser; .ci/run installs the system packages
+	$(PYTEST) -m engines
+
+check: .venv/installed  ## Stale generated files, lint, types, import rules
+	$(BIN)/openarm-models build --check
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+cad: .venv-cad/installed  ## Export the STEP, if the drawing changed
+	.venv-cad/bin/python -m cad.openarm_v1
+
+cad-check: .venv-cad/installed  ## Fail if the committed STEP is not the drawing's
+	.venv-cad/bin/python -m cad.openarm_v1 --check
+
+bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
+	$(BIN)/python benchmarks/simulation.py
+	$(BIN)/python benchmarks/rebuild.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/compare.py
+	$(BIN)/python benchmarks/surface.py
+	$(BIN)/python benchmarks/step.py
+
+pictures: .venv/installed  ## Render docs/images/
+	$(BIN)/python benchmarks/pictures.py
+
+constraints: .venv/engines  ## Pin the versions that are installed now
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed; set PYTHON")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+.venv/engines: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,engines]"
+	touch $@
+
+# CadQuery brings a build of Open CASCADE that clashes with the pipeline's, so it lives apart.
+.venv-cad/installed: cad/constraints.txt
+	$(PYTHON) -m venv .venv-cad
+	.venv-cad/bin/pip install --quiet --constraint cad/constraints.txt cadquery
+	touch $@

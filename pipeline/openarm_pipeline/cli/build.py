@@ -1,0 +1,81 @@
+"""`openarm-models build`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from openarm_pipeline.building import BuildResult
+
+_MOST_NAMES = 8
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _as_text(result: "BuildResult", folders: str) -> str:
+    blocks = [result.validation.as_text().rstrip()]
+    if yardstick := result.yardstick:
+        header, rows = yardstick.as_table()
+        width = max(len(row[0]) for row in [header, *rows])
+        table = (f"  {row[0]:{width}}" + "".join(f"{cell:>12}" for cell in row[1:]) for row in [header, *rows])
+        blocks.append("\n".join([f"Distance to {yardstick.name}:", *table, f"  {yardstick.torque_line()}"]))
+    if not result.passed:
+        blocks.append("Validation failed, so no file was replaced.")
+    elif not result.changed:
+        blocks.append(f"{folders} are up to date.")
+    else:
+        listed = result.changed if len(result.changed) <= _MOST_NAMES else ()
+        blocks.append("\n  ".join([f"Changed {len(result.changed)} file(s) in {folders}.", *listed]))
+    return "\n\n".join(blocks)
+
+
+def _as_json(result: "BuildResult") -> dict[str, object]:
+    return {
+        "passed": result.passed,
+        "mjcf_folder": str(result.mjcf_folder),
+        "urdf_folder": str(result.urdf_folder),
+        "changed": result.changed,
+        "warnings": result.warnings,
+        "yardstick": asdict(result.yardstick) if result.yardstick else None,
+        "validation": result.validation.as_dict(),
+    }
+
+
+def build(
+    description: Annotated[
+        Path | None,
+        typer.Argument(help="A YAML file or its folder. By default the working directory's, else the packaged one."),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where mjcf/<name>/ and urdf/<name>/ go.")] = Path(),
+    vendor_meshes: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Take the visual meshes from this checkout of the maker's.")
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing: read the CAD anew, and exit 1 if a file or lock is stale.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Compute, emit and validate the models, and only then replace the old ones."""
+    from openarm_pipeline import building
+    from openarm_pipeline.description import find_description
+    from openarm_pipeline.description.text import shown
+
+    file = find_description(description)
+    _say(f"{'Checking' if check else 'Building'} {shown(file)}")
+    if check:
+        stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=_say)]
+        lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
+        print(json.dumps({"stale": stale}, indent=2) if as_json else "\n  ".join(lines))
+        raise typer.Exit(1 if stale else 0)
+    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=_say)
+    for warning in result.warnings:
+        _say(f"warning: {warning}")
+    folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
+    print(json.dumps(_as_json(result), indent=2) if as_json else _as_text(result, folders))
+    raise typer.Exit(0 if result.passed else 1)

@@ -1,0 +1,201 @@
+"""Check that the description's blocks fit together: every name exists, and every joint has what its type needs."""
+
+from collections.abc import Collection, Iterator
+
+from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.links import JointSpec
+from openarm_pipeline.description.parts import Selector
+from openarm_pipeline.description.schema import Description
+from openarm_pipeline.description.units import Figure
+from openarm_pipeline.description.yaml_file import Key
+from openarm_pipeline.errors import unknown
+
+MAX_CHAIN_DEPTH = 200
+
+_ANGULAR = {"angle", "torque", "angular speed", "angular stiffness", "angular damping", "inertia"}
+_MOVING_KEYS = ("axis", "range", "home", "motor", "effort", "speed", "armature", "damping", "friction", "mimic")
+_MOTOR_FIGURES = ("rated_torque", "peak_torque", "speed", "armature", "damping", "friction", "kp", "kv")
+
+_Reference = tuple[Key, str, str | None, Collection[str]]
+
+
+def _selector_references(d: Description, key: Key, selector: Selector | None) -> Iterator[_Reference]:
+    if selector and selector.select:
+        if selector.cad is None and len(d.cad) != 1:
+            choices = f"say which with `cad`: {', '.join(d.cad)}" if d.cad else "there is no `cad` block"
+            raise d.error(key, f"selects CAD parts, but from what file? {choices[0].upper()}{choices[1:]}")
+        yield (*key, "cad"), "CAD file", selector.cad, d.cad
+        yield (*key, "within", "link"), "link", selector.within.link if selector.within else None, d.links
+
+
+def _link_references(d: Description) -> Iterator[_Reference]:
+    joints = d.joints
+    for name, link in d.links.items():
+        key: Key = ("links", name)
+        if joint := link.joint:
+            yield (*key, "joint", "parent"), "link", joint.parent, d.links
+            yield (*key, "joint", "motor"), "motor", joint.motor, d.motors
+            yield (*key, "joint", "mimic"), "joint", joint.mimic.joint if joint.mimic else None, joints
+        for index, visual in enumerate(link.visuals):
+            yield (*key, "visuals", index, "material"), "material", visual.material, d.materials
+            yield from _selector_references(d, (*key, "visuals", index), visual.parts)
+        for index, collision in enumerate(link.collisions):
+            yield from _selector_references(d, (*key, "collisions", index), collision.hull)
+    for name, meshes in d.vendor_meshes.links.items() if d.vendor_meshes else ():
+        yield ("vendor_meshes", "links", name), "link", name, d.links
+        yield from ((("vendor_meshes", "links", name), "material", mesh.material, d.materials) for mesh in meshes)
+    for index, pair in enumerate(d.exclude):
+        yield from ((("exclude", index), "link", name, d.links) for name in pair)
+
+
+def _part_references(d: Description) -> Iterator[_Reference]:
+    for name, material in d.materials.items():
+        yield ("materials", name, "look"), "material", material.look, d.materials
+    for name, cad in d.cad.items():
+        yield from ((("cad", name, "frames", link), "link", link, d.links) for link in cad.frames)
+        yield from ((("cad", name, "saved_at", joint), "joint", joint, _free_joints(d)) for joint in cad.saved_at)
+    for name, part in d.parts.items():
+        yield ("parts", name, "material"), "material", part.material, d.materials
+        yield from ((("parts", name, "link"), "link", link, d.links) for link in part.link)
+        yield from _selector_references(d, ("parts", name), part)
+
+
+def _gripper_references(d: Description) -> Iterator[_Reference]:
+    if not d.gripper:
+        return
+    yield ("gripper", "motor"), "motor", d.gripper.motor, d.motors
+    yield from ((("gripper", "joints"), "joint", joint, d.joints) for joint in d.gripper.joints)
+    if parts := d.gripper.linkage.parts:
+        names = [*parts.crank, *(n for side in parts.sides for n in (side.crank_pivot, side.slider_pivot, side.rod))]
+        from_cad = [name for name, part in d.parts.items() if part.select]
+        yield from ((("gripper", "linkage", "parts"), "CAD part", name, from_cad) for name in names)
+
+
+def _variant_references(d: Description) -> Iterator[_Reference]:
+    chains = d.chains()
+    yield ("scene",), "variant", d.scene, d.variants or [d.name]
+    if d.mirror:
+        carried = [name for name, joint in d.joints.items() if joint.parent in d.mirror.links]
+        yield from ((("mirror", "links"), "link", name, d.links) for name in d.mirror.links)
+        for name in d.mirror.reversed_joints:
+            yield ("mirror", "reversed_joints"), "joint on a mirrored link", name, carried
+    for name, variant in d.variants.items():
+        for label, mount in variant.mounts.items():
+            key = ("variants", name, "mounts", label)
+            yield (*key, "root"), "root link", mount.root, chains
+            joints = [joint for joint, link in d.joint_links.items() if link in chains[mount.root]]
+            yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
+            if mount.mirrored and not d.mirror:
+                raise d.error((*key, "mirrored"), "the description has no `mirror` block")
+
+
+def _free_joints(d: Description) -> list[str]:
+    mimics = d.mimics
+    return [name for name, joint in d.joints.items() if joint.type != "fixed" and name not in mimics]
+
+
+def _check_tree(d: Description) -> None:
+    chains = d.chains()
+    if lost := d.links.keys() - {link for chain in chains.values() for link in chain}:
+        raise d.error(("links", min(lost), "joint", "parent"), f"these links form a loop: {', '.join(sorted(lost))}")
+    if len(chains) > 1 and not d.variants:
+        raise d.error(("links",), f"{', '.join(chains)} have no `joint`; join them, or place them under `variants`")
+    depth: dict[str, int] = {}
+    moved: dict[str, str] = {}
+    for chain in chains.values():
+        if len(tcps := [name for name in chain if d.links[name].tcp]) > 1:
+            raise d.error(("links", tcps[1], "tcp"), f"the chain's TCP is already {tcps[0]}")
+        for name in chain:
+            joint = d.links[name].joint
+            depth[name] = depth[joint.parent] + 1 if joint else 1
+            if depth[name] > MAX_CHAIN_DEPTH:
+                raise d.error(("links", name), f"the chain is longer than the limit of {MAX_CHAIN_DEPTH} links")
+            if joint and moved.setdefault(joint.name, name) != name:
+                raise d.error(("links", name, "joint", "name"), f"{moved[joint.name]} has a joint of the same name")
+
+
+def _check_units(d: Description, key: Key, block: Block, names: tuple[str, ...], linear: bool) -> None:
+    for name in names:
+        _check_unit(d, (*key, name), getattr(block, name), linear)
+
+
+def _check_unit(d: Description, key: Key, value: object, linear: bool) -> None:
+    for figure in value if isinstance(value, tuple) else (value,):
+        if isinstance(figure, Figure) and figure.kind not in (None, "number") and (figure.kind in _ANGULAR) == linear:
+            raise d.error(key, f"has a unit of {figure.kind}, but the joint {'slides' if linear else 'turns'}")
+
+
+def _check_joint(d: Description, key: Key, joint: JointSpec, free: Collection[str]) -> None:
+    finger = d.gripper is not None and joint.name in d.gripper.joints
+    if joint.type == "fixed" and not finger:
+        if extra := joint.stated(*_MOVING_KEYS, "actuator"):
+            raise d.error((*key, extra[0]), "has no meaning on a fixed joint")
+        return
+    if joint.axis is None:
+        raise d.error(key, "a moving joint needs an `axis`")
+    _check_units(d, key, joint, _MOVING_KEYS, joint.type == "prismatic")
+    if joint.name not in free and joint.home is not None:
+        raise d.error((*key, "home"), "follows from the joint that this one mimics")
+    if finger:
+        if joint.type != "prismatic":
+            raise d.error((*key, "type"), "a finger's joint must be prismatic")
+        if extra := joint.stated("range", "motor", "actuator", "effort", "speed", "armature", "mimic"):
+            raise d.error((*key, extra[0]), "is computed from the `gripper` block; remove it here")
+        return
+    if (joint.range is None) != (joint.type == "continuous"):
+        raise d.error(key, "a revolute or prismatic joint needs a `range`, and a continuous one takes none")
+    if joint.mimic:
+        _check_units(d, (*key, "mimic"), joint.mimic, ("offset",), joint.type == "prismatic")
+        if joint.mimic.joint not in free:
+            raise d.error((*key, "mimic"), f"{joint.mimic.joint} is fixed, or a mimic itself")
+    if joint.motor is None:
+        if joint.actuator:
+            raise d.error((*key, "actuator"), "an actuator needs a `motor`")
+        if joint.type != "continuous" and len(joint.stated("effort", "speed")) < 2:
+            raise d.error(key, "URDF needs this joint's limits: give it a `motor`, or `effort` and `speed`")
+        return
+    motor = d.motors[joint.motor]
+    _check_units(d, ("motors", joint.motor), motor, _MOTOR_FIGURES, joint.type == "prismatic")
+    if d.control == "position" and motor.kp is None:
+        raise d.error(("motors", joint.motor), "a position servo needs `kp`; or set `control: torque`")
+
+
+def _check_positions(d: Description) -> None:
+    joints = d.joints
+    for name, cad in d.cad.items():
+        for joint, value in cad.saved_at.items():
+            _check_unit(d, ("cad", name, "saved_at", joint), value, joints[joint].type == "prismatic")
+    for name, variant in d.variants.items():
+        for label, mount in variant.mounts.items():
+            for joint, change in mount.joints.items():
+                key = ("variants", name, "mounts", label, "joints", joint)
+                _check_units(d, key, change, ("range", "home"), joints[joint].type == "prismatic")
+                if change.range and joints[joint].range is None:
+                    raise d.error((*key, "range"), "this joint has no `range` to change")
+                if change.home is not None and joint not in _free_joints(d):
+                    raise d.error((*key, "home"), "this joint is fixed, or mimics another")
+
+
+def _check_gripper(d: Description) -> None:
+    if d.gripper:
+        _check_units(d, ("gripper",), d.gripper, ("kp", "kd"), linear=False)
+        _check_units(d, ("motors", d.gripper.motor), d.motors[d.gripper.motor], _MOTOR_FIGURES, linear=False)
+        if len({d.joints[joint].parent for joint in d.gripper.joints}) > 1:
+            raise d.error(("gripper", "joints"), "both fingers must have the same parent")
+    for name, variant in d.variants.items():
+        if variant.exact_gripper and not (d.gripper and d.gripper.linkage.parts):
+            raise d.error(("variants", name, "exact_gripper"), "needs `gripper.linkage.parts`")
+
+
+def check_references(d: Description) -> None:
+    for references in (_link_references, _part_references, _gripper_references, _variant_references):
+        for key, kind, name, valid in references(d):
+            if name is not None and name not in valid:
+                raise d.error(key, unknown(kind, name, valid))
+    _check_tree(d)
+    free = set(_free_joints(d))
+    for name, link in d.links.items():
+        if link.joint:
+            _check_joint(d, ("links", name, "joint"), link.joint, free)
+    _check_positions(d)
+    _check_gripper(d)

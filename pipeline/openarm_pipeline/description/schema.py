@@ -1,0 +1,135 @@
+"""The description as a whole."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PrivateAttr
+
+from openarm_pipeline.description import fields as f
+from openarm_pipeline.description.fields import Block, Posed
+from openarm_pipeline.description.gripper import GripperSpec
+from openarm_pipeline.description.links import JointSpec, LinkSpec, Mimic, Motor
+from openarm_pipeline.description.parts import CadFile, Material, PartSpec
+from openarm_pipeline.description.ros import RosSpec
+from openarm_pipeline.description.units import Figure
+from openarm_pipeline.description.variants import MirrorSpec, Mount, VariantSpec
+from openarm_pipeline.description.yaml_file import Key, Line, locate
+from openarm_pipeline.errors import InputError
+
+FORMAT = 1
+
+
+class Simulation(Block):
+    timestep: f.Duration = Figure(0.001)
+    pad_friction: Annotated[f.Number, f.Positive] = f.ONE
+    pad_torsion: f.Size = Figure(0.01)
+    """Torsional friction: the largest torque about the normal, over the normal force."""
+
+
+class PayloadSpec(Block):
+    """The maker's figures, which the payload trial sets beside its own."""
+
+    rated: f.Mass
+    peak: f.Mass
+    includes_end_effector: bool = False
+
+
+class VendorMesh(Posed):
+    file: str
+    """Below the set's `folder`."""
+    scale: tuple[f.Number, f.Number, f.Number] = (f.ONE, f.ONE, f.ONE)
+    material: f.Name | None = None
+
+
+class VendorMeshes(Block):
+    """Somebody else's visual meshes, which replace the listed links' looks once `folder` is set."""
+
+    folder: Path | None = None
+    unit: f.LengthUnit
+    links: dict[f.Name, tuple[VendorMesh, ...]]
+
+
+class Description(Block):
+    """A robot: only what somebody measured, looked up or chose."""
+
+    format: Literal[1]
+    extends: str | None = None
+    """A description to start from: a path, or `packaged:NAME`. Mappings merge, lists replace, `null` removes."""
+    name: f.FileName
+    """The name of the output folders."""
+    about: str | None = None
+    """A paragraph for the generated README."""
+    yardstick: Path | None = None
+    """A description to compare each build with. It is never an input of the models."""
+    weighings: Path | None = None
+    """A CSV or XLSX sheet."""
+    cad: dict[f.Name, CadFile] = {}
+    materials: dict[f.Name, Material] = {}
+    parts: dict[f.Name, PartSpec] = {}
+    motors: dict[f.Name, Motor] = {}
+    links: dict[f.Name, LinkSpec] = Field(min_length=1)
+    gripper: GripperSpec | None = None
+    mirror: MirrorSpec | None = None
+    exclude: tuple[tuple[f.Name, f.Name], ...] = ()
+    """Pairs of links of one chain that never collide."""
+    variants: dict[f.FileName, VariantSpec] = {}
+    """By file name. Without any, the one chain is the robot."""
+    scene: f.FileName | None = None
+    """The variant in `scene.xml`; by default the first."""
+    world: f.Name | None = None
+    """A massless root link for the URDF. A variant whose chain does not start at the origin needs one."""
+    control: Literal["position", "torque"] = "position"
+    """The kind of the arm's actuators in the MJCF."""
+    simulation: Simulation = Simulation()
+    payload: PayloadSpec | None = None
+    vendor_meshes: VendorMeshes | None = None
+    ros: RosSpec | None = None
+
+    _file: Path = PrivateAttr(Path("description"))
+    _lines: Mapping[Key, Line] = PrivateAttr({})
+
+    @property
+    def file(self) -> Path:
+        return self._file
+
+    def error(self, key: Key, message: str) -> InputError:
+        """An error that names the file and line of `key`."""
+        return InputError(f"{locate(self._lines, key, self._file)}: {message}")
+
+    @property
+    def joints(self) -> dict[str, JointSpec]:
+        return {link.joint.name: link.joint for link in self.links.values() if link.joint}
+
+    @property
+    def joint_links(self) -> dict[str, str]:
+        """The link that each joint moves."""
+        return {link.joint.name: name for name, link in self.links.items() if link.joint}
+
+    @property
+    def mimics(self) -> dict[str, Mimic]:
+        """The joints that follow another, the gripper's second finger among them."""
+        stated = {name: joint.mimic for name, joint in self.joints.items() if joint.mimic}
+        return stated | ({self.gripper.joints[1]: Mimic(joint=self.gripper.joints[0])} if self.gripper else {})
+
+    def chains(self) -> dict[str, list[str]]:
+        """For each root link, the links of its chain, depth first as MuJoCo numbers them."""
+        children: dict[str | None, list[str]] = {}
+        for name, link in self.links.items():
+            children.setdefault(link.joint.parent if link.joint else None, []).append(name)
+        chains: dict[str, list[str]] = {root: [] for root in children.get(None, [])}
+        for root, chain in chains.items():
+            waiting = [root]
+            while waiting:
+                chain.append(waiting.pop())
+                waiting += reversed(children.get(chain[-1], []))
+        return chains
+
+    def all_variants(self) -> dict[str, VariantSpec]:
+        if self.variants:
+            return self.variants
+        return {self.name: VariantSpec(mounts={"arm": Mount(root=next(iter(self.chains())))})}
+
+    @property
+    def scene_variant(self) -> str:
+        return self.scene or next(iter(self.all_variants()))

@@ -1,0 +1,59 @@
+"""Read a text file in whichever encoding an editor or a spreadsheet saved it."""
+
+import codecs
+import os
+from pathlib import Path
+
+from openarm_pipeline.errors import InputError
+
+MAX_BYTES = 4_000_000
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def shown(path: Path) -> str:
+    """A path for a message: relative where it lies under the working directory."""
+    absolute = Path(os.path.normpath(path.absolute()))
+    return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{shown(path)}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{shown(path)}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    return data
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if b"\0" in data[:200]:
+        return ("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le",)
+    # Excel's plain "CSV" is Windows-1252. Numbers are ASCII, so a wrong guess can spoil only a name, and a name that
+    # matches nothing is an error.
+    return ("utf-8", "cp1252")
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with `\\n` line ends and no byte order mark."""
+    data = read_bytes(path)
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{shown(path)}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")

@@ -1,0 +1,112 @@
+"""One YAML file as plain data, with the line of every key."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from openarm_pipeline.description.text import read_text, shown
+from openarm_pipeline.errors import InputError
+
+MAX_DEPTH = 32
+MAX_VALUES = 500_000
+
+Key = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    file: Path
+    number: int
+
+    def __str__(self) -> str:
+        return f"{shown(self.file)}:{self.number}"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A value and where it stands. `value` is None, a bool, text, or a list or dict of items.
+
+    Numbers stay text, so that a link called `007` keeps its name and one parser reads every quantity.
+    """
+
+    value: Any
+    line: Line
+
+
+def locate(lines: Mapping[Key, Line], key: Key, file: Path) -> str:
+    """`file:line: a.b.c`, with the line of the nearest enclosing key that was written."""
+    line = next((lines[key[:size]] for size in range(len(key), 0, -1) if key[:size] in lines), None)
+    return f"{line or shown(file)}" + (f": {'.'.join(map(str, key))}" if key else "")
+
+
+class _Converter:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.values = 0
+
+    def line(self, node: Node) -> Line:
+        return Line(self.file, node.start_mark.line + 1)
+
+    def item(self, node: Node, depth: int) -> Item:
+        self.values += 1
+        line = self.line(node)
+        if depth > MAX_DEPTH:
+            raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH} levels")
+        if self.values > MAX_VALUES:
+            raise InputError(f"{line}: more than the limit of {MAX_VALUES} values, with aliases expanded")
+        if isinstance(node, MappingNode):
+            return Item(self.mapping(node, depth), line)
+        if isinstance(node, SequenceNode):
+            return Item([self.item(child, depth + 1) for child in node.value], line)
+        kind = str(node.tag).rpartition(":")[2]
+        return Item({"null": None, "bool": node.value.lower() == "true"}.get(kind, node.value), line)
+
+    def mapping(self, node: MappingNode, depth: int) -> dict[str, Item]:
+        own: dict[str, Item] = {}
+        merged: dict[str, Item] = {}
+        for key, child in node.value:
+            line = self.line(key)
+            if not isinstance(key, ScalarNode):
+                raise InputError(f"{line}: a key must be plain text")
+            if key.value in own:
+                raise InputError(f"{line}: duplicate key {key.value!r}, first on line {own[key.value].line.number}")
+            item = self.item(child, depth + 1)
+            if key.value != "<<":
+                own[key.value] = Item(item.value, line)
+                continue
+            for base in item.value if isinstance(item.value, list) else [item]:
+                if not isinstance(base.value, dict):
+                    raise InputError(f"{line}: `<<` merges mappings only")
+                merged = base.value | merged
+        return merged | own
+
+
+def _refuse_deep_brackets(text: str, file: Path) -> None:
+    """The parser's time grows with the square of the nesting, so a long run of brackets is refused before it."""
+    if run := re.search(rf"(?:[\[{{]\s*){{{4 * MAX_DEPTH}}}", text):
+        line = Line(file, text.count("\n", 0, run.start()) + 1)
+        raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def read_yaml(file: Path) -> Item:
+    text = read_text(file)
+    _refuse_deep_brackets(text, file)
+    try:
+        node = YAML(typ="safe", pure=True).compose(text)
+    except MarkedYAMLError as error:
+        line = Line(file, error.problem_mark.line + 1 if error.problem_mark else 1)
+        hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
+        raise InputError(f"{line}: not valid YAML: {error.problem}{hint}") from None
+    except YAMLError as error:
+        raise InputError(f"{shown(file)}: not valid YAML: {str(error).splitlines()[0]}") from None
+    except RecursionError:
+        raise InputError(f"{shown(file)}: nested deeper than the limit of {MAX_DEPTH} levels") from None
+    if not isinstance(node, MappingNode):
+        raise InputError(f"{shown(file)}: expected keys and values, starting with `format: 1`")
+    return _Converter(file).item(node, 0)

@@ -1,0 +1,1 @@
+"""One writer for each format. Each turns values into text, and touches no output file."""

@@ -1,0 +1,52 @@
+"""Wavefront OBJ, in metres, with normals: Drake and RViz need them to shade a mesh."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from openarm_pipeline.errors import InputError
+from openarm_pipeline.mesh import Mesh
+from openarm_pipeline.robot import MeshFile
+from openarm_pipeline.spatial import Array
+
+MESH_FOLDER = "meshes"
+_PLACES = 6  # a micrometre
+_NORMAL_PLACES = 2
+
+
+def mesh_name(file: MeshFile) -> str:
+    return f"{file.stem}.obj"
+
+
+def _normals(mesh: Mesh) -> Array:
+    """At each vertex, the mean of its faces' normals, weighted by area."""
+    a, b, c = np.moveaxis(mesh.vertices[mesh.faces], 1, 0)
+    across = np.repeat(np.cross(b - a, c - a), 3, axis=0)
+    sums = np.column_stack([np.bincount(mesh.faces.ravel(), part, len(mesh.vertices)) for part in across.T])
+    sums[~sums.any(axis=1)] = (0, 0, 1)  # opposite faces cancel on a sheet; any direction then does
+    normals: Array = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return normals
+
+
+def _distinct(rows: Array, places: int) -> tuple[Array, NDArray[np.intp]]:
+    """The distinct rows after rounding, and each row's number among them, from 1."""
+    # CAD dimensions often lie exactly half-way between two printed values; rounding the noise away first makes
+    # every machine fall on the same side.
+    steps = np.rint(np.round(rows * 10**places, 4)).astype(np.int64)
+    order = np.lexsort(steps.T)
+    first = np.concatenate([[True], np.diff(steps[order], axis=0).any(axis=1)])
+    numbers = np.empty(len(rows), dtype=np.intp)
+    numbers[order] = np.cumsum(first)
+    return steps[order][first] / 10**places, numbers
+
+
+def obj_file(file: MeshFile) -> bytes:
+    mesh = file.mesh
+    points, point_numbers = _distinct(mesh.vertices, _PLACES)
+    normals, normal_numbers = _distinct(_normals(mesh), _NORMAL_PLACES)
+    corners = point_numbers[mesh.faces]
+    faces = mesh.faces[(corners != np.roll(corners, 1, axis=1)).all(axis=1)]  # without those rounded to a line
+    if not len(faces):
+        raise InputError(f"the mesh {file.stem} is smaller than a micrometre; check its `unit`")
+    pairs = np.stack([point_numbers[faces], normal_numbers[faces]], axis=2)
+    lines = (("v %.9g %.9g %.9g\n", points), ("vn %g %g %g\n", normals), ("f %d//%d %d//%d %d//%d\n", pairs))
+    return "".join(line * len(rows) % tuple(rows.ravel().tolist()) for line, rows in lines).encode()

@@ -1,0 +1,200 @@
+"""The README beside the MJCF: how each figure in the models was derived."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from openarm_pipeline.derivation import Derivation
+from openarm_pipeline.description import Description
+from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.units import Figure
+from openarm_pipeline.emit import layout
+from openarm_pipeline.emit.markdown import escape, table
+from openarm_pipeline.emit.numbers import number
+from openarm_pipeline.emit.xml import NOTICE
+from openarm_pipeline.gripper import Gripper
+from openarm_pipeline.inertia import Body
+from openarm_pipeline.spatial import TENSOR_KEYS
+from openarm_pipeline.variants import Variant
+from openarm_pipeline.yardstick import Yardstick
+
+
+def _fixed(value: float, places: int) -> str:
+    return f"{round(value, places) + 0.0:.{places}f}"
+
+
+def _files(d: Description, variants: Mapping[str, Variant], has_exact: bool) -> Iterator[str]:
+    rows = []
+    for name, variant in variants.items():
+        robot = variant.robot
+        rows.append([layout.mjcf_name(name), f"{len(robot.moving_joints)} joints, {len(robot.actuators)} actuators"])
+        rows[-1].append(_fixed(robot.mass, 9))
+        if variant.spec.exact_gripper:
+            rows.append([layout.mjcf_name(layout.exact_variant(name)), "the same, with cranks and rods", ""])
+    rows.append([layout.SCENE, f"{layout.mjcf_name(d.scene_variant)} on a floor", ""])
+    if has_exact:
+        rows.append([layout.mjcf_name(layout.EXACT_GRIPPER), "the gripper alone, with its crank and rods", ""])
+    rows.append([layout.MANIFEST, "what the checks and trials need to know of the robot", ""])
+    yield table(["File", "Holds", "Mass, kg"], rows)
+    yield f"The same robots as URDF are in `{layout.urdf_folder(d)}/`."
+
+
+def _weighings(derivation: Derivation) -> Iterator[str]:
+    if not derivation.weighings:
+        return
+    yield "## Weighings"
+    yield "Each reading is one linear equation in the scale factors of the fitted groups; all are solved together."
+    rows = (
+        [
+            row.name,
+            f"{number(row.mass * 1e3)} ± {number(row.uncertainty * 1e3)}",
+            _fixed(residual * 1e3, 3),
+            ", ".join(name if count is None else f"{count} × {name}" for name, count in row.parts.items()),
+            row.note,
+        ]
+        for row, residual in zip(derivation.weighings, derivation.allocation.residuals, strict=True)
+    )
+    yield table(["Row", "Reading, g", "Residual, g", "On the scale", "Note"], rows)
+
+
+def _parts(derivation: Derivation) -> Iterator[str]:
+    if not derivation.parts:
+        return
+    yield "## Allocation"
+    rows = []
+    for name, part in derivation.parts.items():
+        mass, links = derivation.allocation.masses[name], part.spec.link
+        shape = [_fixed(part.volume * 1e9, 3), _fixed(mass / part.volume, 0)] if part.pieces else ["", ""]
+        deciding = ", ".join(row.name for row in derivation.deciding_weighings(name))
+        origin = derivation.origin(name) + (f": {deciding}" if deciding else "")
+        where = ", ".join(link if len(links) == 1 else f"{share:g} {link}" for link, share in links.items())
+        rows.append([name, str(part.count), _fixed(mass * 1e3, 6), *shape, origin, where])
+    yield table(["Part", "Pieces", "Mass, g", "Volume, mm³", "Density, kg/m³", "From", "Link"], rows)
+
+
+def _steps(name: str, body: Body, d: Description) -> Iterator[str]:
+    link = d.links[name]
+    if body.stated and body.pieces:
+        yield "stated; its parts are not used"
+    if rule := link.symmetrize:
+        plane = "the COM" if rule.about == "com" else "the origin"
+        yield f"averaged with its mirror image in {rule.axis}, about {plane}"
+    if link.diagonal:
+        key = max(("xy", "xz", "yz"), key=lambda key: abs(body.raw.tensor[TENSOR_KEYS[key]]))
+        yield f"products of inertia dropped, the largest being {key} = {body.raw.tensor[TENSOR_KEYS[key]]:.3g} kg·m²"
+    if link.symmetrize or link.diagonal:
+        yield f"the tensor changes by {body.adjustment * 100:.3g} % (Frobenius)"
+
+
+def _inertials(derivation: Derivation) -> Iterator[str]:
+    d = derivation.description
+    yield "## Inertials"
+    yield "In each link's frame, unmirrored. Tensors are about the COM, in kg·mm², with xy = −∫xy dm."
+    rows = (
+        [
+            name,
+            "stated" if body.stated else f"{len(body.pieces)} parts",
+            _fixed(body.inertia.mass, 9),
+            " ".join(_fixed(value * 1e3, 4) for value in body.inertia.com),
+            *(_fixed(body.inertia.tensor[index] * 1e6, 4) for index in TENSOR_KEYS.values()),
+        ]
+        for name, body in derivation.bodies.items()
+        if body.inertia.mass
+    )
+    yield table(["Link", "From", "Mass, kg", "COM, mm", *TENSOR_KEYS], rows)
+    notes = [
+        f"{name}: {text}." for name, body in derivation.bodies.items() if (text := "; ".join(_steps(name, body, d)))
+    ]
+    if derivation.mechanism and derivation.gripper:
+        reference, saved = derivation.gripper.spec.linkage.reference, derivation.mechanism.saved
+        notes.append(
+            f"Crank and rods are moved from q = {saved * 1e3:g} mm, as in the CAD, to q = {reference * 1e3:g} mm. "
+            "Each share of a rod stays at the rod's own COM."
+        )
+    if d.mirror:
+        notes.append(
+            f"A mirrored arm flips {d.mirror.axis} in {', '.join(d.mirror.links)}; its other links are the same."
+        )
+    if notes:
+        yield "\n".join(f"- {escape(note)}" for note in notes)
+
+
+def gripper_arithmetic(gripper: Gripper) -> list[list[str]]:
+    """Rows of quantity, arithmetic, result, and the figure in the models."""
+    spec, motor, exact, written = gripper.spec, gripper.motor, gripper.computed, gripper.written
+    travel = math.degrees(gripper.linkage.angle(0) - gripper.linkage.angle(spec.stroke))
+    least, most = gripper.min_jacobian, gripper.max_jacobian
+    nominal = f"{math.degrees(spec.motor_travel):g}°"
+    return [
+        ["Gear ratio g", f"{nominal} / {spec.stroke * 1e3:g} mm", f"{gripper.gear_ratio:.6f} rad/m", ""],
+        ["kp", f"{spec.kp:g} N·m/rad × g²", f"{exact.kp:.6f} N/m", number(written.kp)],
+        ["kv", f"{spec.kd:g} N·m·s/rad × g²", f"{exact.kv:.6f} N·s/m", number(written.kv)],
+        [
+            "Armature, each finger",
+            f"{motor.armature:g} kg·m² × g² / 2",
+            f"{exact.armature:.9f} kg",
+            number(written.armature),
+        ],
+        ["True crank travel", f"φ(0) − φ({spec.stroke * 1e3:g} mm)", f"{travel:.2f}°", ""],
+        ["Least J", f"at q = {_fixed(gripper.min_jacobian_at * 1e3, 4)} mm", f"{least:.12f} m/rad", ""],
+        ["Greatest J", f"at q = {_fixed(gripper.max_jacobian_at * 1e3, 4)} mm", f"{most:.10f} m/rad", ""],
+        [
+            "Force limit",
+            f"{motor.peak_torque:g} N·m / greatest J",
+            f"{exact.force_limit:.6f} N",
+            number(written.force_limit),
+        ],
+        ["On each jaw", "force limit / 2", f"{exact.force_limit / 2:.3f} N", number(written.force_limit / 2)],
+        ["At rated torque", f"{motor.rated_torque:g} N·m / greatest J", f"{motor.rated_torque / most:.2f} N", ""],
+        ["Greatest force", f"{motor.peak_torque:g} N·m / least J", f"{motor.peak_torque / least:.3f} N", ""],
+        [
+            "Speed limit",
+            f"{number(motor.speed)} rad/s × least J",
+            f"{exact.speed_limit:.6f} m/s",
+            number(written.speed_limit),
+        ],
+    ]
+
+
+def _gripper(derivation: Derivation) -> Iterator[str]:
+    if (gripper := derivation.gripper) is None:
+        return
+    linkage = gripper.linkage
+    checked = " These agree with the pivots in the CAD." if derivation.mechanism else ""
+    yield "## Gripper"
+    yield (
+        f"q is one finger's travel. The crank r is {linkage.crank * 1e3:g} mm, the rod L {linkage.rod * 1e3:g} mm and "
+        f"the slider's offset e {linkage.offset * 1e3:g} mm.{checked}"
+    )
+    yield f"    q(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) − {linkage.pivot(0) * 1e3:g} mm        J = |dq/dφ|"
+    yield table(["Quantity", "Arithmetic", "Result", "In the models"], gripper_arithmetic(gripper))
+
+
+def _sources(value: object, key: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, Block | Figure) and value.source:
+        yield value.source, key or "all else"
+    if isinstance(value, Block | dict):
+        for name, child in dict(value).items():
+            yield from _sources(child, f"{key}.{name}" if key else name)
+    elif isinstance(value, tuple):
+        for child in value:
+            yield from _sources(child, key)
+
+
+def _source_table(d: Description) -> Iterator[str]:
+    users: dict[str, dict[str, None]] = {}
+    for source, key in _sources(d):
+        users.setdefault(source, {})[key] = None
+    if users:
+        yield "## Sources"
+        yield table(["Source", "Of"], ([source, ", ".join(keys)] for source, keys in users.items()))
+
+
+def readme_file(
+    derivation: Derivation, variants: Mapping[str, Variant], yardstick: Yardstick | None, has_exact: bool
+) -> bytes:
+    d = derivation.description
+    blocks = [f"# {escape(d.name)}", NOTICE, *([escape(d.about)] if d.about else []), *_files(d, variants, has_exact)]
+    if yardstick:
+        blocks += [f"## Distance to {escape(yardstick.name)}", table(*yardstick.as_table()), yardstick.torque_line()]
+    blocks += [*_weighings(derivation), *_parts(derivation), *_inertials(derivation), *_gripper(derivation)]
+    return ("\n\n".join([*blocks, *_source_table(d)]) + "\n").encode()

@@ -1,0 +1,95 @@
+"""A robot as URDF, and its collision excludes as SRDF."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from openarm_pipeline.description import Description
+from openarm_pipeline.emit import xml
+from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
+from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
+from openarm_pipeline.emit.xml import Element, add
+from openarm_pipeline.robot import Joint, Link, Robot, Shape
+from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia
+
+
+def _add_origin(parent: Element, pose: Pose) -> None:
+    add(parent, "origin", xyz=coordinates(pose.position), rpy=coordinates(pose.as_rpy()))
+
+
+def inertia_attributes(inertia: SpatialInertia) -> dict[str, str]:
+    keys = sorted(TENSOR_KEYS)
+    entries = tensor_entries(inertia.tensor[TENSOR_KEYS[key]] for key in keys)
+    return {f"i{key}": entry for key, entry in zip(keys, entries, strict=True)}
+
+
+def _add_inertial(link: Element, inertia: SpatialInertia) -> None:
+    """Also where it is zero: some engines give a kilogram to a link that has none."""
+    inertial = add(link, "inertial")
+    _add_origin(inertial, Pose(position=inertia.com))
+    add(inertial, "mass", value=number(inertia.mass))
+    add(inertial, "inertia", inertia_attributes(inertia))
+
+
+def _add_shape(element: Element, shape: Shape, mesh_folder: str) -> None:
+    _add_origin(element, shape.pose)
+    geometry = add(element, "geometry")
+    if shape.mesh:
+        add(geometry, "mesh", filename=f"{mesh_folder}/{mesh_name(shape.mesh)}")
+    elif shape.kind == "box":
+        add(geometry, "box", size=numbers(shape.size))
+    else:
+        add(geometry, shape.kind, dict(zip(("radius", "length"), map(number, shape.size), strict=False)))
+    if shape.material:
+        add(element, "material", name=shape.material)
+
+
+def _add_link(top: Element, link: Link, mesh_folder: str) -> None:
+    element = add(top, "link", name=link.name)
+    _add_inertial(element, link.inertia)
+    for shape in link.visuals:
+        _add_shape(add(element, "visual"), shape, mesh_folder)
+    for name, shape in zip(link.collision_names(), link.collisions, strict=True):
+        _add_shape(add(element, "collision", name=name), shape, mesh_folder)
+
+
+def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
+    element = add(top, "joint", name=joint.name, type=joint.type)
+    add(element, "parent", link=parent)
+    add(element, "child", link=child)
+    _add_origin(element, joint.origin)
+    if joint.type == "fixed":
+        return
+    add(element, "axis", xyz=coordinates(joint.axis))
+    if joint.effort is not None and joint.speed is not None:
+        limits = dict(zip(("lower", "upper"), map(number, joint.range or ()), strict=False))
+        add(element, "limit", limits, effort=number(joint.effort), velocity=number(joint.speed))
+    if joint.damping or joint.friction:
+        add(element, "dynamics", damping=number(joint.damping), friction=number(joint.friction))
+    if mimic := joint.mimic:
+        add(element, "mimic", joint=mimic.leader, multiplier=number(mimic.multiplier), offset=number(mimic.offset))
+
+
+def urdf_tree(robot: Robot, d: Description, extras: Sequence[Path] = (), mesh_folder: str = MESH_FOLDER) -> Element:
+    top = xml.root("robot", {"name": robot.name})
+    for material in robot.materials:
+        add(add(top, "material", name=material), "color", rgba=numbers(d.materials[material].color))
+    if d.world:
+        _add_inertial(add(top, "link", name=d.world), SpatialInertia())
+    for link in robot.links:
+        if parent := link.joint.parent or d.world:
+            _add_joint(top, link.joint, parent, link.name)
+        _add_link(top, link, mesh_folder)
+    for path in extras:
+        top.extend(xml.read_fragment(path, "robot"))
+    return top
+
+
+def urdf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> bytes:
+    return xml.document(urdf_tree(robot, d, extras))
+
+
+def srdf_file(robot: Robot) -> bytes:
+    top = xml.root("robot", {"name": robot.name})
+    for (first, second), reason in robot.excludes.items():
+        add(top, "disable_collisions", link1=first, link2=second, reason=reason)
+    return xml.document(top)
