@@ -5,7 +5,7 @@ have in common, less a pocket in its back. The 1 mm edge fillets and the six bli
 """
 
 from .linkage import JAW_SCREWS
-from .shapes import Arc, Curve, Point, Profile, box, combined, cylinders, prism, rounded
+from .shapes import Arc, Point, Profile, arcs, box, combined, cylinders, prism, rounded
 from .tree import Product, part
 
 SCREW_SEAT = 3.0
@@ -17,10 +17,10 @@ _WIDE = (-40, 40)
 _FACE: Profile = [
     (-5.2, _BASE),
     Arc((-3.7, 5.7), (-3.25, 7.25)),
-    Curve([(-6.15, 29.15), (-8.73, 41.3), (-11.92, 50.4), (-16.67, 59.4), (_PAD, 64)]),
+    *arcs([(-4.7, 19.1), (-6.15, 29.15), (-8.73, 41.3), (-11.92, 50.4), (-16.67, 59.4), (_PAD, 64)]),
     (_PAD, _TIP),
 ]
-_RIM: Profile = [(-12.35, _TIP), Curve([(-10.5, 66.4), (-8.6, 60.8), (-3.8, 52.1), (-1.25, 46.7)]), (14, _BASE)]
+_RIM: Profile = [(-12.35, _TIP), *arcs([(-10.5, 66.4), (-8.6, 60.8), (-3.8, 52.1), (-1.25, 46.7)]), (14, _BASE)]
 _WING_BACK: Profile = [(-8, _TIP), (-2.6, 39), (9.8, _BASE)]
 _POCKET_FLOOR: Profile = [(6.05, _BASE), Arc((3.4, 6), (2.08, 8.5)), (-1.65, 35.9), (-16.1, _TIP)]
 
@@ -30,14 +30,14 @@ _EDGE_PLUS = [(24.4, _BASE), (20.5, 11.1), (17.1, 19.1), (15.49, 26.1), (15.05, 
 _EDGE_TIP = [(14.57, 53.1), (13.49, 59.1), (11.56, 65.1), (8.84, 70.1), (3.6, 75.1)]
 _POCKET_MINUS = [(24.3, _BASE), (19.3, 11.1), (14.8, 19.1), (12.15, 26.1), (10.6, 33.1), (10, 42)]
 _POCKET_PLUS = [(18.8, _BASE), (15.2, 11.1), (12, 19.1), (10.45, 26.1), (10.05, 33.1), (10, 42)]
-_POCKET_TIP = [(9.6, 53.1), (8.4, 59.1), (6.2, 65.1), (2.7, 70.1)]
-_WING: Profile = [(12, _BASE), (30.4, _BASE), Curve([(25.85, 11.1), (23.65, 19.1), (22.1, 26.1), (19.33, 33.1)])]
+_POCKET_TIP = [(9.6, 53.1), (6.2, 65.1), (2.7, 70.1)]
+_WING: Profile = [(12, _BASE), (30.4, _BASE), *arcs([(25.85, 11.1), (23.65, 19.1), (22.1, 26.1), (19.33, 33.1)])]
 
 
 def _front(plus: list[Point], minus: list[Point], tip: list[Point], height: float) -> Profile:
     """Up the +X side, over the tip and down the −X side."""
     back = [(-x, z) for x, z in reversed([*minus, *tip])]
-    return [plus[0], Curve([*plus[1:], *tip, (0, height), *back])]
+    return [plus[0], *arcs([*plus[1:], *tip, (0, height), *back])]
 
 
 def jaw() -> Product:

@@ -29,14 +29,15 @@ class Bow(Arc):
     """An arc drawn as a parabola. Lofts through these stay regular, however flat a section gets."""
 
 
-@dataclass(frozen=True)
-class Curve:
-    """A profile's step: a smooth curve from the previous point through these."""
-
-    points: Sequence[Point]
+Profile = Sequence[Point | Arc]
 
 
-Profile = Sequence[Point | Arc | Curve]
+def arcs(points: Sequence[Point]) -> list[Arc]:
+    """A curve from the previous point through an even number of `points`, two to an arc.
+
+    Not a spline: OCCT's volume of a solid cut from extruded splines was up to 3.5 % off, depending on its tolerance.
+    """
+    return [Arc(through, end) for through, end in zip(points[::2], points[1::2], strict=True)]
 
 
 def _vector(axis: Axis, point: Point, level: float) -> cq.Vector:
@@ -58,10 +59,6 @@ def outline(axis: Axis, level: float, profile: Profile) -> cq.Wire:
         elif isinstance(step, Arc):
             end = _vector(axis, step.end, level)
             edges.append(cq.Edge.makeThreePointArc(here, _vector(axis, step.through, level), end))
-        elif isinstance(step, Curve):
-            points = [_vector(axis, point, level) for point in step.points]
-            end = points[-1]
-            edges.append(cq.Edge.makeSpline([here, *points]))
         else:
             end = _vector(axis, step, level)
             edges.append(cq.Edge.makeLine(here, end))
