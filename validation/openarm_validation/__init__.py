@@ -1,1 +1,39 @@
 """Checks and trials for any URDF and MJCF, through real engines."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from openarm_validation.errors import InputError
+
+if TYPE_CHECKING:
+    from openarm_validation.comparison import compare
+    from openarm_validation.gate import check_models
+    from openarm_validation.linting import lint
+    from openarm_validation.results import Cause, Check, Comparison, Finding, GateReport, LintReport, Measure
+
+__all__ = [
+    "Cause",
+    "Check",
+    "Comparison",
+    "Finding",
+    "GateReport",
+    "InputError",
+    "LintReport",
+    "Measure",
+    "check_models",
+    "compare",
+    "lint",
+]
+
+_MODULE_OF_FUNCTION = {"check_models": "gate", "compare": "comparison", "lint": "linting"}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use: the engines take half a second to load."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF_FUNCTION.get(name, 'results')}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,140 @@
+"""The commands `lint` and `compare`. The engines are imported only when one runs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from openarm_validation.errors import InputError
+from openarm_validation.results import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport, to_json
+from openarm_validation.wording import printable
+
+_Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")]
+_Srdf = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A URDF's excluded pairs. Default: the .srdf of the same name.")
+]
+_Packages = Annotated[
+    list[str] | None, typer.Option("--package", metavar="NAME=DIR", help="Where package://NAME is. May be repeated.")
+]
+
+
+def lint(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="URDF or MJCF files.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    skip_others: Annotated[
+        bool, typer.Option("--skip-others", help="Pass over XML files that are neither URDF nor MJCF.")
+    ] = False,
+    srdf: _Srdf = None,
+    packages: _Packages = None,
+    as_json: _Json = False,
+    junit: _Junit = None,
+) -> None:
+    """Check that each URDF or MJCF is physically sound."""
+    from openarm_validation import linting
+    from openarm_validation.junit import lint_as_junit
+    from openarm_validation.readers import NotAModel
+
+    folders = _package_folders(packages)
+    reports, unusable = [], []
+    for file in files:
+        try:
+            reports.append(linting.lint(file, srdf=srdf, packages=folders))
+        except InputError as error:
+            if skip_others and isinstance(error, NotAModel):
+                typer.echo(printable(f"{file}: skipped, as it is not a whole URDF or MJCF"), err=True)
+            else:  # the other files still get their turn
+                unusable.append(LintReport(str(file), (Finding("error", "input", "", str(error)),)))
+    passed = not unusable and not any(report.findings if strict else report.errors for report in reports)
+    if as_json:
+        if reports:
+            typer.echo(to_json({"passed": passed, "files": [report.as_dict() for report in (*reports, *unusable)]}))
+    else:
+        for report in reports:
+            typer.echo(report.as_text())
+    if junit:
+        _write(junit, lint_as_junit([*reports, *unusable], strict))
+    if unusable:
+        raise InputError(printable("\nerror: ".join(str(report.findings[0]) for report in unusable)))
+    if not passed:
+        raise typer.Exit(1)
+
+
+def compare(
+    a: Annotated[Path, typer.Argument(metavar="A", help="A URDF or MJCF file.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another, in either format.")],
+    tolerance: Annotated[
+        float, typer.Option(help="Relative. The default suits files printed with six digits.")
+    ] = DEFAULT_TOLERANCE,
+    absolute: Annotated[
+        float | None, typer.Option(help="A limit in SI units on frames, inertials and dynamics.")
+    ] = None,
+    poses: Annotated[int, typer.Option(help="Random poses, besides zero and both limits.")] = DEFAULT_POSES,
+    seed: Annotated[int, typer.Option(help="For the random poses.")] = 0,
+    prefix_a: Annotated[str, typer.Option(metavar="TEXT", help="Drop this from the start of A's names.")] = "",
+    prefix_b: Annotated[str, typer.Option(metavar="TEXT", help="Drop this from the start of B's names.")] = "",
+    mapping: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="IN_A=IN_B", help="Pair two links, sites or joints. May be repeated."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Accept a kind of cause, such as damping. May be repeated.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Demand the same links, names and frames too.")] = False,
+    srdf: _Srdf = None,
+    packages: _Packages = None,
+    as_json: _Json = False,
+    junit: _Junit = None,
+) -> None:
+    """Say whether two URDF or MJCF files are the same robot, and if not, why."""
+    from openarm_validation import comparison
+    from openarm_validation.junit import comparison_as_junit
+
+    result = comparison.compare(
+        a,
+        b,
+        tolerance=tolerance,
+        absolute=absolute,
+        poses=poses,
+        seed=seed,
+        prefix_a=prefix_a,
+        prefix_b=prefix_b,
+        mapping=_pairs("--map", "IN_A=IN_B", mapping or ()),
+        ignore=ignore or (),
+        strict=strict,
+        srdf=srdf,
+        packages=_package_folders(packages),
+    )
+    typer.echo(result.as_json() if as_json else result.as_text())
+    if junit:
+        _write(junit, comparison_as_junit(result))
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def _pairs(option: str, form: str, entries: Iterable[str]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for entry in entries:
+        key, _, value = entry.partition("=")
+        if not key or not value:
+            raise InputError(f"{option} {entry!r}: write it as {form}")
+        if pairs.setdefault(key, value) != value:
+            raise InputError(f"{option}: {key!r} is given twice")
+    return pairs
+
+
+def _package_folders(entries: list[str] | None) -> dict[str, Path]:
+    folders = {name: Path(folder) for name, folder in _pairs("--package", "NAME=DIR", entries or ()).items()}
+    for name, folder in folders.items():
+        if not folder.is_dir():
+            raise InputError(f"--package {name}: {folder} is not a folder")
+    return folders
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None

@@ -1,0 +1,147 @@
+"""Mass, COM and tensor of each link, with links that only one file has added to the link they are fixed to."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from openarm_validation.comparison.context import ACCELERATION, STRUCTURAL, Context
+from openarm_validation.drives import close
+from openarm_validation.kinematics import inverse, norm
+from openarm_validation.model import Array, Inertial, Link
+from openarm_validation.soundness import inertial_error
+from openarm_validation.wording import against, listed, masses, millimetres
+
+# Below this share of the whole robot's mass or inertia a link is a frame, whatever token values it has.
+_NEGLIGIBLE = 1e-4
+
+
+def merged_inertials(context: Context) -> dict[str, tuple[Inertial, Inertial]]:
+    """For each matched link, A's and B's inertial of all that it owns, each in its own world at the zero pose."""
+    return {name: (_total(mine), _total(theirs)) for name, (mine, theirs) in _members(context).items()}
+
+
+def compare_inertials(context: Context) -> None:
+    members = _members(context)
+    bodies: dict[str, dict[str, tuple[Inertial, Inertial]]] = defaultdict(dict)
+    for name, (mine, theirs) in merged_inertials(context).items():
+        if any(link.mass_from == "unknown" for side in members[name] for link in side):
+            context.not_compared.append(f"the inertial of {name}, which comes from a mesh that is missing")
+        else:
+            bodies[context.match.in_a.mover[name]][name] = (mine, theirs.moved(context.X_AB[name]))
+    floor = _NEGLIGIBLE * sum(abs(mine.mass) for body in bodies.values() for mine, _ in body.values())
+
+    compared = {}
+    for body in bodies.values():
+        unequal = [name for name, pair in body.items() if any(_differences(context, *pair, floor))]
+        whole = tuple(Inertial.total([pair[side] for pair in body.values()]) for side in (0, 1))
+        sound = not any(inertial_error(name, each) for name in unequal for each in body[name])
+        if len(unequal) > 1 and sound and not any(_differences(context, whole[0], whole[1], floor)):
+            context.harmless("mass", listed(unequal), "share the inertial of their rigid body differently")
+            compared[unequal[0]] = (whole[0], whole[1])
+            continue
+        compared |= body
+        for name in unequal:
+            X_LW = inverse(context.a.links[name].X_WL)
+            _report(context, name, body[name][0].moved(X_LW), body[name][1].moved(X_LW), members[name], floor)
+
+    pairs = compared.items()
+    masses_a, tensors_a = [abs(a.mass) for a, _ in compared.values()], [norm(a.tensor) for a, _ in compared.values()]
+    context.measure("link masses", "kg", {n: abs(a.mass - b.mass) for n, (a, b) in pairs}, max(masses_a, default=0))
+    tensors = {name: float(np.abs(a.tensor - b.tensor).max()) for name, (a, b) in pairs}
+    context.measure("link tensors", "kg·m²", tensors, max(tensors_a, default=0))
+
+
+def _members(context: Context) -> dict[str, tuple[list[Link], list[Link]]]:
+    members: dict[str, tuple[list[Link], list[Link]]] = {name: ([], []) for name in context.match.links}
+    for side, (model, grouping) in enumerate(((context.a, context.match.in_a), (context.b, context.match.in_b))):
+        for name, link in model.links.items():
+            members[grouping.owner[name]][side].append(link)
+    return members
+
+
+def _total(links: list[Link]) -> Inertial:
+    return Inertial.total([link.inertial.moved(link.X_WL) for link in links])
+
+
+def _differences(context: Context, a: Inertial, b: Inertial, floor: float) -> tuple[bool, bool, bool]:
+    """Whether mass, COM and tensor differ."""
+    weighty = min(abs(a.mass), abs(b.mass)) > context.tolerance * floor
+    # A tensor's rounding adds to that of the rotations that express it.
+    noise = 2 * context.tolerance * max(norm(a.tensor), norm(b.tensor), floor * (_NEGLIGIBLE * context.size) ** 2)
+    return (
+        not close(a.mass, b.mass, context.tolerance, floor),
+        weighty and norm(a.com - b.com) > context.length_tolerance,
+        (weighty or a.mass == b.mass == 0) and norm(a.tensor - b.tensor) > noise,
+    )
+
+
+def _report(
+    context: Context, name: str, a: Inertial, b: Inertial, members: tuple[list[Link], list[Link]], floor: float
+) -> None:
+    """`a` and `b` are in the frame of A's link."""
+    mass_differs, com_differs, tensor_differs = _differences(context, a, b, floor)
+    matched = (name, context.match.links[name])
+    extra = [
+        (side, link)
+        for side, own, links in zip("AB", matched, members, strict=True)
+        for link in links
+        if link.name != own and abs(link.inertial.mass) > context.tolerance * floor
+    ]
+    surplus = sum(link.inertial.mass * (1 if side == "A" else -1) for side, link in extra)
+    if mass_differs and extra and close(a.mass - surplus, b.mass, context.tolerance, a.mass):
+        for side, link in extra:
+            X_AB = np.eye(4) if side == "A" else context.X_AB[name]
+            lost = link.inertial.moved(inverse(context.a.links[name].X_WL) @ X_AB @ link.X_WL)
+            worth, effect = context.worth(name, lost.mass, lost.mass * lost.com)
+            context.causes[:] = [
+                cause for cause in context.causes if (cause.kind, cause.subject) != ("missing", link.name)
+            ]
+            if not link.joint:  # a missing joint is a cause already
+                message = f"only in {side}, and its {lost.mass:.4g} kg are nowhere in the other file{worth}"
+                context.cause("missing", link.name, message, effect)
+        return
+
+    merged = f" (with {listed(f'{link.name} of {side}' for side, link in extra)})" if extra else ""
+    faults = {side: inertial_error(name, each) for side, each in (("A", a), ("B", b))}
+    impossible = [(side, fault.rule) for side, fault in faults.items() if fault]
+
+    def cause(kind: str, message: str, effect: float) -> None:
+        sides = [side for side, rule in impossible if rule == kind]
+        suffix = f"; impossible in {' and '.join(sides)}" if sides else ""
+        context.cause(kind, name, message + suffix, max(effect, STRUCTURAL / 10) if len(sides) == 1 else effect)
+
+    if mass_differs:
+        heavier = a if abs(a.mass) > abs(b.mass) else b
+        worth, effect = context.worth(name, a.mass - b.mass, (a.mass - b.mass) * heavier.com)
+        cause("mass", f"{masses(a.mass, b.mass)}{merged}{worth}", effect)
+    if com_differs:
+        worth, effect = context.worth(name, 0.0, min(a.mass, b.mass) * (a.com - b.com))
+        where = against((1e3 * a.com).round(9), (1e3 * b.com).round(9), "mm")
+        cause("com", f"COM {millimetres(norm(a.com - b.com))} apart{merged}, {where}{worth}", effect)
+    # A tensor that follows a changed mass, as from a changed density, has that as its cause.
+    if tensor_differs and not (mass_differs and _alike(context, a.tensor * b.mass, b.tensor * a.mass)):
+        effect = context.share(None, ACCELERATION * norm(a.tensor - b.tensor))
+        cause("tensor", _tensor_difference(context, a.tensor, b.tensor) + merged, effect)
+
+
+def _alike(context: Context, a: Array, b: Array) -> bool:
+    return norm(a - b) <= 2 * context.tolerance * max(norm(a), norm(b))
+
+
+def _tensor_difference(context: Context, a: Array, b: Array) -> str:
+    diagonal_a, diagonal_b = np.diag(np.diag(a)), np.diag(np.diag(b))
+    for side, tensor, other_diagonal in (("A", a, diagonal_b), ("B", b, diagonal_a)):
+        if _alike(context, tensor, other_diagonal):
+            return f"the tensor in {side} has no products of inertia"
+    if _alike(context, a, 2 * diagonal_b - b):
+        return "the products of inertia have opposite signs"
+    if a.any() and b.any() and _alike(context, a / norm(a), b / norm(b)):
+        return f"the tensor in B is {norm(b) / norm(a):.6g} times that in A"
+    row, column = sorted(np.unravel_index(np.argmax(np.abs(a - b)), a.shape))
+    digits = 14 - int(np.log10(max(norm(a), norm(b))))  # hides the rounding of the change of frame
+    entry = (
+        f"I{'xyz'[row]}{'xyz'[column]} {against(round(a[row, column], digits), round(b[row, column], digits), 'kg·m²')}"
+    )
+    if _alike(context, *np.linalg.eigvalsh([a, b]).astype(float)):
+        return f"the tensor has the same principal moments about other axes: {entry}"
+    return f"tensor differs by {100 * norm(a - b) / max(norm(a), norm(b)):.3g} %: {entry}"

@@ -1,0 +1,84 @@
+"""Which pairs of links may touch, and which do at the sampled poses."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+
+from openarm_validation.comparison.context import AT_THE_LIMIT, Context
+from openarm_validation.contacts import NoContacts, never_tested, overlaps
+from openarm_validation.model import LinkPair, Model, link_pair
+from openarm_validation.results import Measure
+from openarm_validation.wording import counted, millimetres
+
+# An overlap shallower than this, in metres, may come and go with rounding.
+_GRAZING = 1e-4
+_KINEMATIC = ("missing", "parent", "joint-type", "axis", "frame")
+
+
+def compare_contacts(context: Context, differing: Collection[str]) -> None:
+    """`differing` are the rigid bodies, by their movers, whose shapes are already known to differ."""
+    a, b, match = context.a, context.b, context.match
+    if a.excludes is None or b.excludes is None:
+        if a.excludes or b.excludes:
+            context.not_compared.append("excluded pairs: a URDF has no SRDF, so the other file's are used for both")
+        skipped = _renamed({*(a.excludes or ()), *never_tested(a)}, match.in_a.mover)
+        skipped |= _renamed({*(b.excludes or ()), *never_tested(b)}, match.in_b.mover)
+    else:
+        skipped = _renamed(_compare_excludes(context), match.in_a.mover)
+    if any(cause.kind in _KINEMATIC for cause in context.causes):
+        context.not_compared.append("contacts, because the links move differently")
+        return
+
+    found = []
+    for index, (side, model, grouping) in enumerate((("A", a, match.in_a), ("B", b, match.in_b))):
+        try:
+            rows = overlaps(model, [pair[index].name for pair in context.moving], context.q)
+        except NoContacts as reason:
+            context.not_compared.append(f"contacts: in {side}, {reason}")
+            return
+        scenery = {shape.link for shape in model.shapes if shape.kind in ("plane", "hfield")}
+        deepest: dict[tuple[int, LinkPair], tuple[float, LinkPair]] = {}
+        for number, row in enumerate(rows):
+            for (first, second), depth in sorted(row.items(), key=lambda item: item[1]):
+                bodies = link_pair(grouping.mover[first], grouping.mover[second])
+                if bodies not in skipped and not scenery & {first, second} and not any(n in differing for n in bodies):
+                    deepest[number, bodies] = (depth, link_pair(grouping.owner[first], grouping.owner[second]))
+        found.append(deepest)
+
+    threshold = max(_GRAZING, 10 * context.length_tolerance)
+    lonely = [
+        (side, links, depth)
+        for side, mine, theirs in (("A", found[0], found[1]), ("B", found[1], found[0]))
+        for key, (depth, links) in mine.items()
+        if depth > threshold and key not in theirs
+    ]
+    counts = Counter((side, links) for side, links, _ in lonely)
+    # A link that has stopped colliding shows in each of its pairs: name it once.
+    while counts:
+        (side, link), _ = Counter((s, name) for s, links in counts for name in links).most_common(1)[0]
+        pairs = [links for s, links in counts if s == side and link in links]
+        depth = max(depth for s, links, depth in lonely if s == side and links in pairs)
+        others = ", ".join(links[links[0] == link] for links in pairs)
+        times = counted(sum(counts.pop((side, links)) for links in pairs), "time")
+        message = f"touches {others} only in {side}: {times} in {len(context.q)} poses, up to {millimetres(depth)} deep"
+        context.cause("contact", link, message, AT_THE_LIMIT / 4)
+    context.measures.append(Measure("contacts in one only", len(lonely), 0, "", lonely[0][1][0] if lonely else ""))
+
+
+def _renamed(pairs: Iterable[LinkPair], names: Mapping[str, str]) -> set[LinkPair]:
+    return {link_pair(names[first], names[second]) for first, second in pairs}
+
+
+def _compare_excludes(context: Context) -> set[LinkPair]:
+    def effective(model: Model, owner: Mapping[str, str]) -> set[LinkPair]:
+        solid = {shape.link for shape in model.shapes if shape.collides}
+        return _renamed((pair for pair in model.excludes or () if solid.issuperset(pair)), owner)
+
+    sides = ((context.a, context.match.in_a.owner), (context.b, context.match.in_b.owner))
+    mine, theirs = (effective(*side) for side in sides)
+    solid_a, solid_b = ({owner[shape.link] for shape in model.shapes if shape.collides} for model, owner in sides)
+    automatic = {pair for model, owner in sides for pair in _renamed(never_tested(model), owner)}
+    differing = {pair for pair in (mine ^ theirs) - automatic if (solid_a & solid_b).issuperset(pair)}
+    for pair in sorted(differing):
+        message = f"contact with {pair[1]} is excluded only in {'A' if pair in mine else 'B'}"
+        context.cause("exclude", pair[0], message, AT_THE_LIMIT / 4)
+    return differing

@@ -1,0 +1,178 @@
+"""MJCF into a `Model`, read from what MuJoCo compiled, so that defaults, frames and includes count as they do there."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import mujoco
+import numpy as np
+
+from openarm_validation.engines import MujocoEngine, zero_qpos
+from openarm_validation.kinematics import inverse, pose, rotation_from_wxyz
+from openarm_validation.model import MASSLESS, UNLIMITED, WORLD, Array, Inertial, Joint, Link, Model, Shape, link_pair
+from openarm_validation.readers import mjcf_drives
+from openarm_validation.readers.mjcf_compile import Compiled, compile_mjcf, derives_mass, has_mass
+from openarm_validation.readers.mjcf_sources import vet_sources
+from openarm_validation.results import Finding
+from openarm_validation.xmlfile import Element
+
+# In the order of mjtJoint.
+_JOINT_KINDS: tuple[Literal["floating", "ball", "prismatic", "revolute"], ...] = (
+    "floating",
+    "ball",
+    "prismatic",
+    "revolute",
+)
+_SIZE_ENTRIES = {"sphere": 1, "capsule": 2, "cylinder": 2}
+
+
+def read_mjcf(path: Path, root: Element, visuals: bool) -> Model:
+    documents = vet_sources(path, root)
+    lines = {(e.tag, e.get("name") or e.get("file")): e.sourceline for e in root.iter("body", "joint", "mesh")}
+    compiled = compile_mjcf(path, root, dict.fromkeys(source.parent for source in documents), visuals)
+    findings = [
+        replace(f, line=lines.get(("mesh" if f.rule == "mesh" else "body", f.subject))) for f in compiled.findings
+    ]
+    model = compiled.model
+    if model is None:
+        return Model(path, "MJCF", findings=tuple(findings))
+
+    bodies = [WORLD, *(model.body(i).name or f"body #{i}" for i in range(1, model.nbody))]
+    joints = [model.joint(i).name or f"joint #{i}" for i in range(model.njnt)]
+    data = mujoco.MjData(model)
+    data.qpos = zero_qpos(model)
+    mujoco.mj_kinematics(model, data)
+    links = {link.name: link for link in _links(compiled, data, bodies, joints, lines)}
+    armature = {link.joint.name: link.joint.armature or 0.0 for link in links.values() if link.joint}
+    engine = MujocoEngine(model, bodies, {name: i for i, name in enumerate(joints)}, armature)
+    scalar = {link.joint.name: link.joint for link in links.values() if link.joint and link.joint.scalar}
+    return Model(
+        path,
+        "MJCF",
+        links,
+        shapes=tuple(_shapes(compiled, bodies)),
+        couplings=tuple(mjcf_drives.couplings(model, joints)),
+        actuators=tuple(mjcf_drives.actuators(model, joints)),
+        sites={site.name: site for site in _sites(model, data, bodies)},
+        excludes=frozenset(link_pair(bodies[s >> 16], bodies[s & 0xFFFF]) for s in model.exclude_signature.tolist()),
+        keys={
+            model.key(k).name: {n: float(model.key_qpos[k, model.jnt_qposadr[engine.joint_ids[n]]]) for n in scalar}
+            for k in range(model.nkey)
+            if model.key(k).name
+        },
+        extras=mjcf_drives.extras(model, bodies),
+        engine=None if compiled.refused else engine,
+        findings=(*findings, *([] if compiled.refused else _compiler_repairs(compiled, links))),
+    )
+
+
+def _pose(position: Array, quaternion: Array) -> Array:
+    return pose(rotation_from_wxyz(quaternion), position)
+
+
+def _links(
+    compiled: Compiled, data: Any, bodies: list[str], joints: list[str], lines: Mapping[tuple[str, str], int]
+) -> Iterator[Link]:
+    model = compiled.model
+    sources = {body.id: (body, stated) for body, stated in zip(compiled.spec.bodies, compiled.stated, strict=False)}
+    missing = {name for name, (_, found) in compiled.meshes.items() if found is None}
+    yield Link(WORLD, None, np.eye(4))
+    for i, name in enumerate(bodies[1:], 1):
+        parent, joint = bodies[model.body_parentid[i]], None
+        ids = range(model.body_jntadr[i], model.body_jntadr[i] + model.body_jntnum[i])
+        for j in ids:
+            joint = _joint(model, j, joints[j], name, lines.get(("joint", joints[j])))
+            if j != ids[-1]:
+                between = f"{name} ({joint.name})"
+                joint = replace(joint, link=between, axis=data.xaxis[j].copy(), anchor=np.zeros(3))
+                yield Link(between, parent, pose(np.eye(3), data.xanchor[j]), joint=joint, role="between")
+                parent = between
+
+        principal = Inertial(float(model.body_mass[i]), np.zeros(3), np.diag(model.body_inertia[i]))
+        inertial = principal.moved(_pose(model.body_ipos[i], model.body_iquat[i]))
+        body, stated = sources.get(i, (None, None))
+        mass_from: Literal["inertial", "nothing", "geometry", "unknown"] = "inertial" if stated else "nothing"
+        if body and derives_mass(compiled.spec, body) and (heavy := [geom for geom in body.geoms if has_mass(geom)]):
+            mass_from = "unknown" if any(geom.meshname in missing for geom in heavy) else "geometry"
+        elif compiled.refused:
+            inertial = stated or MASSLESS
+        X_WL = pose(data.xmat[i].reshape(3, 3), data.xpos[i])
+        yield Link(name, parent, X_WL, inertial, joint, mass_from=mass_from, line=lines.get(("body", name)))
+
+
+def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
+    dof = model.jnt_dofadr[j]
+    damping, armature = mjcf_drives.added_by_actuators(model, j)
+    stiffness = float(model.jnt_stiffness[j])
+    return Joint(
+        name,
+        _JOINT_KINDS[model.jnt_type[j]],
+        link,
+        model.jnt_axis[j].copy(),
+        model.jnt_pos[j].copy(),
+        limits=mjcf_drives.as_range(model.jnt_range[j]) if model.jnt_limited[j] else UNLIMITED,
+        effort=mjcf_drives.as_range(model.jnt_actfrcrange[j]) if model.jnt_actfrclimited[j] else None,
+        damping=float(model.dof_damping[dof]) + damping,
+        friction=float(model.dof_frictionloss[dof]),
+        armature=float(model.dof_armature[dof]) + armature,
+        spring=(stiffness, float(model.qpos_spring[model.jnt_qposadr[j]]) if stiffness else 0.0),
+        named=bool(model.joint(j).name),
+        line=line,
+    )
+
+
+def _sites(model: Any, data: Any, bodies: list[str]) -> Iterator[Link]:
+    for i in range(model.nsite):
+        if name := model.site(i).name:
+            X_WS = pose(data.site_xmat[i].reshape(3, 3), data.site_xpos[i])
+            yield Link(name, bodies[model.site_bodyid[i]], X_WS, role="site")
+
+
+def _shapes(compiled: Compiled, bodies: list[str]) -> Iterator[Shape]:
+    model = compiled.model
+    paired = {*model.pair_geom1.tolist(), *model.pair_geom2.tolist()}
+    for i in range(model.ngeom):
+        kind = mujoco.mjtGeom(model.geom_type[i]).name.removeprefix("mjGEOM_").lower()
+        shape = Shape(
+            model.geom(i).name,
+            bodies[model.geom_bodyid[i]],
+            kind,
+            model.geom_size[i, : _SIZE_ENTRIES.get(kind, 3)].copy(),
+            _pose(model.geom_pos[i], model.geom_quat[i]),
+            collides=bool(model.geom_contype[i] or model.geom_conaffinity[i] or i in paired),
+        )
+        yield _with_mesh(shape, compiled, model.geom_dataid[i]) if kind == "mesh" else shape
+
+
+def _with_mesh(shape: Shape, compiled: Compiled, mesh: int) -> Shape:
+    """MuJoCo moves a mesh to its principal frame and the geom with it; this undoes both."""
+    model = compiled.model
+    name = model.mesh(mesh).name
+    X_SP = _pose(model.mesh_pos[mesh], model.mesh_quat[mesh])
+    points = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+    written, file = compiled.meshes.get(name, (name, None))
+    return replace(
+        shape,
+        size=model.mesh_scale[mesh].copy(),
+        X_LS=shape.X_LS @ inverse(X_SP),
+        mesh=written,
+        file=file,
+        vertices=None if name in compiled.stand_ins else points @ X_SP[:3, :3].T + X_SP[:3, 3],
+    )
+
+
+def _compiler_repairs(compiled: Compiled, links: Mapping[str, Link]) -> Iterator[Finding]:
+    """Options that make MuJoCo simulate another inertial than the one written."""
+    compiler = compiled.spec.compiler
+    options = [name for name in ("boundmass", "boundinertia", "balanceinertia") if getattr(compiler, name)]
+    options += ["settotalmass"] * (compiler.settotalmass > 0)
+    options += ["inertiafromgeom"] * (compiler.inertiafromgeom == mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_TRUE)
+    if not options or compiler.fusestatic:
+        return
+    for body, stated in zip(compiled.spec.bodies, compiled.stated, strict=True):
+        if stated and (link := links.get(body.name)):
+            written, used = ([each.mass, *np.linalg.eigvalsh(each.tensor)] for each in (stated, link.inertial))
+            if not np.allclose(written, used, rtol=1e-6, atol=0):
+                message = f"the compiler's {' or '.join(options)} replaces the inertial that the file states"
+                yield Finding("warning", "phantom-mass", link.name, message, link.line)
