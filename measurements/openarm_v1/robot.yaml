@@ -302,6 +302,9 @@ mirror:
   links: [link0, link1, link2, link5, link6, link7]
   reversed_joints: [joint1, joint2, joint3, joint6, joint7]
 
+# Link 7 swings inside link 5's fork, which a convex shape fills.
+exclude: [[link5, link7]]
+
 world: world
 scene: openarm_bimanual
 variants:

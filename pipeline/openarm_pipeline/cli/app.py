@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.cli.build import build
+from openarm_pipeline.cli.parts import parts
+from openarm_pipeline.cli.trial import trials
 from openarm_pipeline.errors import InputError
+from openarm_validation.cli import compare, lint
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -29,6 +32,10 @@ def _root(
 
 
 app.command()(build)
+app.add_typer(trials, name="trial")
+app.command()(lint)
+app.command()(compare)
+app.command()(parts)
 
 
 def main() -> None:

@@ -1,0 +1,50 @@
+"""The options and the ending that all trial commands share. Light: `--help` imports this."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from openarm_validation.errors import InputError
+
+if TYPE_CHECKING:
+    from openarm_validation.trials.result import TrialResult
+    from openarm_validation.trials.subject import Subject
+
+RobotOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--robot",
+        metavar="PATH",
+        help="A robot.json or its folder. By default the one under ./mjcf, else the packaged robot.",
+    ),
+]
+VariantOption = Annotated[str | None, typer.Option("--variant", help="One variant of robot.json.")]
+ArmOption = Annotated[str | None, typer.Option("--arm", help="One arm of the variant.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+PlotOption = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: .png, .svg or .pdf.")]
+
+
+def find_subject(context: typer.Context, robot: Path | None) -> "Subject":
+    """`context.obj` is the folder of the packaged models, which the program that mounts these commands knows."""
+    from openarm_validation.trials.subject import Subject
+
+    if robot is not None:
+        return Subject.from_path(robot)
+    for folder in (Path(), context.obj):
+        found = sorted(folder.glob("mjcf/*/robot.json")) if folder else []
+        if len(found) == 1:
+            return Subject.from_path(found[0])
+        if found:
+            raise InputError(f"there are several robots; give --robot one of {', '.join(map(str, found))}")
+    raise InputError("no mjcf/*/robot.json here; give --robot")
+
+
+def finish(result: "TrialResult", as_json: bool, plot: Path | None) -> None:
+    """Prints the result, saves its plot, and exits with 1 if it failed."""
+    print(result.as_json() if as_json else result.as_text())
+    if plot is not None:
+        from openarm_validation.trials.plot import save_plot
+
+        save_plot(result, plot)
+    raise typer.Exit(0 if result.passed else 1)
