@@ -51,7 +51,7 @@
         <inertial pos="0 0 0" mass="0" diaginertia="0 0 0"/>
       </body>
       <body name="right_finger" pos="0 -0.005 0.015">
-        <inertial pos="0.00374146781 -0.012507025161 0.013848114377" mass="0.0723050336414" fullinertia="3.16548485298e-05 4.01000346251e-05 1.71391973811e-05 2.781082473e-07 3.6439224707e-06 -3.9745098371e-06"/>
+        <inertial pos="0.003746173691 -0.012512433377 0.013811297601" mass="0.0723050336414" fullinertia="3.15478729023e-05 3.99848765852e-05 1.71339962392e-05 2.772589189e-07 3.62745507e-06 -3.9560315118e-06"/>
         <joint name="finger_joint1" class="finger" axis="0 -1 0" range="0 0.044"/>
         <geom class="visual" mesh="right_finger_silver" material="silver"/>
         <geom class="visual" mesh="right_finger_black" material="black"/>
@@ -62,7 +62,7 @@
         <site name="right_finger_pivot" pos="0.0186 -0.0135 -0.0031" size="0.002" rgba="0.5 0.5 0.5 1" group="4"/>
       </body>
       <body name="left_finger" pos="0 0.005 0.015">
-        <inertial pos="-0.00374146781 0.012507025161 0.013848114377" mass="0.0723050336414" fullinertia="3.16548485298e-05 4.01000346251e-05 1.71391973811e-05 2.781082473e-07 -3.6439224707e-06 3.9745098371e-06"/>
+        <inertial pos="-0.003746173691 0.012512433377 0.013811297601" mass="0.0723050336414" fullinertia="3.15478729023e-05 3.99848765852e-05 1.71339962392e-05 2.772589189e-07 -3.62745507e-06 3.9560315118e-06"/>
         <joint name="finger_joint2" class="finger" axis="0 1 0" range="0 0.044"/>
         <geom class="visual" mesh="left_finger_silver" material="silver"/>
         <geom class="visual" mesh="left_finger_black" material="black"/>

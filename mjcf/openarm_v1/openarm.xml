@@ -136,7 +136,7 @@
                         <inertial pos="0 0 0" mass="0" diaginertia="0 0 0"/>
                       </body>
                       <body name="openarm_right_finger" pos="0 -0.005 0.015">
-                        <inertial pos="0.004412151688 -0.012141212597 0.013374426141" mass="0.0743227774845" fullinertia="3.29181403688e-05 4.20587945547e-05 1.91574392263e-05 -5.605767555e-07 4.4890375544e-06 -3.5144906868e-06"/>
+                        <inertial pos="0.004416729812 -0.012146473989 0.013338608881" mass="0.0743227774845" fullinertia="3.28089316027e-05 4.19406608543e-05 1.91520678685e-05 -5.615638281e-07 4.4706239311e-06 -3.4968013277e-06"/>
                         <joint name="openarm_finger_joint1" class="finger" axis="0 -1 0" range="0 0.044"/>
                         <geom class="visual" mesh="right_finger_silver" material="silver"/>
                         <geom class="visual" mesh="right_finger_black" material="black"/>
@@ -146,7 +146,7 @@
                         <geom name="openarm_right_finger_collision_2" class="collision" mesh="right_finger_hull_3"/>
                       </body>
                       <body name="openarm_left_finger" pos="0 0.005 0.015">
-                        <inertial pos="-0.004412151688 0.012141212597 0.013374426141" mass="0.0743227774845" fullinertia="3.29181403688e-05 4.20587945547e-05 1.91574392263e-05 -5.605767555e-07 -4.4890375544e-06 3.5144906868e-06"/>
+                        <inertial pos="-0.004416729812 0.012146473989 0.013338608881" mass="0.0743227774845" fullinertia="3.28089316027e-05 4.19406608543e-05 1.91520678685e-05 -5.615638281e-07 -4.4706239311e-06 3.4968013277e-06"/>
                         <joint name="openarm_finger_joint2" class="finger" axis="0 1 0" range="0 0.044"/>
                         <geom class="visual" mesh="left_finger_silver" material="silver"/>
                         <geom class="visual" mesh="left_finger_black" material="black"/>
@@ -173,6 +173,7 @@
     <exclude body1="openarm_link3" body2="openarm_link4"/>
     <exclude body1="openarm_link4" body2="openarm_link5"/>
     <exclude body1="openarm_link5" body2="openarm_link6"/>
+    <exclude body1="openarm_link5" body2="openarm_link7"/>
     <exclude body1="openarm_link6" body2="openarm_link7"/>
     <exclude body1="openarm_link6" body2="openarm_hand"/>
     <exclude body1="openarm_link7" body2="openarm_hand"/>
