@@ -76,7 +76,7 @@ def dump_survey(survey: Survey) -> bytes:
         "external": [{"file": name, "sha256": sha256} for name, sha256 in survey.origin.external],
         "notes": [{"path": note.path, "note": note.text} for note in survey.notes],
         "parts": [_part_row(part) for part in survey.parts],
-        "bores": [{"shape": key, "bores": list(map(_bore_row, survey.bores[key]))} for key in sorted(survey.bores)],
+        "bores": [{"shape": key, "bores": list(map(Bore.as_json, survey.bores[key]))} for key in sorted(survey.bores)],
     }
     entries = [f'"{key}": {_json(value)}' for key, value in head.items()]
     entries += [f'"{key}": [\n' + ",\n".join(map(_json, rows)) + "\n]" for key, rows in lists.items() if rows]
@@ -98,11 +98,6 @@ def _part_row(part: Part) -> dict[str, Any]:
         "position_m": part.pose.position.tolist(),
         "rotation": part.pose.rotation.tolist(),
     }
-
-
-def _bore_row(bore: Bore) -> dict[str, Any]:
-    centre, axis = bore.centre.tolist(), bore.axis.tolist()
-    return {"diameter_m": bore.diameter, "length_m": bore.length, "centre_m": centre, "axis": axis}
 
 
 def load_survey(content: bytes) -> Survey:
@@ -139,7 +134,7 @@ def _bore(row: Mapping[str, Any]) -> Bore:
 
 
 def dump_bores(bores: Iterable[Bore]) -> bytes:
-    return _json(list(map(_bore_row, bores))).encode()
+    return _json(list(map(Bore.as_json, bores))).encode()
 
 
 def load_bores(content: bytes) -> tuple[Bore, ...]:

@@ -75,7 +75,7 @@ class LockedCad:
     @cached_property
     def table(self) -> PartTable:
         survey = self._survey
-        paths = list(dict.fromkeys(entry.path for entry in (*survey.parts, *survey.notes) if entry.path))
+        paths = list(dict.fromkeys([part.path for part in survey.parts] + [n.path for n in survey.notes if n.path]))
         if () in survey.scopes:
             patterns.require_matches(paths, self._only, self.file)
         chosen = {paths[index] for index in patterns.within(paths, self._only)}
@@ -88,7 +88,7 @@ class LockedCad:
         return PartTable(survey.origin.combined_sha256, parts, summarize(notes))
 
     def meshes(self, parts: Sequence[Part], deflection: float, max_faces: int) -> list[Mesh]:
-        """Each part's mesh in file axes: within `deflection` metres of its surface if `max_faces` allows, else coarser."""
+        """Each part's mesh in file axes, within `deflection` metres of its surface if `max_faces` allows that."""
         if not _FINEST_DEFLECTION <= deflection < math.inf or max_faces < 4:
             raise InputError(
                 f"{self.file}: meshes need a deflection of at least {_FINEST_DEFLECTION:g} m and at least 4 faces, "
@@ -223,7 +223,7 @@ class LockedCad:
             return MeshReader(self.file, self._unit)
         from openarm_pipeline.geometry.step.reader import StepReader
 
-        return StepReader(self.file, self._progress)
+        return StepReader(self.file, self._progress, self._fresh)
 
 
 def _meshes_path(table: Path) -> Path:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from openarm_pipeline.errors import InputError
-from openarm_pipeline.geometry.simplify import components, shared_edges
+from openarm_pipeline.geometry.simplify import components, distinct_faces, shared_edges
 from openarm_pipeline.mesh import Mesh
 from openarm_pipeline.spatial import Array, SpatialInertia
 
@@ -69,12 +69,8 @@ def _refuse_open(mesh: Mesh, name: str) -> None:
         raise InputError(f"{name}: the mesh is not closed ({loose} edges border a hole), so it has no volume")
     if crossed := np.count_nonzero(np.bincount(edge, weights=np.sign(end - start))):
         raise InputError(f"{name}: some triangles face the wrong way ({crossed} edges); recalculate the mesh's normals")
-    if repeated := len(mesh.faces) - len(np.unique(_lowest_first(mesh), axis=0)):
+    if repeated := len(mesh.faces) - len(distinct_faces(mesh.faces)):
         raise InputError(f"{name}: {repeated} triangles are there twice, as when a body is duplicated in place")
-
-
-def _lowest_first(mesh: Mesh) -> Array:
-    return np.take_along_axis(mesh.faces, (mesh.faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
 
 
 def _contains(outer: Mesh, inner: Mesh) -> bool:

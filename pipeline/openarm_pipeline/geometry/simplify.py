@@ -26,6 +26,12 @@ def _whole(faces: Indices) -> Indices:
     return kept
 
 
+def distinct_faces(faces: Indices) -> Indices:
+    """Without repeats, whichever corner they start at. A face and its reverse are different."""
+    lowest_first = (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3
+    return np.unique(np.take_along_axis(faces, lowest_first, axis=1), axis=0)
+
+
 def area_vectors(mesh: Mesh) -> Array:
     a, b, c = mesh.vertices[mesh.faces].transpose(1, 0, 2)
     return np.cross(b - a, c - a) / 2
@@ -86,9 +92,7 @@ def _clustered(mesh: Mesh, cell: float) -> tuple[Indices, Indices]:
     """Each vertex's cell, and the faces between three different cells."""
     grid = np.floor((mesh.vertices - mesh.vertices.min(axis=0)) / cell + 0.5).astype(np.int64)
     cells = np.unique(grid @ (1 << 40, 1 << 20, 1), return_inverse=True)[1]
-    faces = _whole(cells[mesh.faces])
-    lowest_first = (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3
-    return cells, np.unique(np.take_along_axis(faces, lowest_first, axis=1), axis=0)
+    return cells, distinct_faces(_whole(cells[mesh.faces]))
 
 
 def _representatives(mesh: Mesh, cells: Indices, cell: float) -> Array:

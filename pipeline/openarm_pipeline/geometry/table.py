@@ -78,6 +78,10 @@ class Bore:
         leading = axis[np.argmax(np.round(np.abs(axis), 6))]  # of equal components the first, whatever their noise
         return Bore(frozen(X_AB.apply(self.centre)), frozen(axis * np.sign(leading) + 0.0), self.diameter, self.length)
 
+    def as_json(self) -> dict[str, object]:
+        centre, axis = self.centre.tolist(), self.axis.tolist()
+        return {"diameter_m": self.diameter, "length_m": self.length, "centre_m": centre, "axis": axis}
+
 
 def round_lengths(values: Array) -> Array:
     return _rounded(values, _LENGTH_DECIMALS)

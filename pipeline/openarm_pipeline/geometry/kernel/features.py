@@ -10,25 +10,25 @@ from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 
 from openarm_pipeline.geometry.holes import Wall
-from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Shape, UnusableError, faces
+from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, faces
 from openarm_pipeline.mesh import Mesh
 
 # Factors on the deflection, each with the largest angle in radians between neighbouring triangles.
-_COARSENING = ((1, 0.6), (1, 0.9), (2, 1.2), (4, 1.6), (8, 2.2))
+_COARSENING = ((1.0, 0.6), (1.0, 0.9), (2.0, 1.2), (4.0, 1.6), (8.0, 2.2))
 _REFINING = ((0.5, 0.5), (0.2, 0.3))
 
 
-def tessellate(shape: Shape, deflection: float, max_faces: int) -> Mesh:
+def tessellate(loaded: Loaded, deflection: float, max_faces: int) -> Mesh:
     """The finest mesh within `max_faces`. If the faces are too many for that, the coarsest, to be simplified."""
     best = None
     for factor, angle in _COARSENING:
-        mesh = triangles(shape, deflection * factor, angle)
+        mesh = triangles(loaded.shape, deflection * factor, angle)
         if mesh is not None and len(mesh.faces) <= max_faces:
             return mesh
         if mesh is not None and (best is None or len(mesh.faces) < len(best.faces)):
             best = mesh
     for factor, angle in _REFINING:
-        best = best or triangles(shape, deflection * factor, angle)
+        best = best or triangles(loaded.shape, deflection * factor, angle)
     if best is None:
         raise UnusableError("has a face that cannot be meshed")
     return best
@@ -52,9 +52,9 @@ def triangles(shape: Shape, deflection: float, angle: float) -> Mesh | None:
     return Mesh.from_union(pieces)
 
 
-def hole_walls(shape: Shape) -> list[Wall]:
+def hole_walls(loaded: Loaded) -> list[Wall]:
     walls = []
-    for face in faces(shape):
+    for face in faces(loaded.shape):
         surface = BRepAdaptor_Surface(face)
         if surface.GetType() != GeomAbs_Cylinder:
             continue

@@ -1,20 +1,99 @@
-"""A solid's volume, centroid and tensor."""
+"""A solid's volume, centroid and tensor, accepted only when a second method agrees."""
+
+from collections.abc import Sequence
 
 import numpy as np
-from OCP.BRepGProp import BRepGProp
-from OCP.GProp import GProp_GProps
+from OCP.BRep import BRep_Tool
+from OCP.BRepGProp import BRepGProp_Domain, BRepGProp_Face, BRepGProp_Vinert
+from OCP.gp import gp_Pnt
+from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
+from OCP.TopAbs import TopAbs_SOLID, TopAbs_VERTEX
+from OCP.TopoDS import TopoDS
 
-from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Shape
-from openarm_pipeline.spatial import SpatialInertia
+from openarm_pipeline.geometry.kernel.expansion import AREA, FIRST, GAP, SECOND, VOLUME
+from openarm_pipeline.geometry.kernel.features import triangles
+from openarm_pipeline.geometry.kernel.quadrature import face_moments
+from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
+from openarm_pipeline.geometry.polyhedron import INSIDE_OUT, from_moments, mesh_inertia
+from openarm_pipeline.spatial import Array, SpatialInertia
+
+# All relative to the solid's volume.
+_AGREEMENT = 1e-4
+_DOUBT_TO_REPORT = 1e-3
+_DOUBT_TO_REFUSE = 5e-3
+_LEAK_TO_REPORT = 1e-3
+_LEAK_TO_REFUSE = 2e-2
+# How far healing had to reach to join edges, relative to the solid's size.
+_REACH_TO_REPORT = 1e-2
+# Deflections relative to the solid's thickness, each with an angle in radians.
+_MESHES = ((2e-2, 0.5), (4e-3, 0.2), (1e-3, 0.08))
 
 
-def measure(shape: Shape) -> tuple[SpatialInertia, list[str]]:
-    properties = GProp_GProps()
-    BRepGProp.VolumeProperties_s(shape, properties, 1e-7, False, False)
-    matrix = properties.MatrixOfInertia()
-    tensor = np.array([[matrix.Value(row, column) for column in (1, 2, 3)] for row in (1, 2, 3)])
-    centroid = np.array(properties.CentreOfMass().Coord())
-    inertia = SpatialInertia(properties.Mass() * MILLIMETRE**3, centroid * MILLIMETRE, tensor * MILLIMETRE**5)
-    if inertia.mass < 0:
-        return inertia.scaled(-1), ["a solid was inside out, and was corrected"]
-    return inertia, []
+def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
+    """At unit density and in metres, with remarks for the user."""
+    pieces, remarks = [], [INSIDE_OUT] if loaded.was_inside_out else []
+    for solid in explore(loaded.shape, TopAbs_SOLID):  # healing may split one into several
+        piece, more = _measure_solid(solid)
+        pieces.append(piece)
+        remarks += more
+    return SpatialInertia.from_sum(pieces), remarks
+
+
+def _measure_solid(solid: Shape) -> tuple[SpatialInertia, list[str]]:
+    corners = [BRep_Tool.Pnt_s(TopoDS.Vertex(vertex)).Coord() for vertex in explore(solid, TopAbs_VERTEX)]
+    origin = np.mean(corners, axis=0)
+    sides = faces(solid)
+    shares = np.array([face_moments(face, origin) for face in sides])
+    total, remarks = shares.sum(axis=0), []
+    if total[VOLUME] < 0:
+        total[:AREA] *= -1
+        remarks.append(INSIDE_OUT)
+    volume = float(total[VOLUME])
+    first, second = total[FIRST] * MILLIMETRE**4, total[SECOND].reshape(3, 3) * MILLIMETRE**5
+    inertia = from_moments(volume * MILLIMETRE**3, first, second, origin * MILLIMETRE)
+    if not np.isfinite(total).all() or volume == 0 or inertia.impossibility():
+        raise UnusableError("is damaged: its faces enclose no possible solid")
+    radius = float(np.sqrt(np.trace(inertia.tensor) / (2 * inertia.mass))) / MILLIMETRE
+    # If the faces leave a gap, the volume changes by this much when the origin moves by the solid's radius.
+    leak = float(np.linalg.norm(total[GAP])) * radius / (3 * volume)
+    if leak > _LEAK_TO_REFUSE:
+        raise UnusableError(f"is not closed: gaps between its faces leave its volume {leak:.0%} uncertain")
+    if leak > _LEAK_TO_REPORT or ShapeAnalysis_ShapeTolerance().Tolerance(solid, 1) > _REACH_TO_REPORT * 2 * radius:
+        remarks.append("faces do not quite meet, so check the volume against the CAD system's")
+    if not _kernel_agrees(sides, shares[:, VOLUME], origin, _AGREEMENT * volume):
+        distance = _distance_to_mesh(solid, inertia.mass, thickness=volume / total[AREA] * MILLIMETRE)
+        if distance > _DOUBT_TO_REFUSE:
+            raise UnusableError(f"has no trustworthy volume: no second method confirms {volume:.6g} mm³")
+        if distance > _DOUBT_TO_REPORT:
+            remarks.append(f"a second method confirms the volume only to {_DOUBT_TO_REFUSE:.1%}")
+    return inertia, remarks
+
+
+def _kernel_agrees(sides: Sequence[Shape], volumes: Array, origin: Array, allowed: float) -> bool:
+    """Face by face, so that errors cannot cancel: by the kernel's fixed rule, else by its adaptive one."""
+    point = gp_Pnt(*origin)
+
+    def error(index: int, *accuracy: float) -> float:
+        face = sides[index]
+        theirs = BRepGProp_Vinert(BRepGProp_Face(face), BRepGProp_Domain(face), point, *accuracy).Mass()
+        return float(np.nan_to_num(abs(theirs - volumes[index]), nan=np.inf))
+
+    errors = np.array([error(index) for index in range(len(sides))])
+    for index in np.argsort(-errors).tolist():
+        if errors.sum() <= allowed:
+            break
+        errors[index] = min(errors[index], error(index, _AGREEMENT / 10))
+        if errors[index] > allowed:
+            break
+    return bool(errors.sum() <= allowed)
+
+
+def _distance_to_mesh(solid: Shape, volume: float, thickness: float) -> float:
+    """The relative difference to a tessellation's volume. `thickness` is volume over area, in metres."""
+    distance = np.inf
+    for deflection, angle in _MESHES:
+        if mesh := triangles(solid, thickness * deflection, angle):
+            distance = abs(abs(mesh_inertia(mesh).mass) / volume - 1)
+        if distance <= _DOUBT_TO_REPORT:
+            break
+    return distance

@@ -3,12 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from OCP.BRep import BRep_Tool
 from OCP.IFSelect import IFSelect_RetDone
 from OCP.STEPControl import STEPControl_Reader
-from OCP.TopAbs import TopAbs_FACE, TopAbs_SHELL, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_FACE, TopAbs_REVERSED, TopAbs_SHELL, TopAbs_SOLID
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS
 
@@ -22,12 +23,17 @@ class UnusableError(Exception):
     """Why a solid has no trustworthy result, worded to follow its name."""
 
 
-def load(text: bytes) -> Shape:
+@dataclass(frozen=True)
+class Loaded:
+    shape: Shape
+    was_inside_out: bool
+
+
+def load(text: bytes) -> Loaded:
     reader = STEPControl_Reader()
     if reader.ReadStream("solid", io.BytesIO(text)) != IFSelect_RetDone:
         raise UnusableError("is damaged: its records cannot be parsed")
-    model = reader.StepModel()
-    _refuse_bad_records(model)
+    _refuse_bad_records(reader)
     reader.SetSystemLengthUnit(1.0)
     reader.TransferOne(1)
     shape = reader.OneShape()
@@ -37,12 +43,17 @@ def load(text: bytes) -> Shape:
     shells = list(explore(shape, TopAbs_SHELL))
     if not any(explore(shape, TopAbs_SOLID)) or not all(BRep_Tool.IsClosed_s(shell) for shell in shells):
         raise UnusableError("is not closed, so it has no volume")
-    return shape
+    # Healing turns a solid right side out by reversing its shell, and does not say so.
+    return Loaded(shape, all(shell.Orientation() == TopAbs_REVERSED for shell in shells))
 
 
-def _refuse_bad_records(model: Any) -> None:
-    if model.GlobalCheck(True).HasFailed():
-        raise UnusableError(f"is damaged: {model.GlobalCheck(True).CFail(1).strip()}")
+def _refuse_bad_records(reader: Any) -> None:
+    checks = reader.WS().ModelCheckList(False)
+    checks.Start()
+    while checks.More():
+        if (check := checks.Value()).HasFailed():
+            raise UnusableError(f"is damaged ({check.CFail(1).strip()})")
+        checks.Next()
 
 
 def explore(shape: Shape, kind: Any) -> Iterator[Shape]:

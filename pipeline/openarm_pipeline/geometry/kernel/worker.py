@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+from contextlib import suppress
 from typing import Any
 
 from openarm_pipeline.geometry.kernel.pool import Fault, Job, NoKernel
@@ -31,13 +32,12 @@ def main() -> None:
     # Open CASCADE prints to the standard output, so answers go through a copy of it.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    try:
+    with suppress(ImportError):  # the first answer reports it
         import OCP  # noqa: F401 (load it while the main process is still reading the file)
-    except ImportError:
-        pass  # the first answer reports it
-    while sys.stdin.buffer.peek(1):
-        pickle.dump(answer(pickle.load(sys.stdin.buffer)), answers)
-        answers.flush()
+    with suppress(EOFError):
+        while True:
+            pickle.dump(answer(pickle.load(sys.stdin.buffer)), answers)
+            answers.flush()
 
 
 if __name__ == "__main__":

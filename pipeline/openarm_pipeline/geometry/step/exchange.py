@@ -20,7 +20,8 @@ from openarm_pipeline.geometry.step.names import decode_strings
 # Some exporters do not double an apostrophe, so a string ends only where a comma or a bracket follows.
 _STRING_OR_COMMENT = re.compile(rb"'((?:[^']++|''|'(?!\s*+(?:[,)]|/\*)))*+)'|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _RECORD = re.compile(rb"#(\d{1,18})=(!?\w*)(\([^;=]*\));")
-_REFERENCE = re.compile(rb"#(\d{1,18})")
+_REFERENCE = re.compile(rb"#0*(\d{1,18})")
+_STAND_IN = re.compile(rb"'\d+'")
 _SECTION = re.compile(rb"(?<=;)DATA(?:\([^;]*\))?;(.*?)ENDSEC(?=;)", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
 _MOST_BRACKETS = 32
@@ -123,16 +124,20 @@ class Exchange:
         return self._texts[value] if isinstance(value, Text) else ""
 
     def extract(self, solid: int, context: int) -> bytes:
-        """A STEP file of one solid alone, whose first record is its representation."""
-        found, frontier = {solid, context}, {solid, context}
-        lines = []
+        """A STEP file of one solid alone, whose first record is its representation.
+
+        Records are numbered in the order found and strings are emptied, so equal solids give equal bytes.
+        """
+        numbers = {b"%d" % solid: b"#2", b"%d" % context: b"#3"}
+        lines = [_HEADER, b"#1=SHAPE_REPRESENTATION('',(#2),#3);\n"]
+        frontier = list(numbers)
         while frontier:
-            batch = b"".join(b"#%d=%s%s;\n" % (number, *self._raw(number)) for number in sorted(frontier))
-            lines.append(batch)
-            frontier = set(map(int, _REFERENCE.findall(batch))) - found
-            found |= frontier
-        first = b"#%d=SHAPE_REPRESENTATION('',(#%d),#%d);\n" % (max(found) + 1, solid, context)
-        return b"".join([_HEADER, first, *lines, b"ENDSEC;END-ISO-10303-21;\n"])
+            pieces = _REFERENCE.split(b"".join([b"#%s=%s%s;\n" % (old, *self._raw(int(old))) for old in frontier]))
+            frontier = [old for old in dict.fromkeys(pieces[1::2]) if old not in numbers]
+            numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(numbers) + 2)}
+            pieces[1::2] = map(numbers.__getitem__, pieces[1::2])
+            lines.append(_STAND_IN.sub(b"''", b"".join(pieces)))
+        return b"".join([*lines, b"ENDSEC;END-ISO-10303-21;\n"])
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int):

@@ -11,7 +11,7 @@ from openarm_pipeline.errors import InputError
 from openarm_pipeline.geometry.step import placement
 from openarm_pipeline.geometry.step.exchange import Exchange
 from openarm_pipeline.geometry.step.names import instance_name, segment
-from openarm_pipeline.spatial import Array
+from openarm_pipeline.spatial import Array, frozen
 
 MOST_LEVELS = 100
 MOST_PARTS = 100_000
@@ -145,6 +145,7 @@ class _Reader:
 
     def _add_children(self) -> None:
         for usage, (name, parent, child) in self.usages.items():
+            matrix: Array | None
             if usage in self.placements:
                 matrix = self._related_matrix(self.placements[usage], parent, child)
             else:
@@ -157,7 +158,7 @@ class _Reader:
         matrix = placement.relationship_matrix(self.step, relationship)
         of_parent, of_child = self._linked(self.reps[parent]), self._linked(self.reps[child])
         if (first in of_parent or second in of_child) and not (first in of_child or second in of_parent):
-            first, second, matrix = second, first, np.linalg.inv(matrix)
+            first, second, matrix = second, first, frozen(np.linalg.inv(matrix))
         return of_parent.get(second, np.eye(4)) @ matrix @ np.linalg.inv(of_child.get(first, np.eye(4)))
 
     def _mapped_matrix(self, usage: int, parent: int, child: int) -> Array | None:

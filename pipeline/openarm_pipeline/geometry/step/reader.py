@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
+import json
+import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,22 +13,22 @@ from typing import Any
 import numpy as np
 
 from openarm_pipeline.errors import InputError
-from openarm_pipeline.geometry import patterns
+from openarm_pipeline.geometry import cache, patterns
 from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
 from openarm_pipeline.geometry.simplify import simplified
 from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
-from openarm_pipeline.geometry.step.products import Solid
 from openarm_pipeline.geometry.table import Bore, Note, Part, coincident, some
 from openarm_pipeline.mesh import Mesh
 from openarm_pipeline.spatial import Array, Pose, SpatialInertia
 
 _BYTES_FOR_EACH_WORKER = 500_000  # less is done sooner than another process starts
+_SECONDS_BETWEEN_REPORTS = 2
 
 
 class StepReader:
-    def __init__(self, file: Path, progress: Callable[[str], None]) -> None:
-        self._file, self._progress = file, progress
+    def __init__(self, file: Path, progress: Callable[[str], None], fresh: bool) -> None:
+        self._file, self._progress, self._fresh = file, progress, fresh
         progress(f"reading {file.name}")
         pool.start(1 + (file.stat().st_size // _BYTES_FOR_EACH_WORKER if file.is_file() else 0))
         self._assembly = Assembly(file)
@@ -82,40 +86,62 @@ class StepReader:
     def bores(self, key: str) -> list[Bore]:
         """A shape's bores, in its own frame."""
         walls = []
-        for body, found in zip(self._assembly.shapes[key], self._run("hole_walls", "", {key: ()})[key], strict=True):
+        for body, found in zip(
+            self._assembly.shapes[key], self._run("hole_walls", "searching", {key: ()})[key], strict=True
+        ):
             scale, pose = _split(body.matrix)
             walls += [wall.moved(scale, pose) for wall in found]
         return merge_bores(walls)
 
     def _run(self, task: str, verb: str, settings: dict[str, tuple[Any, ...]]) -> dict[str, list[Any]]:
-        """A kernel task's result for each body of each shape. A solid that several shapes use is done once."""
-        shapes = self._assembly.shapes
-        owners: dict[tuple[Solid, tuple[Any, ...]], str] = {}
-        for key, arguments in settings.items():
-            for body in shapes[key]:
-                owners.setdefault((body.solid, arguments), key)
-        jobs = [(task, solid.step.extract(solid.number, solid.context), arguments) for solid, arguments in owners]
-        results: dict[tuple[Solid, tuple[Any, ...]], Any] = {}
-        order = list(owners)
-        for index, result in pool.run(jobs):
-            results[order[index]] = result
-            if verb:
-                self._progress(f"{verb} {self._file.name}: {len(results)} of {len(jobs)} solids")
-        if faults := [(owners[job], results[job]) for job in order if isinstance(results[job], pool.Fault)]:
+        """A kernel task's result for each body of each shape. Equal solids are done once."""
+        extract = functools.cache(lambda solid: solid.step.extract(solid.number, solid.context))
+        jobs: dict[str, list[pool.Job]] = {
+            key: [(task, extract(body.solid), arguments) for body in self._assembly.shapes[key]]
+            for key, arguments in settings.items()
+        }
+        distinct = list(dict.fromkeys(job for some_jobs in jobs.values() for job in some_jobs))
+        results = {job: known for job in distinct if not self._fresh and (known := _recall(job))}
+        waiting, last_word = [job for job in distinct if job not in results], time.monotonic()
+        for index, result in pool.run(waiting):
+            results[waiting[index]] = result
+            _remember(waiting[index], result)
+            if time.monotonic() - last_word > _SECONDS_BETWEEN_REPORTS:
+                last_word = time.monotonic()
+                self._progress(f"{verb} {self._file.name}: {len(results)} of {len(distinct)} different solids")
+        found = {key: [results[job] for job in some_jobs] for key, some_jobs in jobs.items()}
+        faults = [(key, result) for key in found for result in found[key] if isinstance(result, pool.Fault)]
+        if faults:
             named = list(dict.fromkeys(f"{self._path_of(key)} {fault.reason}" for key, fault in faults))
             raise InputError(
                 f"{self._file}: {some(named)}. Repair the part in the CAD system, "
-                "or leave it out with a pattern that starts with '!' in `only`"
+                "or leave it out with a pattern that starts with '!' (in a description, under `only`)"
             )
-        return {key: [results[body.solid, arguments] for body in shapes[key]] for key, arguments in settings.items()}
+        return found
 
     def _path_of(self, key: str) -> str:
         return next(leaf.path for leaf in self._assembly.leaves if leaf.shape == key)
 
 
+def _recall(job: pool.Job) -> tuple[SpatialInertia, list[str]] | None:
+    """Measurements are cached solid by solid, so that after an edit only the edited solids are measured."""
+    content = cache.get("solid", hashlib.sha256(job[1]).hexdigest()) if job[0] == "measure" else None
+    if content is None:
+        return None
+    *inertia, remarks = json.loads(content)
+    return SpatialInertia(*inertia), remarks
+
+
+def _remember(job: pool.Job, result: Any) -> None:
+    if job[0] == "measure" and not isinstance(result, pool.Fault):
+        inertia, remarks = result
+        content = json.dumps([inertia.mass, inertia.com.tolist(), inertia.tensor.tolist(), remarks]).encode()
+        cache.put(content, "solid", hashlib.sha256(job[1]).hexdigest())
+
+
 def _left_out(leaf: Leaf) -> str | None:
     if leaf.product.bodies:
-        return "surfaces beside a part's solids add nothing" if leaf.product.has_surfaces else None
+        return "the surfaces beside these parts' solids add nothing" if leaf.product.has_surfaces else None
     return "left out, having surfaces but no solid" if leaf.product.has_surfaces else "left out, having no geometry"
 
 

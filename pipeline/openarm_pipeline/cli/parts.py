@@ -1,0 +1,69 @@
+"""`openarm-models parts`: list the parts of a CAD file."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from openarm_pipeline.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from openarm_pipeline.geometry import Bore, Part
+
+_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+
+
+def parts(
+    file: Annotated[Path, typer.Argument(help="A STEP file, gzipped or not, or a closed STL or OBJ.")],
+    patterns: Annotated[
+        list[str] | None, typer.Argument(help="Read only the parts that match, such as 'wrist/M3*'. '!x' leaves x out.")
+    ] = None,
+    unit: Annotated[str | None, typer.Option(help="The unit of an STL or OBJ: m, cm, mm or in.")] = None,
+    depth: Annotated[int | None, typer.Option(min=1, help="Show this many levels of the tree.")] = None,
+    paths: Annotated[bool, typer.Option("--paths", help="List full paths in place of the tree.")] = False,
+    bores: Annotated[bool, typer.Option("--bores", help="Also list each part's round holes.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Read the file again, ignoring lock and cache.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")] = False,
+) -> None:
+    """List a CAD file's parts, with their volumes and positions."""
+    from openarm_pipeline.geometry import LockedCad, default_lock
+    from openarm_pipeline.geometry.listing import render
+
+    if unit is not None and unit not in _METRES:
+        raise InputError(unknown("unit", unit, _METRES))
+    if not file.name:
+        raise InputError(f"{file}: is not a file")
+    metres = _METRES[unit] if unit else None
+    cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=_say, fresh=fresh)
+    table = cad.table
+    holes = {part: cad.bores(part) for part in table.parts} if bores else {}
+    if as_json:
+        entries = [_entry(part, holes.get(part)) for part in table.parts]
+        print(json.dumps({"sha256": table.sha256, "notes": table.notes, "parts": entries}))
+    else:
+        text = render(table.parts, holes, depth=depth, flat=paths)
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "backslashreplace").decode(encoding))
+    for note in table.notes:
+        _say(f"warning: {note}")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _entry(part: Part, bores: tuple[Bore, ...] | None) -> dict[str, object]:
+    inertia = part.unit_inertia
+    entry: dict[str, object] = {
+        "path": part.path,
+        "volume_m3": inertia.mass,
+        "centroid_m": inertia.com.tolist(),
+        "inertia_m5": inertia.tensor.tolist(),
+    }
+    if bores is not None:
+        entry["bores"] = [bore.as_json() for bore in bores]
+    return entry
