@@ -1,11 +1,11 @@
 """The +Y finger's printed jaw: centred on its slider, with z = 0 on the adapter. It grips towards −Y.
 
 Measured on sections of the jaw STLs and the official finger mesh. The blade is what a front outline and a side outline
-have in common, less a pocket in its back. The 1 mm edge fillets and the six blind pin holes are left out.
+have in common, less a pocket in its back. The 1 mm edge fillets are left out.
 """
 
 from .linkage import JAW_SCREWS
-from .shapes import Arc, Point, Profile, arcs, box, combined, cylinders, prism, rounded
+from .shapes import Arc, Point, Profile, arcs, box, combined, cylinder, cylinders, prism, rounded
 from .tree import Product, part
 
 SCREW_SEAT = 3.0
@@ -33,6 +33,9 @@ _POCKET_PLUS = [(18.8, _BASE), (15.2, 11.1), (12, 19.1), (10.45, 26.1), (10.05, 
 _POCKET_TIP = [(9.6, 53.1), (6.2, 65.1), (2.7, 70.1)]
 _WING: Profile = [(12, _BASE), (30.4, _BASE), *arcs([(25.85, 11.1), (23.65, 19.1), (22.1, 26.1), (19.33, 33.1)])]
 
+# Blind Ø2.5 holes in the blade's edges: their (y, z), and the x of their bottoms on the −X and +X sides.
+_PIN_HOLES = [((0.4, 17.3), -16.5, 13.5), ((-4.1, 42.2), -11, 11), ((-13.55, 62.2), -8, 8)]
+
 
 def _front(plus: list[Point], minus: list[Point], tip: list[Point], height: float) -> Profile:
     """Up the +X side, over the tip and down the −X side."""
@@ -51,4 +54,6 @@ def jaw() -> Product:
     base = rounded(box((-30.5, 30.5), (-14.8, 14.8), (0, _BASE)), "z", 3)
     fence = box((10.1, 14.1), (-14.8, 14.8), (-12.8, 0))  # hangs beside the adapter and the slider
     holes = [*cylinders("z", (0, _BASE), 3.4, JAW_SCREWS), *cylinders("z", (SCREW_SEAT, _BASE), 4.6, JAW_SCREWS)]
+    for centre, minus, plus in _PIN_HOLES:
+        holes += [cylinder("x", span, 2.5, centre) for span in ((_WIDE[0], minus), (plus, _WIDE[1]))]
     return part("jaw", combined([base, fence, combined([blade, wing], [pocket])], holes))
