@@ -1,0 +1,1 @@
+"""Commands that explain a robot and its changes to people. Nothing in the build imports them."""
