@@ -8,6 +8,7 @@ import typer
 from openarm_pipeline.cli.build import build
 from openarm_pipeline.cli.parts import parts
 from openarm_pipeline.cli.trial import trials
+from openarm_pipeline.cli.swap import swap
 from openarm_pipeline.errors import InputError
 from openarm_validation.cli import compare, lint
 
@@ -36,6 +37,7 @@ app.add_typer(trials, name="trial")
 app.command()(lint)
 app.command()(compare)
 app.command()(parts)
+app.command()(swap)
 
 
 def main() -> None:

@@ -10,10 +10,12 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from openarm_pipeline.geometry import patterns
 from openarm_pipeline.geometry.table import Bore, Note, Part
 from openarm_pipeline.mesh import Mesh
 from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
@@ -64,6 +66,19 @@ class Survey:
             return True
         whole = {pattern for scope in self.scopes if not any(p.startswith("!") for p in scope) for pattern in scope}
         return bool(only) and set(only) <= whole
+
+    def narrowed(self, scopes: tuple[Scope, ...], file: Path) -> Survey:
+        """What reading just these scopes would have given."""
+        if scopes == self.scopes:
+            return self
+        paths = list(
+            dict.fromkeys([part.path for part in self.parts] + [note.path for note in self.notes if note.path])
+        )
+        if () in self.scopes:
+            patterns.require_matches(paths, [pattern for only in scopes for pattern in only], file)
+        chosen = {paths[index] for only in scopes for index in patterns.within(paths, only)} | {""}
+        parts = tuple(part for part in self.parts if part.path in chosen)
+        return Survey(self.origin, scopes, parts, tuple(note for note in self.notes if note.path in chosen))
 
 
 def dump_survey(survey: Survey) -> bytes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from openarm_pipeline.errors import InputError
-from openarm_pipeline.geometry import cache, lock, patterns
+from openarm_pipeline.geometry import cache, lock
 from openarm_pipeline.geometry.lock import MeshKey, Origin, Scope, Survey
 from openarm_pipeline.geometry.mesh_file import PART_FORMATS, MeshReader
 from openarm_pipeline.geometry.source import fingerprint, plain_name
@@ -18,6 +18,7 @@ from openarm_pipeline.geometry.table import Bore, Note, Part, PartTable, coincid
 from openarm_pipeline.mesh import Mesh
 
 _LOCK_SUFFIX = ".parts.json"
+_WHOLE: tuple[Scope, ...] = ((),)
 _FINEST_DEFLECTION = 1e-6  # m
 
 
@@ -42,6 +43,14 @@ def read_lock(path: Path) -> Survey:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except lock.NewerFormatError as error:
         raise InputError(f"{path}: has format {error}, and this version reads {lock.FORMAT}; upgrade it") from error
+
+
+def is_stale(path: Path, file: Path) -> bool:
+    """Whether a lock is there, and of another version of the file."""
+    try:
+        return path.exists() and fingerprint(file) not in (None, read_lock(path).origin.sha256)
+    except ValueError:
+        return False
 
 
 class LockedCad:
@@ -74,15 +83,11 @@ class LockedCad:
 
     @cached_property
     def table(self) -> PartTable:
-        survey = self._survey
-        paths = list(dict.fromkeys([part.path for part in survey.parts] + [n.path for n in survey.notes if n.path]))
-        if () in survey.scopes:
-            patterns.require_matches(paths, self._only, self.file)
-        chosen = {paths[index] for index in patterns.within(paths, self._only)}
-        parts = tuple(part for part in survey.parts if part.path in chosen)
+        survey = self._survey.narrowed((self._only,), self.file)
+        parts = survey.parts
         if not parts:
             raise InputError(f"{self.file}: has no solid in the chosen parts")
-        notes = [note for note in survey.notes if not note.path or note.path in chosen]
+        notes = list(survey.notes)
         for a, b in coincident([part.unit_inertia for part in parts]):
             notes.append(Note(f"{parts[a].path} = {parts[b].path}", "duplicated in the same place, and both count"))
         return PartTable(survey.origin.combined_sha256, parts, summarize(notes))
@@ -160,18 +165,17 @@ class LockedCad:
         scopes = set(locked.scopes if locked else ())
         if not (locked and locked.covers(self._only)):
             scopes.add(self._only)
-        wanted = ((),) if () in scopes else tuple(sorted(scopes))
-        # A mesh's one part is named after its file.
-        key = ("parts", self._sha256, self._unit and (self._unit, self.file.name), wanted)
-        if content := self._cached(*key):
+        wanted = _WHOLE if () in scopes else tuple(sorted(scopes))
+        key = ("parts", self._sha256, self._unit and (self._unit, self.file.name))  # a mesh is named after its file
+        if content := self._cached(*key, wanted) or self._cached(*key, _WHOLE):
             survey = lock.load_survey(content)
             if all(self._hash_of(name) == old for name, old in survey.origin.external):
-                return survey
+                return survey.narrowed(wanted, self.file)
         reader = self._reader("the parts asked for")
         parts, notes = reader.survey(wanted)
         external = tuple((name, self._hash_of(name) or "") for name in reader.files)
         survey = Survey(Origin(self._sha256 or "", external, self._unit), wanted, tuple(parts), tuple(notes))
-        cache.put(lock.dump_survey(survey), *key)
+        cache.put(lock.dump_survey(survey), *key, wanted)
         return survey
 
     def _derive_meshes(self, keys: Iterable[MeshKey]) -> None:

@@ -101,7 +101,7 @@ class StepReader:
             for key, arguments in settings.items()
         }
         distinct = list(dict.fromkeys(job for some_jobs in jobs.values() for job in some_jobs))
-        results = {job: known for job in distinct if not self._fresh and (known := _recall(job))}
+        results: dict[pool.Job, Any] = {job: old for job in distinct if not self._fresh and (old := _recall(job))}
         waiting, last_word = [job for job in distinct if job not in results], time.monotonic()
         for index, result in pool.run(waiting):
             results[waiting[index]] = result

@@ -1,0 +1,59 @@
+"""`openarm-models swap`: point a description at another CAD file."""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from openarm_pipeline.errors import InputError
+
+
+def swap(
+    file: Annotated[Path, typer.Argument(metavar="NEW", help="The new STEP file.")],
+    description: Annotated[
+        Path | None,
+        typer.Argument(help="A YAML file or its folder. By default the working directory's, else the packaged one."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the override here, with paths relative to it.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Look only in this sub-assembly. May be repeated.")
+    ] = None,
+    link: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Swap only this link's parts. May be repeated.")
+    ] = None,
+    cad: Annotated[str | None, typer.Option(metavar="NAME", help="Which CAD file to replace, of several.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Find a description's parts in a new STEP file, and print an override that uses it.
+
+    Exits with 1 if a part that has mass was not found, or if the override does not build as it is.
+    """
+    from openarm_pipeline.description import load_description
+    from openarm_pipeline.swap import account, propose
+
+    if out and out.exists():
+        raise InputError(f"{out}: exists already; remove it or choose another name")
+    if not file.is_file():
+        raise InputError(f"{file}: no such file")
+    say = partial(print, file=sys.stderr)
+    proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)
+    text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
+    if out:
+        try:
+            out.write_text(text, encoding="utf-8", newline="\n")
+        except OSError as error:
+            raise InputError(f"{out}: cannot be written: {error.strerror}") from error
+    if as_json:
+        print(json.dumps(account.as_json(proposal) | {"override": text}, indent=2))
+    elif out:
+        print(f"{account.summary(proposal)} Read {out}, then build it.")
+    else:
+        sys.stdout.buffer.write(text.encode())  # a description is UTF-8, whatever the terminal's encoding
+    if not proposal.is_complete:
+        say(f"The swap is not complete: {proposal.refusal or 'some parts with mass still come from the old file'}")
+        raise typer.Exit(1)
