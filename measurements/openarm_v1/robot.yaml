@@ -395,3 +395,22 @@ vendor_meshes:
       - {file: v1/meshes/visual/body/body_link0_3.obj, material: black}
       - {file: v1/meshes/visual/body/body_link0_4.obj, material: silver}
       - {file: v1/meshes/visual/body/body_link0_5.obj, material: black}
+
+ros:
+  version: 0.1.0
+  license: Apache-2.0
+  maintainer: {name: The openarm-models project, email: noreply@example.invalid}
+  hardware:
+    source: enactic/openarm_description, and the plugin's parameters in enactic/openarm_ros2 5fd1268b
+    plugin: openarm_hardware/OpenArmHW
+    # These gains go to the real motors. Those under `motors` and `gripper` are for simulation only.
+    parameters: {
+      arm_type: v10, hand: true, can_fd: true, ee_type: parallel_link,
+      kp1: 70, kp2: 70, kp3: 70, kp4: 60, kp5: 10, kp6: 10, kp7: 10, kp_hand: 5,
+      kd1: 2.75, kd2: 2.5, kd3: 2.0, kd4: 2.0, kd5: 0.7, kd6: 0.6, kd7: 0.5, kd_hand: 0.1
+    }
+    mounts:
+      arm: {can_interface: can0, arm_prefix: ""}
+      left: {can_interface: can1, arm_prefix: left_}
+      right: {can_interface: can0, arm_prefix: right_}
+    arguments: [can_interface]
