@@ -1,0 +1,50 @@
+"""`openarm-models init` and `openarm-models schema`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from openarm_validation.cli import _package_folders, _Packages
+from openarm_validation.results import to_json
+from openarm_validation.wording import counted, printable
+
+
+def _say(text: str) -> None:
+    typer.echo(printable(text), err=True)
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder. It may exist.")],
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="A URDF or a STEP file. By default, copy the packaged robot."),
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="The robot's name. By default the URDF's, or the file's.")] = None,
+    packages: _Packages = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Start a description in DIR/measurements/<name>/. Exit 1 if it needs mending before it builds."""
+    from openarm_pipeline.description.text import shown
+    from openarm_pipeline.starters import start
+
+    starter = start(folder, source, name=name, packages=_package_folders(packages), progress=_say)
+    file = shown(folder / starter.description)
+    if as_json:
+        typer.echo(to_json({"description": file, "notes": starter.notes, "problems": starter.problems}))
+    else:
+        for kind, messages in (("warning", starter.notes), ("problem", starter.problems)):
+            for message in messages:
+                _say(f"{kind}: {message}")
+        first = f"Put the {counted(len(starter.problems), 'problem')} right there, then" if starter.problems else "Next"
+        command = shlex.join(["openarm-models", "build", file, "--out", shown(folder)])
+        typer.echo(printable(f"Wrote {file}. {first}:\n  {command}"))
+    raise typer.Exit(1 if starter.problems else 0)
+
+
+def schema() -> None:
+    """Print the description's JSON Schema, for editors."""
+    from openarm_pipeline.starters.json_schema import schema_text
+
+    typer.echo(schema_text().encode(), nl=False)
