@@ -135,7 +135,7 @@ def reframe(robot, name, xyz, rpy):
 
 def merge_into_parent(robot, name):
     """Remove a fixed link, and give its inertial, shapes and children to its parent."""
-    reframe(robot, name, -rotation(robot[name].rpy).T @ robot[name].xyz, _inverse_angles(robot[name].rpy))
+    reframe(robot, name, -rotation(robot[name].rpy).T @ robot[name].xyz, inverse_angles(robot[name].rpy))
     link = robot.links.pop(name)
     parent = robot[link.parent]
     mass = parent.mass + link.mass
@@ -148,5 +148,5 @@ def merge_into_parent(robot, name):
     robot.excludes = [tuple(link.parent if each == name else each for each in pair) for pair in robot.excludes]
 
 
-def _inverse_angles(rpy):
+def inverse_angles(rpy):
     return Rotation.from_euler("xyz", rpy).inv().as_euler("xyz")

@@ -48,7 +48,7 @@ def lint(
                 unusable.append(LintReport(str(file), (Finding("error", "input", "", str(error)),)))
     passed = not unusable and not any(report.findings if strict else report.errors for report in reports)
     if as_json:
-        if reports:
+        if reports or not unusable:
             typer.echo(to_json({"passed": passed, "files": [report.as_dict() for report in (*reports, *unusable)]}))
     else:
         for report in reports:

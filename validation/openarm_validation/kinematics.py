@@ -53,7 +53,7 @@ def sample_states(joints: Sequence[Joint], count: int, seed: int) -> tuple[Array
     low, high = np.array([travel(joint) for joint in joints]).reshape(-1, 2).T
     random = np.random.default_rng(seed)
     q = np.vstack([np.zeros_like(low), low, high, random.uniform(low, high, (count, len(joints)))])
-    return q, 2 * random.random(q.shape) - 1
+    return q, np.asarray(random.uniform(-1.0, 1.0, q.shape))
 
 
 def rest_pose(model: Model) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """The rules of `lint` that need no simulation."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -8,12 +9,10 @@ from openarm_validation.drives import efforts, ties, unequal_sides
 from openarm_validation.errors import unknown
 from openarm_validation.geometry import reach, vertices
 from openarm_validation.kinematics import GRAVITY, inverse, link_poses, norm, own_weight, sample_states, static_torques
-from openarm_validation.model import WORLD, Array, Inertial, Joint, Link, Model, Shape
+from openarm_validation.model import TOKEN_MASS, WORLD, Array, Inertial, Joint, Link, Model, Shape
 from openarm_validation.results import DEFAULT_TOLERANCE, Finding
-from openarm_validation.wording import figure, millimetres
+from openarm_validation.wording import figure, listed, millimetres
 
-# Exporters give frames a token mass, such as 1e-9 kg, to get them past an engine.
-_TOKEN_MASS = 1e-6
 # Collision shapes often leave out a motor or a cable, so the geometry's box is grown by this share of its diagonal.
 _MARGIN = 0.25
 # A radius of gyration this many times above, or below, what the geometry allows is a mistake of units.
@@ -36,7 +35,7 @@ def static_findings(model: Model) -> list[Finding]:
         Finding("warning", "sides", left, f"driven unlike {right}: {how}", model.joints[left].line)
         for left, right, how in unequal_sides(model, DEFAULT_TOLERANCE)
     )
-    if all(link.inertial.finite and link.mass_from != "unknown" for link in model.links.values()):
+    if all(link.mass_from != "unknown" for link in model.links.values()):
         findings += _fit_findings(model)
         findings += _strength_findings(model)
     return findings
@@ -64,7 +63,7 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
         elif link.mass_from == "geometry" and name not in solid and not link.joint and inertial.mass > 0:
             message = f"has no <inertial>, so MuJoCo gives it {inertial.mass:.4g} kg from geoms that are only visual"
             yield _doubt("phantom-mass", link, message)
-        elif inertial.mass > _TOKEN_MASS and not inertial.tensor.any():
+        elif inertial.mass > TOKEN_MASS and not inertial.tensor.any():
             yield _doubt("tensor", link, f"has {inertial.mass:g} kg but no inertia")
         elif inertial.mass == 0 and inertial.tensor.any():
             yield _doubt("tensor", link, "has inertia but no mass")
@@ -123,18 +122,17 @@ def _coupling_findings(model: Model) -> Iterator[Finding]:
 
 
 def _mesh_findings(model: Model) -> Iterator[Finding]:
-    seen = set()
-    for shape in model.shapes:
-        if shape.mesh is None or (key := (shape.mesh, *shape.size)) in seen:
-            continue
-        seen.add(key)
+    meshes = {(shape.mesh, shape.collides, *shape.size): shape for shape in model.shapes if shape.mesh}.values()
+    for shape in meshes:
         if not shape.size.all():
-            yield Finding("error", "scale", shape.mesh, f"scale {figure(shape.size)} flattens the mesh", shape.line)
-        elif (shape.size < 0).any():
-            message = f"negative scale {figure(shape.size)}, which not every engine applies; mirror the file instead"
-            yield Finding("warning", "scale", shape.mesh, message, shape.line)
+            yield Finding("error", "scale", shape.link, f"scale {figure(shape.size)} flattens {shape.mesh}", shape.line)
         if shape.collides and shape.file and vertices(shape) is None:
-            yield Finding("error", "mesh", shape.mesh, "holds no mesh that can be read", shape.line)
+            yield Finding("error", "mesh", str(shape.mesh), "holds no mesh that can be read", shape.line)
+    # A mirrored arm has dozens of these, and they have one remedy.
+    if mirrored := [shape for shape in meshes if (shape.size < 0).any()]:
+        files = listed(dict.fromkeys(PurePosixPath(str(shape.mesh)).name for shape in mirrored), 4)
+        message = f"a negative scale, which not every engine applies, on {files}; mirror the files instead"
+        yield Finding("warning", "scale", "", message, mirrored[0].line)
 
 
 def _fit_findings(model: Model) -> Iterator[Finding]:
@@ -143,7 +141,7 @@ def _fit_findings(model: Model) -> Iterator[Finding]:
     for shape in model.shapes:
         shapes.setdefault(model.heads[shape.link], []).append(shape)
     for name, link in model.links.items():
-        if link.mass_from != "inertial" or link.inertial.mass <= _TOKEN_MASS:
+        if link.mass_from != "inertial" or link.inertial.mass <= TOKEN_MASS:
             continue
         welded = shapes.get(model.heads[name], [])
         own = [shape for shape in welded if shape.link == name]

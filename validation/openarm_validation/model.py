@@ -19,6 +19,8 @@ Range: TypeAlias = tuple[float, float]
 LinkPair: TypeAlias = tuple[str, str]  # in alphabetical order
 
 WORLD = "world"
+# Exporters give frames a token mass, such as 1e-9 kg, to get them past an engine.
+TOKEN_MASS = 1e-6
 UNLIMITED: Range = (-np.inf, np.inf)
 
 
@@ -212,6 +214,14 @@ class Model:
         for link in self.links.values():
             heads[link.name] = link.name if link.joint or link.parent is None else heads[link.parent]
         return heads
+
+    @cached_property
+    def depth(self) -> int:
+        """How many links the longest chain has."""
+        depths: dict[str | None, int] = {None: -1}
+        for link in self.links.values():
+            depths[link.name] = depths[link.parent] + 1
+        return max(depths.values())
 
     @cached_property
     def size(self) -> float:

@@ -107,7 +107,7 @@ class Comparison:
         verdict = "The same robot." if self.passed else f"Not the same robot: {counted(len(self.causes), 'cause')}."
         lines = [f"A: {self.a}", f"B: {self.b}", verdict]
         measures = [
-            f"{m.name:<22}{m.value:>9.3g} {m.unit:<6}" + ("ok" if m.passed else f"over {m.limit:.2g}, at {m.where}")
+            f"{m.name:<23}{m.value:>9.3g} {m.unit:<6}" + ("ok" if m.passed else f"over {m.limit:.2g}, at {m.where}")
             for m in self.measures
         ]
         for title, entries in (

@@ -68,7 +68,7 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
     unsound = tuple(f"{side}: {finding}" for side, finding in faults)
     fatal = [(side, finding) for side, finding in faults if finding.rule in _FATAL_RULES]
     broken = [Cause("unsound", f.subject or f"file {side}", f"{f.message} (in {side})", 100.0) for side, f in fatal]
-    if not all(model.links and all(link.inertial.finite for link in model.links.values()) for model in (a, b)):
+    if not (a.links and b.links):
         skipped = ("everything, because a file cannot be read as a robot",)
         return Comparison(str(a.path), str(b.path), 0, tuple(broken), not_compared=skipped, unsound=unsound)
 

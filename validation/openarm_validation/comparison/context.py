@@ -19,8 +19,9 @@ ACCELERATION = 10.0
 
 # Rounding in each figure of a chain adds up at its end.
 _ACCUMULATION = 10.0
-# Twelve printed digits carry an absolute limit only up to about this size; above it, the limit grows in proportion.
-_LARGEST_EXACT = 100.0
+# Twelve printed digits carry an absolute limit only while a quantity's size times the links in the longest chain stays
+# below this; above it, the limit grows in proportion.
+_LARGEST_EXACT = 300.0
 
 
 class Context:
@@ -50,6 +51,10 @@ class Context:
     def cause(self, kind: str, subject: str, message: str, effect: float) -> None:
         self.causes.append(Cause(kind, subject, message, float(effect)))
 
+    def withdraw(self, kind: str, subject: str) -> None:
+        """Take back a cause, for one that says more."""
+        self.causes = [cause for cause in self.causes if (cause.kind, cause.subject) != (kind, subject)]
+
     def harmless(self, kind: str, subject: str, message: str) -> None:
         """A difference that leaves the robot the same, and counts only in a strict comparison."""
         if self.settings.strict:
@@ -62,7 +67,8 @@ class Context:
         if not differences:
             return
         absolute = self.settings.absolute
-        limit = absolute * max(1.0, scale / _LARGEST_EXACT) if absolute else _ACCUMULATION * self.tolerance * scale
+        growth = max(1.0, scale * max(self.a.depth, 3) / _LARGEST_EXACT)
+        limit = absolute * growth if absolute else _ACCUMULATION * self.tolerance * scale
         where = list(differences)[int(np.argmax(list(differences.values())))]  # argmax prefers NaN, unlike max
         self.measures.append(Measure(name, float(differences[where]), float(limit), unit, where))
 
@@ -78,7 +84,7 @@ class Context:
                 name = max(shares, key=lambda n: (self.a.joints[n].kind == "revolute", round(shares[n], 12)))
                 rounded = float(f"{peaks[name]:.2g}")
                 return f", worth {rounded:g} {self.a.joints[name].effort_unit} at {name}{condition}", shares[name]
-        return ", which no joint carries", AT_THE_LIMIT * self.share(None, abs(mass) * self.size)
+        return "; no joint carries it", AT_THE_LIMIT * self.share(None, abs(mass) * self.size)
 
     def share(self, joint: Joint | None, effort: float) -> float:
         """A torque, or a slide's force, as a share of the largest gravity torque."""

@@ -14,7 +14,7 @@ import numpy as np
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.inertials import merged_inertials
 from openarm_validation.kinematics import angle_between, inverse, norm, pose
-from openarm_validation.model import WORLD, Array, Inertial, Joint, Model
+from openarm_validation.model import TOKEN_MASS, WORLD, Array, Inertial, Joint, Model
 from openarm_validation.wording import against, degrees, millimetres
 
 
@@ -49,7 +49,6 @@ def compare_frames(context: Context) -> None:
         _report(
             context,
             name,
-            contents[name],
             inherited,
             X_AB,
             is_base=list(above.values()).count(WORLD) == 1 and above[name] == WORLD,
@@ -58,7 +57,7 @@ def compare_frames(context: Context) -> None:
         _compare_axis(context, first, second)
 
 
-def _report(context: Context, name: str, contents: _Contents, inherited: Array, X_AB: Array, is_base: bool) -> None:
+def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base: bool) -> None:
     mine, theirs = context.a.links[name], context.b.links[context.match.links[name]]
     # A joint can only be turned or shifted with its link, so a link with a joint that hangs elsewhere is not moved too.
     if any(
@@ -77,10 +76,8 @@ def _report(context: Context, name: str, contents: _Contents, inherited: Array, 
     elif moved:
         context.cause("frame", name, f"frame {moved}", effect)
     if reframed:
-        # A link with no joint, mass or shape is there for its frame alone.
-        bare = not (
-            mine.joint or theirs.joint or all(each.mass > 1e-6 for each in contents.inertials) or all(contents.centres)
-        )
+        # A link with no joint and no mass is there for its frame alone.
+        bare = not (mine.joint or theirs.joint) and min(mine.inertial.mass, theirs.inertial.mass) <= TOKEN_MASS
         if bare and name not in context.match.inferred_links:
             context.cause("frame", name, f"frame {reframed}; what it carries stays in place", frame_effect)
         else:

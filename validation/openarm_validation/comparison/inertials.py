@@ -41,8 +41,7 @@ def compare_inertials(context: Context) -> None:
             continue
         compared |= body
         for name in unequal:
-            X_LW = inverse(context.a.links[name].X_WL)
-            _report(context, name, body[name][0].moved(X_LW), body[name][1].moved(X_LW), members[name], floor)
+            _report(context, name, members[name], floor)
 
     pairs = compared.items()
     masses_a, tensors_a = [abs(a.mass) for a, _ in compared.values()], [norm(a.tensor) for a, _ in compared.values()]
@@ -75,33 +74,39 @@ def _differences(context: Context, a: Inertial, b: Inertial, floor: float) -> tu
     )
 
 
-def _report(
-    context: Context, name: str, a: Inertial, b: Inertial, members: tuple[list[Link], list[Link]], floor: float
-) -> None:
-    """`a` and `b` are in the frame of A's link."""
-    mass_differs, com_differs, tensor_differs = _differences(context, a, b, floor)
-    matched = (name, context.match.links[name])
+def _report(context: Context, name: str, members: tuple[list[Link], list[Link]], floor: float) -> None:
+    X_LW = inverse(context.a.links[name].X_WL)
+    into_link = {"A": X_LW, "B": X_LW @ context.X_AB[name]}
+    own = {"A": context.a.links[name], "B": context.b.links[context.match.links[name]]}
     extra = [
         (side, link)
-        for side, own, links in zip("AB", matched, members, strict=True)
+        for side, links in zip("AB", members, strict=True)
         for link in links
-        if link.name != own and abs(link.inertial.mass) > context.tolerance * floor
+        if link is not own[side] and abs(link.inertial.mass) > context.tolerance * floor
     ]
-    surplus = sum(link.inertial.mass * (1 if side == "A" else -1) for side, link in extra)
-    if mass_differs and extra and close(a.mass - surplus, b.mass, context.tolerance, a.mass):
+    a, b = (_total(links).moved(into_link[side]) for side, links in zip("AB", members, strict=True))
+    # If the matched links weigh the same without the others, those were not merged but left out.
+    same_alone = close(own["A"].inertial.mass, own["B"].inertial.mass, context.tolerance, floor)
+    if same_alone and not close(a.mass, b.mass, context.tolerance, floor) and len({side for side, _ in extra}) == 1:
         for side, link in extra:
-            X_AB = np.eye(4) if side == "A" else context.X_AB[name]
-            lost = link.inertial.moved(inverse(context.a.links[name].X_WL) @ X_AB @ link.X_WL)
-            worth, effect = context.worth(name, lost.mass, lost.mass * lost.com)
-            context.causes[:] = [
-                cause for cause in context.causes if (cause.kind, cause.subject) != ("missing", link.name)
-            ]
-            if not link.joint:  # a missing joint is a cause already
-                message = f"only in {side}, and its {lost.mass:.4g} kg are nowhere in the other file{worth}"
-                context.cause("missing", link.name, message, effect)
-        return
-
+            _report_left_out(context, name, side, link, _total([link]).moved(into_link[side]))
+        a, b = (_total([own[side]]).moved(into_link[side]) for side in "AB")
+        extra = []
     merged = f" (with {listed(f'{link.name} of {side}' for side, link in extra)})" if extra else ""
+    _report_figures(context, name, a, b, merged, floor)
+
+
+def _report_left_out(context: Context, owner: str, side: str, link: Link, inertial: Inertial) -> None:
+    if link.joint is None:  # a joint that only one file has is a cause already
+        worth, effect = context.worth(owner, inertial.mass, inertial.mass * inertial.com)
+        context.withdraw("missing", link.name)
+        message = f"only in {side}, and the other file has its {inertial.mass:.4g} kg nowhere{worth}"
+        context.cause("missing", link.name, message, effect)
+
+
+def _report_figures(context: Context, name: str, a: Inertial, b: Inertial, merged: str, floor: float) -> None:
+    """`a` and `b` are in the frame of A's link."""
+    mass_differs, com_differs, tensor_differs = _differences(context, a, b, floor)
     faults = {side: inertial_error(name, each) for side, each in (("A", a), ("B", b))}
     impossible = [(side, fault.rule) for side, fault in faults.items() if fault]
 

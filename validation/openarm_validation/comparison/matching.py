@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import WORLD, Model
+from openarm_validation.model import TOKEN_MASS, WORLD, Model
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,16 @@ class Match:
     in_a: Grouping
     in_b: Grouping
 
+    def lost_links(self, side: str) -> set[str]:
+        """Links that only one file has, on a joint that only that file has: the joint is the cause of all they lack."""
+        model, links, joints = (
+            (self.a, set(self.links), set(self.joints))
+            if side == "A"
+            else (self.b, set(self.links.values()), set(self.joints.values()))
+        )
+        heads = {joint.link for name, joint in model.joints.items() if name not in joints} - links
+        return {name for name, head in model.heads.items() if head in heads and name not in links}
+
     def name_in_a(self, side: str, name: str) -> str:
         pairs = () if side == "A" else (*self.links.items(), *self.joints.items())
         return next((first for first, second in pairs if second == name), name)
@@ -47,28 +57,7 @@ def match_models(a: Model, b: Model, settings: Settings) -> Match:
     a, b = _with_sites(a, frames.keys()), _with_sites(b, frames.values())
     links |= frames
     named_links, named_joints = set(links), set(joints)
-
-    taken = set(joints.values())
-    for first, second in links.items():
-        mine, theirs = a.links[first].joint, b.links[second].joint
-        if mine and theirs and mine.name not in joints and theirs.name not in taken:
-            joints[mine.name] = theirs.name
-    # Rigid bodies that share no name are matched through the joint that moves them, or as the base.
-    held_a = {a.heads[name] for name in links if name != WORLD and a.links[name].role != "site"}
-    held_b = {b.heads[name] for name in links.values() if name != WORLD and b.links[name].role != "site"}
-    heads = [(a.joints[first].link, b.joints[second].link) for first, second in joints.items()]
-    roots_a, roots_b = ([name for name in _named_links(m) if m.links[name].parent == WORLD] for m in (a, b))
-    if len(roots_a) == len(roots_b) == 1 and all(_is_base(m, roots[0]) for m, roots in ((a, roots_a), (b, roots_b))):
-        heads.append((roots_a[0], roots_b[0]))
-    for first, second in heads:
-        if a.heads[first] not in held_a and b.heads[second] not in held_b:
-            links[first] = second
-            held_a.add(a.heads[first])
-            held_b.add(b.heads[second])
-            mine, theirs = a.links[first].joint, b.links[second].joint
-            if mine and theirs and mine.kind == theirs.kind == "floating":
-                joints[mine.name] = theirs.name
-
+    _infer_from_the_trees(a, b, links, joints)
     links = {name: links[name] for name in a.links if name in links}
     joints = {name: joints[name] for name in a.joints if name in joints}
     return Match(
@@ -83,13 +72,45 @@ def match_models(a: Model, b: Model, settings: Settings) -> Match:
     )
 
 
-def _is_base(model: Model, name: str) -> bool:
-    joint = model.links[name].joint
-    return joint is None or joint.kind == "floating"
+def _infer_from_the_trees(a: Model, b: Model, links: dict[str, str], joints: dict[str, str]) -> None:
+    """Add what the names leave open: the two bases, the links of matched joints, and the joints of matched links."""
+    links_b, joints_b = set(links.values()), set(joints.values())
+
+    def pair_links(first: str, second: str) -> None:
+        if first not in links and second not in links_b:
+            links[first] = second
+            links_b.add(second)
+
+    base_a, base_b = _nameless_base(a, links), _nameless_base(b, links_b)
+    if base_a and base_b:
+        pair_links(base_a, base_b)
+    for first, second in joints.items():
+        pair_links(a.joints[first].link, b.joints[second].link)
+    waiting = list(links.items())
+    while waiting:
+        first, second = waiting.pop()
+        mine, theirs = a.links[first], b.links[second]
+        if mine.joint and theirs.joint and mine.joint.name not in joints and theirs.joint.name not in joints_b:
+            joints[mine.joint.name] = theirs.joint.name
+            joints_b.add(theirs.joint.name)
+        if mine.parent and theirs.parent and a.links[mine.parent].role == b.links[theirs.parent].role == "between":
+            pair_links(mine.parent, theirs.parent)
+            waiting.append((mine.parent, theirs.parent))
+
+
+def _nameless_base(model: Model, matched: Collection[str]) -> str | None:
+    """The one fixed or floating link on the world, unless a name already says what its mass belongs to."""
+    roots = [link for link in model.links.values() if link.parent == WORLD and link.role != "site"]
+    if len(roots) != 1 or (roots[0].joint and roots[0].joint.kind != "floating"):
+        return None
+    welded = (name for name in matched if model.heads[name] == model.heads[roots[0].name])
+    return None if any(model.links[name].inertial.mass > TOKEN_MASS for name in welded) else roots[0].name
 
 
 def _named_links(model: Model) -> list[str]:
-    return [name for name, link in model.links.items() if link.role == "link" and name != WORLD]
+    """A body without a name goes by its number, unless its joint has a name to go by."""
+    real = (link for link in model.links.values() if link.role == "link" and link.name != WORLD)
+    return [link.name for link in real if not (link.name.startswith("body #") and link.joint and link.joint.named)]
 
 
 def _spare_frames(model: Model, matched: Collection[str]) -> list[str]:

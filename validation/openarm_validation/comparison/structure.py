@@ -22,7 +22,7 @@ def compare_structure(context: Context) -> None:
         mine, theirs = context.a.joints[first], context.b.joints[second]
         if mine.kind != theirs.kind:
             context.cause("joint-type", first, f"{mine.kind} against {theirs.kind}", STRUCTURAL)
-        if first in match.inferred_joints and mine.scalar:
+        if first in match.inferred_joints and first != second and mine.scalar:
             if mine.named and theirs.named:
                 context.cause("name", first, f"is called {second} in B; map the names if that is meant", AT_THE_LIMIT)
             else:
@@ -30,7 +30,9 @@ def compare_structure(context: Context) -> None:
     renamed = [
         f"{first} = {second}"
         for first, second in match.links.items()
-        if first in match.inferred_links and context.a.links[first].role == context.b.links[second].role == "link"
+        if first in match.inferred_links
+        and first != second
+        and context.a.links[first].role == context.b.links[second].role == "link"
     ]
     if renamed:
         context.harmless("name", "links matched by their place in the tree", listed(renamed, len(renamed)))

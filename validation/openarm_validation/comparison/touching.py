@@ -11,7 +11,7 @@ from openarm_validation.wording import counted, millimetres
 
 # An overlap shallower than this, in metres, may come and go with rounding.
 _GRAZING = 1e-4
-_KINEMATIC = ("missing", "parent", "joint-type", "axis", "frame")
+_KINEMATIC = ("parent", "joint-type", "axis", "frame")
 
 
 def compare_contacts(context: Context, differing: Collection[str]) -> None:
@@ -24,7 +24,7 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
         skipped |= _renamed({*(b.excludes or ()), *never_tested(b)}, match.in_b.mover)
     else:
         skipped = _renamed(_compare_excludes(context), match.in_a.mover)
-    if any(cause.kind in _KINEMATIC for cause in context.causes):
+    if any(map(match.lost_links, "AB")) or any(cause.kind in _KINEMATIC for cause in context.causes):
         context.not_compared.append("contacts, because the links move differently")
         return
 

@@ -1,15 +1,12 @@
-"""Couplings, effort limits and actuators, and the options that only MJCF has."""
+"""Effort limits and actuators, and the options that only MJCF has."""
 
-from collections.abc import Mapping
-
-from openarm_validation.comparison.context import AT_THE_LIMIT, STRUCTURAL, Context
+from openarm_validation.comparison.context import AT_THE_LIMIT, Context
+from openarm_validation.comparison.couplings import compare_couplings
 from openarm_validation.drives import (
-    Tie,
     actuators_by_joint,
     close,
     drive_difference,
     efforts,
-    is_linear,
     ties,
     unequal_sides,
 )
@@ -18,77 +15,31 @@ from openarm_validation.wording import against, figure, listed
 
 
 def compare_transmissions(context: Context) -> None:
-    explained = _compare_couplings(context)
+    explained = _with_coupled(context, compare_couplings(context))
     if context.a.format != context.b.format:
-        _compare_sides(context)
+        _compare_sides(context, explained)
         context.not_compared.append("actuator types and gains, and solver options, which URDF cannot express")
         if special := [name for name in (*context.a.extras, *context.b.extras) if not name.startswith("option ")]:
             context.not_compared.append(f"{listed(special)}, which URDF cannot express")
     elif context.a.format == "MJCF":
-        explained |= _compare_actuators(context)
+        explained |= _compare_actuators(context, explained)
         _compare_extras(context)
     _compare_efforts(context, explained)
     context.not_compared.append("visual geometry, sensors, cameras, keyframes, and contact and constraint parameters")
 
 
-def _compare_couplings(context: Context) -> set[str]:
-    """Returns the joints whose couplings differ, by A's names."""
-    ties_a, ties_b, joints = ties(context.a), ties(context.b), context.match.joints
-    in_a = {second: first for first, second in joints.items()}
-    stated = [(c.follower, c.leader) for c in context.a.couplings if is_linear(c)]
-    stated += [(in_a.get(c.follower, ""), in_a.get(c.leader or "")) for c in context.b.couplings if is_linear(c)]
-    differing: set[str] = set()
-    for follower, leader in stated:
-        if follower not in joints or leader is None or leader not in joints or {follower, leader} <= differing:
-            continue
-        mine, theirs = _relation(ties_a, follower, leader), _relation(ties_b, joints[follower], joints[leader])
-        # A flipped axis is the cause, whether or not the coupling was written to follow it.
-        sign_f, sign_l = (-1 if name in context.flipped else 1 for name in (follower, leader))
-        accepted = [] if theirs is None else [theirs, (theirs[0] * sign_f * sign_l, theirs[1] * sign_f)]
-        unit = context.size if context.a.joints[follower].kind == "prismatic" else 1.0
-        if not any(
-            mine and close(mine[0], m, context.tolerance) and close(mine[1], c, context.tolerance, unit)
-            for m, c in accepted
-        ):
-            differing |= {follower, leader}
-            message = f"coupling {_equation(mine, leader)} against {_equation(theirs, leader)}"
-            context.cause("coupling", follower, message, STRUCTURAL / 2)
-
-    curved_a = {(c.follower, c.leader): c.polynomial for c in context.a.couplings if not is_linear(c)}
-    curved_b = {
-        (in_a.get(c.follower, c.follower), in_a.get(c.leader or "", c.leader)): c.polynomial
-        for c in context.b.couplings
-        if not is_linear(c)
-    }
-    for follower, leader in curved_a | curved_b:
-        polynomials = [each.get((follower, leader), ()) for each in (curved_a, curved_b)]
-        if follower in joints and not close(polynomials[0], polynomials[1], context.tolerance):
-            if follower in differing:  # linear in the other file, and reported as missing from this one
-                context.causes[:] = [c for c in context.causes if (c.kind, c.subject) != ("coupling", follower)]
-            differing |= {follower, leader or follower}
-            words = " against ".join(figure(each, 12) if each else "none, or a linear one" for each in polynomials)
-            context.cause(
-                "coupling", follower, f"polynomial coupling to {leader or 'a constant'}: {words}", STRUCTURAL / 2
-            )
-    return differing
+def _with_coupled(context: Context, differing: set[str]) -> set[str]:
+    """Joints, by A's names, that are coupled to one of `differing` or to one that the other file lacks."""
+    found = set()
+    in_a = {second: first for first, second in context.match.joints.items()}
+    for model, names in ((context.a, {name: name for name in context.match.joints}), (context.b, in_a)):
+        tied = ties(model)
+        roots = {tie.root for name, tie in tied.items() if name not in names or names[name] in differing}
+        found |= {names[name] for name in names if tied[name].root in roots}
+    return found
 
 
-def _relation(tied: Mapping[str, Tie], follower: str, leader: str) -> tuple[float, float] | None:
-    """Multiplier and offset of q_follower against q_leader."""
-    if tied[follower].root != tied[leader].root:
-        return None
-    multiplier = tied[follower].multiplier / tied[leader].multiplier
-    return multiplier, tied[follower].offset - multiplier * tied[leader].offset
-
-
-def _equation(relation: tuple[float, float] | None, leader: str) -> str:
-    if relation is None:
-        return "none"
-    multiplier, offset = relation
-    return f"{multiplier:.12g} × {leader}" + (f" {'+' if offset > 0 else '-'} {abs(offset):.12g}" if offset else "")
-
-
-def _compare_actuators(context: Context) -> set[str]:
+def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
     driven_a, driven_b = actuators_by_joint(context.a), actuators_by_joint(context.b)
     differing, reported = set(), set()
     for first, second in context.joint_pairs:
@@ -100,7 +51,7 @@ def _compare_actuators(context: Context) -> set[str]:
         ]
         if not how and len(signs) == 1 and directions[0] != directions[1]:
             how = "the actuator's direction is reversed"
-        if how:
+        if how and not (first.name in explained and how.startswith("gear")):
             differing.add(first.name)
             if (key := tuple(actuator.name for actuator in mine or theirs)) not in reported:  # once for a tendon
                 reported.add(key)
@@ -123,7 +74,7 @@ def _compare_extras(context: Context) -> None:
             context.cause("option", name, values, 5 * AT_THE_LIMIT)
 
 
-def _compare_sides(context: Context) -> None:
+def _compare_sides(context: Context, explained: set[str]) -> None:
     """URDF has no actuators, but where it gives left and right the same effort, the MJCF should drive them alike."""
     mjcf_is_a = context.a.format == "MJCF"
     mjcf, urdf = (context.a, context.b) if mjcf_is_a else (context.b, context.a)
@@ -137,6 +88,8 @@ def _compare_sides(context: Context) -> None:
             continue
         # A wrong force or a missing actuator is reported as an effort, at the joint that has it.
         if how.startswith("force range") or not (driven[left] and driven[right]) or driven[left][0].name in reported:
+            continue
+        if how.startswith("gear") and explained & {left, right, in_urdf[left], in_urdf[right]}:
             continue
         reported.add(driven[left][0].name)
         message = f"in {'A' if mjcf_is_a else 'B'} it is driven unlike {right}: {how}"

@@ -104,6 +104,7 @@ def _links(
 def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
     dof = model.jnt_dofadr[j]
     damping, armature = mjcf_drives.added_by_actuators(model, j)
+    low, high = model.jnt_range[j].tolist()
     stiffness = float(model.jnt_stiffness[j])
     return Joint(
         name,
@@ -111,7 +112,8 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
         link,
         model.jnt_axis[j].copy(),
         model.jnt_pos[j].copy(),
-        limits=mjcf_drives.as_range(model.jnt_range[j]) if model.jnt_limited[j] else UNLIMITED,
+        # MuJoCo takes a range that is upside down as none at all; it is kept so that it can be reported.
+        limits=(low, high) if model.jnt_limited[j] or low > high else UNLIMITED,
         effort=mjcf_drives.as_range(model.jnt_actfrcrange[j]) if model.jnt_actfrclimited[j] else None,
         damping=float(model.dof_damping[dof]) + damping,
         friction=float(model.dof_frictionloss[dof]),

@@ -30,7 +30,7 @@ from openarm_validation.xmlfile import Element, is_file, load_xml
 
 def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[str, Path]) -> Model:
     for element in root.iter(etree.Element):
-        if "xacro" in (etree.QName(element).namespace or ""):
+        if element.tag.startswith("xacro:") or "xacro" in element.tag.rpartition("}")[0]:
             raise InputError(f"{path}:{element.sourceline}: this is a xacro template; expand it with `xacro` first")
     reader = ElementReader(MeshFinder(path, packages), root.get("version", "1.0"))
     link_elements, joint_elements = _by_name(root, "link", reader), _by_name(root, "joint", reader)
@@ -43,6 +43,9 @@ def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[st
     engine = None
     if not malformed:
         compiled, complaint = _load(root)
+        if complaint and not (retry := _load(bare := _without_geometry(root)))[1]:
+            reader.findings.append(Finding("warning", "engine", "", f"Pinocchio leaves out geometry: {complaint}"))
+            root, (compiled, complaint) = bare, retry
         if complaint:
             reader.error("engine", "", f"Pinocchio refuses the file: {complaint}", None)
         else:
@@ -142,9 +145,15 @@ def _load(root: Element) -> tuple[Any, str]:
     return compiled, "; ".join(errors[:2]) or failure
 
 
+def _without_geometry(root: Element) -> Element:
+    bare = copy.deepcopy(root)
+    etree.strip_elements(bare, "visual", "collision", "material")
+    return bare
+
+
 def _with_engine_inertials(links: Mapping[str, Link], root: Element) -> dict[str, Link]:
     """Pinocchio adds a moving link to its fixed children, but keeps a fixed link's own inertial: so fix every joint."""
-    welded = copy.deepcopy(root)
+    welded = _without_geometry(root)
     child_of = {}
     for number, joint in enumerate(welded.iterchildren("joint")):
         joint.attrib.update({"type": "fixed", "name": f"weld {number}"})

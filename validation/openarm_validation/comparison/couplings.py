@@ -1,0 +1,78 @@
+"""Mimics and joint equalities, which neither the mass matrix nor the bias can show."""
+
+from collections.abc import Mapping
+
+from openarm_validation.comparison.context import STRUCTURAL, Context
+from openarm_validation.drives import Tie, close, is_linear, ties
+from openarm_validation.wording import figure
+
+_Relation = tuple[float, float]  # multiplier and offset
+
+
+def compare_couplings(context: Context) -> set[str]:
+    """Returns the joints whose couplings differ, by A's names."""
+    in_a = {second: first for first, second in context.match.joints.items()}
+    words: dict[str, list[str]] = {}  # for each follower, what A and what B says
+    differing: set[str] = set()
+
+    def report(follower: str, leader: str | None, *said: str) -> None:
+        differing.update({follower, leader or follower})
+        words[follower] = [new or old for new, old in zip(said, words.get(follower, ["", ""]), strict=True)]
+
+    ties_a, ties_b, joints = ties(context.a), ties(context.b), context.match.joints
+    stated = [(c.follower, c.leader) for c in context.a.couplings if is_linear(c)]
+    stated += [(in_a.get(c.follower, ""), in_a.get(c.leader or "")) for c in context.b.couplings if is_linear(c)]
+    for follower, leader in stated:
+        if follower in joints and leader is not None and leader in joints and not {follower, leader} <= differing:
+            mine, theirs = _relation(ties_a, follower, leader), _relation(ties_b, joints[follower], joints[leader])
+            if not _same(context, follower, leader, mine, theirs):
+                report(follower, leader, _equation(mine, leader), _equation(theirs, leader))
+
+    curved_a = {(c.follower, c.leader): c.polynomial for c in context.a.couplings if not is_linear(c)}
+    curved_b = {
+        (in_a.get(c.follower, c.follower), in_a.get(c.leader or "", c.leader)): c.polynomial
+        for c in context.b.couplings
+        if not is_linear(c)
+    }
+    for follower, leader in curved_a | curved_b:
+        first, second = curved_a.get((follower, leader), ()), curved_b.get((follower, leader), ())
+        if follower in joints and not close(first, second, context.tolerance):
+            report(follower, leader, _polynomial(first, leader), _polynomial(second, leader))
+
+    for follower, (in_first, in_second) in words.items():
+        context.cause(
+            "coupling", follower, f"coupling {in_first or 'none'} against {in_second or 'none'}", STRUCTURAL / 2
+        )
+    return differing
+
+
+def _relation(tied: Mapping[str, Tie], follower: str, leader: str) -> _Relation | None:
+    if tied[follower].root != tied[leader].root:
+        return None
+    multiplier = tied[follower].multiplier / tied[leader].multiplier
+    return multiplier, tied[follower].offset - multiplier * tied[leader].offset
+
+
+def _same(context: Context, follower: str, leader: str, a: _Relation | None, b: _Relation | None) -> bool:
+    if a is None or b is None:
+        return False
+    # A flipped axis is the cause, whether or not the coupling was written to follow it.
+    sign_follower, sign_leader = (-1 if name in context.flipped else 1 for name in (follower, leader))
+    scale = context.size if context.a.joints[follower].kind == "prismatic" else 1.0
+    return any(
+        close(a[0], multiplier, context.tolerance) and close(a[1], offset, context.tolerance, scale)
+        for multiplier, offset in (b, (b[0] * sign_follower * sign_leader, b[1] * sign_follower))
+    )
+
+
+def _equation(relation: _Relation | None, leader: str) -> str:
+    if relation is None:
+        return ""
+    multiplier, offset = relation
+    return f"{multiplier:.12g} × {leader}" + (f" {'+' if offset > 0 else '-'} {abs(offset):.12g}" if offset else "")
+
+
+def _polynomial(coefficients: tuple[float, ...], leader: str | None) -> str:
+    if len(coefficients) == 1:
+        return f"locked at {coefficients[0]:.12g}"
+    return f"the polynomial {figure(coefficients, 12)} of {leader}" if coefficients else ""
