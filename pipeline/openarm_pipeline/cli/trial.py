@@ -3,6 +3,7 @@
 import typer
 
 from openarm_pipeline.packaged import data_root
+from openarm_validation.trials.gripper.commands import audit, grasps, grip, linkage, slip
 
 trials = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
@@ -11,3 +12,10 @@ trials = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 def _trial(context: typer.Context) -> None:
     """Make the emitted model do physical work, and measure it."""
     context.obj = data_root()
+
+
+trials.command()(grip)
+trials.command()(linkage)
+trials.command()(slip)
+trials.command()(audit)
+trials.command()(grasps)

@@ -1,0 +1,1 @@
+"""Trials of the gripper: does the model grip like the mechanism?"""

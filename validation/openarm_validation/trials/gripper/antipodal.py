@@ -1,0 +1,174 @@
+"""Planning parallel-jaw grasps on a solid. O is the mesh's frame, with z up; G is the gripper's grasp frame."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from openarm_validation.kinematics import inverse, pose
+from openarm_validation.model import Array
+from openarm_validation.trials.gripper.bench import Bench, Load
+from openarm_validation.trials.gripper.hand import HandModel, colliding_geoms, geom_points
+from openarm_validation.trials.gripper.surface import Solid, area_vectors, box_planes, clip, exits, sample, unit
+from openarm_validation.trials.gripper.wrench import capacity, contact_wrenches, quality
+
+UP = np.array([0.0, 0.0, 1.0])
+STAGES = ("sampled", "antipodal", "within the stroke", "clear of the gripper", "in force closure")
+CLEARANCE = 0.05  # of the stroke: the gap between each pad and the object before closing
+_ROLLS = np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180])  # from the approach that is nearest to downward
+_SKIN = 1e-4  # surface this close to a pad touches it
+_DIAGONALS = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]]).T
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """The convex space in G that one shape of the gripper sweeps, with the fingers at zero travel."""
+
+    points: Array
+    planes: Array
+    side: int
+    """+1 and −1 for the fingers, along y; 0 for the rest."""
+
+    @staticmethod
+    def swept(points: Array, side: int, sweep: Array) -> "Piece":
+        hull = ConvexHull(np.vstack([points, points + sweep]))
+        return Piece(hull.points[hull.vertices], np.unique(hull.equations.round(9), axis=0), side)
+
+
+@dataclass(frozen=True, eq=False)
+class Jaws:
+    """What the planner knows of the gripper. Friction and torsion are those of a live contact."""
+
+    hand: HandModel
+    pieces: tuple[Piece, ...]
+    friction: float
+    torsion: float
+
+    @staticmethod
+    def from_hand(hand: HandModel) -> "Jaws":
+        bench = Bench(hand)
+        bench.place(0)
+        model, gap = bench.model, CLEARANCE * hand.stroke
+        sides = {model.body(name).id: side for name, side in zip(hand.fingers, (1, -1), strict=True)}
+        pieces = []
+        for geom in colliding_geoms(model):
+            points, side = (
+                geom_points(model, bench.data, geom),
+                sides.get(model.body_weldid[model.geom_bodyid[geom]], 0),
+            )
+            # It comes in with the jaws open by `gap`, then closes to just short of the touch.
+            pieces.append(Piece.swept(points + np.array([0, side * gap, 0]), side, np.array([0, 0, -hand.widest])))
+            if side:
+                pieces.append(Piece.swept(points + np.array([0, side * 1e-6, 0]), side, np.array([0, side * gap, 0])))
+        bench = Bench(hand, Load.block(hand.widest / 2, hand.widest / 2))
+        bench.grasp(hand.widest / 2)
+        torsion = min((touch.torsion for touch in bench.touches()), default=0.0)
+        return Jaws(hand, tuple(pieces), bench.friction(), torsion)
+
+    @property
+    def widest(self) -> float:
+        return self.hand.widest - 2 * CLEARANCE * self.hand.stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Grasp:
+    X_OG: Array
+    width: float
+    quality: float
+    wrenches: tuple[Array, Array]
+    """Of each pad, in G and about the centre of mass."""
+
+    def weight_held(self, jaw_force: float) -> float:
+        """At rest and at best: no other sharing of the load among the contacts holds more."""
+        first, second = self.wrenches
+        up = np.r_[UP @ self.X_OG[:3, :3], 0, 0, 0]
+        return 2 * jaw_force * capacity(np.vstack(self.wrenches), np.r_[-first[:, 1], second[:, 1]], up)
+
+
+def moved(points: Array, X: Array) -> Array:
+    return np.asarray((points.reshape(-1, 3) @ X[:3, :3].T + X[:3, 3]).reshape(points.shape))
+
+
+def _antipodes(solid: Solid, point: Array, normal: Array, friction: float) -> Iterator[tuple[Array, Array]]:
+    """The points, each with its line from `point`, such that the line lies within the friction cones at both ends."""
+    least = 1 / np.hypot(1, friction)
+    found = exits(solid.triangles, point, -normal)[1]
+    # Between faces that are not parallel, the bisector leans equally on both.
+    axes = [unit(found[0] - normal)] if len(found) and found[0] @ -normal < 0.999 else []
+    for axis in [*axes, -normal]:
+        for distance, other in zip(*exits(solid.triangles, point, axis), strict=True):
+            if distance > _SKIN and min(other @ axis, -normal @ axis) >= least:
+                yield point + distance * axis, axis
+
+
+def _frames(centre: Array, axis: Array) -> Iterator[Array]:
+    down = (axis @ UP) * axis - UP
+    first = unit(down if np.linalg.norm(down) > 1e-6 else np.cross(axis, [0, 1, 0]))
+    for roll in _ROLLS:
+        approach = np.cos(roll) * first + np.sin(roll) * np.cross(axis, first)
+        yield pose(np.column_stack([np.cross(axis, approach), axis, approach]), centre)
+
+
+def _collides(jaws: Jaws, triangles: Array, travel: float) -> bool:
+    low, high = triangles.min(axis=1), triangles.max(axis=1)
+    for piece in jaws.pieces:
+        shift = np.array([0, piece.side * travel, 0])
+        near = ((high >= piece.points.min(axis=0) + shift) & (low <= piece.points.max(axis=0) + shift)).all(axis=1)
+        if len(clip(triangles[near] - shift, piece.planes)):
+            return True
+    return False
+
+
+def _lowest(jaws: Jaws, X_OG: Array, travel: float) -> float:
+    heights = ((piece.points @ X_OG[2, :3]).min() + piece.side * travel * X_OG[2, 1] for piece in jaws.pieces)
+    return float(min(heights) + X_OG[2, 3])
+
+
+def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, patch: Array) -> Grasp | None:
+    """None without force closure. Each pad touches `patch` at up to four corners."""
+    com, wrenches = moved(solid.com, inverse(X_OG)), []
+    for side in (1, -1):
+        touched = clip(patch, np.array([[0, -side, 0, width / 2 - _SKIN]]))
+        touched = touched[side * area_vectors(touched)[:, 1] > 1e-16]
+        if not len(touched):
+            return None
+        points = touched.reshape(-1, 3)
+        corners = np.unique((points @ _DIAGONALS).argmax(axis=0))
+        normals = -unit(area_vectors(touched[corners // 3]))
+        wrenches.append(contact_wrenches(points[corners] - com, normals, jaws.friction, jaws.torsion, solid.radius))
+    epsilon = quality(np.vstack(wrenches))
+    return Grasp(X_OG, width, epsilon, (wrenches[0], wrenches[1])) if epsilon else None
+
+
+def _fit(solid: Solid, jaws: Jaws, ends: Array, axis: Array, floor: float) -> tuple[Array, float, Array] | None:
+    """At the first roll about the axis that is clear: X_OG, the width, and the surface between the pads."""
+    hand = jaws.hand
+    # On a slope a pad's edge touches before its middle does.
+    reach = np.linalg.norm(ends[1] - ends[0]) / 2 + min(jaws.friction, 1) * np.linalg.norm(hand.face)
+    half = np.array([hand.face[0], reach, hand.face[1]])
+    for X_OG in _frames(ends.mean(axis=0), axis):
+        triangles = moved(solid.triangles, inverse(X_OG))
+        patch = clip(triangles, box_planes(-half, half))
+        low, high = patch[..., 1].min(), patch[..., 1].max()
+        middle, width = np.array([0, (low + high) / 2, 0]), float(high - low)
+        X_OG, travel = X_OG @ pose(np.eye(3), middle), hand.travel_at(width)
+        fits = 0 <= travel <= hand.travel_at(jaws.widest) and _lowest(jaws, X_OG, travel) >= floor
+        if fits and not _collides(jaws, triangles - middle, travel):
+            return X_OG, width, patch - middle
+    return None
+
+
+def plan_grasps(solid: Solid, jaws: Jaws, samples: int, seed: int, table: bool) -> tuple[list[Grasp], Counter[str]]:
+    """Grasps in force closure, best first, and how many samples got through each of `STAGES`."""
+    floor = solid.points[:, 2].min() if table else -np.inf
+    grasps, counts = [], Counter({STAGES[0]: samples})
+    for point, normal in zip(*sample(solid.triangles, samples, np.random.default_rng(seed)), strict=True):
+        pairs = list(_antipodes(solid, point, normal, jaws.friction))
+        narrow = [(other, axis) for other, axis in pairs if np.linalg.norm(other - point) <= jaws.widest]
+        fit = next(filter(None, (_fit(solid, jaws, np.array([point, b]), axis, floor) for b, axis in narrow)), None)
+        grasp = _grasp(solid, jaws, *fit) if fit else None
+        grasps += [grasp] if grasp else []
+        counts.update(stage for stage, reached in zip(STAGES[1:], (pairs, narrow, fit, grasp), strict=True) if reached)
+    return sorted(grasps, key=lambda grasp: -grasp.quality), counts

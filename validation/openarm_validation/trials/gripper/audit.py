@@ -1,0 +1,166 @@
+"""`audit`: the checklist "Preventing slip" of MuJoCo's manual, read from the compiled model and a live grasp."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from openarm_validation.errors import InputError
+from openarm_validation.model import Array
+from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Load, Touch
+from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
+
+CREEP_LIMIT = 0.1  # mm/s
+_SAMPLES = 100
+_NOSLIP_ITERATIONS = 3
+_IMPLICIT = ("implicit", "implicitfast", "discrete")
+
+
+@dataclass(frozen=True)
+class Item:
+    limit: Limit
+    found: str
+    remedy: str
+
+
+@dataclass(frozen=True, eq=False)
+class Hold:
+    """A cube pinched at rest. `touches` and `normal_force` are from before it has any weight."""
+
+    touches: list[Touch]
+    normal_force: float
+    friction: float
+    times: Array
+    sag: Array
+    forces: Array
+    dropped: bool
+
+    @property
+    def creep(self) -> float:
+        """In mm/s."""
+        return float(1e3 * (self.sag[-1] - self.sag[0]) / self.times[-1])
+
+    @property
+    def creep_text(self) -> str:
+        return "the cube falls out" if self.dropped else f"{self.creep:.2g} mm/s"
+
+
+def _hold(hand: HandModel, mass: float, width: float, force: float | None, seconds: float, noslip: bool) -> Hold:
+    bench = Bench(hand, Load.block(width, width, mass))
+    if noslip:
+        bench.model.opt.noslip_iterations = _NOSLIP_ITERATIONS
+    bench.grasp(width, force)
+    touches, normal_force, friction = bench.touches(), float(bench.jaw_forces().min()), bench.friction()
+    if force is not None and 0 < normal_force < 0.9 * force:
+        most = f"{normal_force:.4g} N"
+        raise InputError(f"--force {force:g} N is more than a jaw gives on {width * 1e3:.4g} mm, which is {most}")
+    bench.model.opt.gravity = hand.gravity * DOWN
+    rows = []
+    for wait in [SETTLE, *[seconds / _SAMPLES] * _SAMPLES]:
+        bench.run(wait)
+        rows.append([bench.data.time, np.linalg.norm(bench.load_pose()[:3, 3]), bench.jaw_forces().mean()])
+        if (dropped := rows[-1][1] > 2 * width) and len(rows) > 1:
+            break
+    times, sag, forces = np.array(rows).T
+    return Hold(touches, normal_force, friction, times - times[0], sag, forces, bool(dropped))
+
+
+def _contact_items(hand: HandModel, hold: Hold, weight: float) -> list[Item]:
+    on_pads = [touch for touch in hold.touches if touch.on_pad]
+    points = [sum(touch.side == side for touch in on_pads) for side in (0, 1)]
+    priority = min(int(hand.model.geom(pad).priority[0]) for side in hand.pads for pad in side)
+    dimension = min((touch.dimension for touch in on_pads), default=0)
+    torsion = min((touch.torsion for touch in on_pads), default=0.0)
+    budget = 2 * hold.friction * hold.normal_force
+    return [
+        Item(
+            Limit("normal force", budget / weight, "at least", 2, "× weight"),
+            f"{hold.normal_force:.4g} N holds {budget:.4g} N; the weight is {weight:.4g} N",
+            "raise the actuator's gain or force range",
+        ),
+        Item(
+            Limit("sliding friction", hold.friction, "at least", 0.5),
+            f"μ = {hold.friction:.3g} in the contacts",
+            "raise the pads' first `friction` coefficient",
+        ),
+        Item(
+            Limit("priority", priority, "at least", 1),
+            f"pads have priority {priority}",
+            'give the pads priority="1", so that their parameters count whatever they touch',
+        ),
+        Item(
+            Limit("torsional friction", torsion * 1e3, "at least", 0.1, "mm"),
+            f"condim {dimension}" + (f", {torsion * 1e3:.3g} mm" if dimension > 3 else ""),
+            'give the pads condim="4" and a second `friction` coefficient',
+        ),
+        Item(
+            Limit("contact points", min(points), "at least", 3, "on each pad"),
+            f"{points[0]} and {points[1]}",
+            "use flat boxes as pads, and leave multiccd and nativeccd enabled",
+        ),
+    ]
+
+
+def _option_items(option: Any) -> list[Item]:
+    integrator = mujoco.mjtIntegrator(option.integrator).name.removeprefix("mjINT_").lower()
+    cone = mujoco.mjtCone(option.cone).name.removeprefix("mjCONE_").lower()
+    flags = {"multiccd": mujoco.mjtDisableBit.mjDSBL_MULTICCD, "nativeccd": mujoco.mjtDisableBit.mjDSBL_NATIVECCD}
+    disabled = [name for name, bit in flags.items() if option.disableflags & int(bit)]
+    return [
+        Item(
+            Limit("collision flags", len(disabled), "at most", 0, "disabled"),
+            f"{' and '.join(disabled)} disabled" if disabled else "multiccd and nativeccd enabled",
+            "leave multiccd and nativeccd enabled",
+        ),
+        Item(
+            Limit("integrator", integrator in _IMPLICIT, "at least", 1, "implicit"),
+            integrator,
+            'set integrator="implicitfast"',
+        ),
+        Item(Limit("cone", cone == "elliptic", "at least", 1, "elliptic"), cone, 'set cone="elliptic"'),
+        Item(Limit("impratio", option.impratio, "at least", 10), f"{option.impratio:g}", 'set impratio="10"'),
+    ]
+
+
+def _hold_items(hold: Hold, noslip: Hold, iterations: int) -> list[Item]:
+    ripple = np.nan if hold.dropped or not hold.forces.any() else 100 * np.ptp(hold.forces) / hold.forces.mean()
+    needed = not iterations and noslip.creep <= CREEP_LIMIT < hold.creep
+    return [
+        Item(
+            Limit("vibration", ripple, "at most", 1, "%"),
+            hold.creep_text if hold.dropped else f"the normal force varies by {ripple:.2f} %",
+            "hold the cube first" if hold.dropped else "shorten the time step, or add armature to the fingers",
+        ),
+        Item(
+            Limit("noslip", needed, "at most", 0, "needed but off"),
+            f"{iterations} iterations" if iterations else f"off; with it, {noslip.creep_text}",
+            f'set noslip_iterations="{_NOSLIP_ITERATIONS}", if the cone and impratio are not enough',
+        ),
+        Item(Limit("creep", hold.creep, "at most", CREEP_LIMIT, "mm/s"), hold.creep_text, "mend what fails above"),
+    ]
+
+
+def audit_trial(
+    hand: HandModel, mass: float = 1.0, width: float | None = None, force: float | None = None, seconds: float = 2.0
+) -> TrialResult:
+    width = hand.widest / 2 if width is None else width
+    hand.check_width(width)
+    option = hand.model.opt
+    hold = _hold(hand, mass, width, force, seconds, noslip=False)
+    noslip = hold if option.noslip_iterations else _hold(hand, mass, width, force, seconds, noslip=True)
+    items = [
+        *_contact_items(hand, hold, mass * hand.gravity),
+        *_option_items(option),
+        *_hold_items(hold, noslip, option.noslip_iterations),
+    ]
+    title = f"Pinching a {width * 1e3:.4g} mm cube of {mass:g} kg for {seconds:g} s"
+    table = Table(title, ["check", "found", "passed"], [(i.limit.name, i.found, i.limit.passed) for i in items])
+    curves = [
+        Curve(label, each.times.tolist(), (1e3 * (each.sag - each.sag[0])).tolist())
+        for label, each in {"as the model is": hold, "with noslip": noslip}.items()
+    ]
+    notes = [f"For {item.limit.name}: {item.remedy}." for item in items if not item.limit.passed]
+    panel = Panel(title, "time, s", "creep, mm", curves)
+    return TrialResult("audit", hand.label, [table], [item.limit for item in items], notes, [panel])

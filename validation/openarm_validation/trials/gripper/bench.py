@@ -1,0 +1,293 @@
+"""A gripper taken off its arm, with an object between its jaws. The bench's world is the grasp frame G.
+
+The hand keeps the robot's options, contact parameters and constraint softness. Gravity starts at zero.
+"""
+
+import math
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from openarm_validation.engines import mujoco_warnings
+from openarm_validation.errors import InputError
+from openarm_validation.kinematics import inverse
+from openarm_validation.model import Array
+from openarm_validation.trials.gripper.hand import HandModel, body_pose
+from openarm_validation.trials.motion import minimum_jerk
+
+LOAD = "trial/load"
+DOWN = np.array([0.0, 0.0, 1.0])  # the hand points at the floor
+SETTLE = 0.25  # s; over ten time constants of a finger's servo
+_CARRIAGE = "trial/carriage"
+_CARRIAGE_MASS = 1e3  # kg, so that neither the load nor its slipping disturbs the move
+_BANDWIDTH = 0.25  # of the carriage's servo, in radians for each time step
+_LOOP_STEP = 0.05  # of the stroke; small enough that a loop keeps its assembly
+
+
+class Diverged(Exception):
+    """MuJoCo gave up. It resets the state when it does, so nothing measured after that means anything.
+
+    The arguments are the gripper's label and MuJoCo's warning.
+    """
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """A rigid object with MuJoCo's default contact parameters: a box of half sizes `box`, or convex `hulls`."""
+
+    mass: float
+    com: Array
+    inertia: Array
+    box: Array | None = None
+    hulls: Sequence[Array] = ()
+    fixed: bool = False
+
+    @staticmethod
+    def block(width: float, side: float, mass: float = 1.0, fixed: bool = False) -> "Load":
+        size = np.array([side, width, side])
+        return Load(mass, np.zeros(3), np.diag(size @ size - size**2) * mass / 12, size / 2, fixed=fixed)
+
+
+@dataclass(frozen=True)
+class Touch:
+    """One contact of a finger. `push` is the force on the finger along its opening direction."""
+
+    side: int
+    on_pad: bool
+    normal_force: float
+    push: float
+    friction: float
+    torsion: float
+    dimension: int
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """One row for each step: the carriage's acceleration, and the load's place and speed against the carriage."""
+
+    acceleration: Array
+    slip: Array
+    slip_speed: Array
+
+
+def wxyz(rotation: Array) -> Array:
+    quaternion = np.zeros(4)
+    mujoco.mju_mat2Quat(quaternion, rotation.ravel())
+    return quaternion
+
+
+def _add_load(spec: Any, load: Load) -> None:
+    moments, axes = np.linalg.eigh(load.inertia)
+    body = spec.worldbody.add_body(name=LOAD, mass=load.mass, ipos=load.com, inertia=moments, explicitinertial=True)
+    body.iquat = wxyz(axes * np.linalg.det(axes))
+    if not load.fixed:
+        body.add_freejoint(name=LOAD)
+    if load.box is not None:
+        body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=load.box)
+    for index, points in enumerate(load.hulls):
+        shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
+        mesh = spec.add_mesh(name=f"{LOAD}{index}", uservert=points.ravel(), inertia=shell)
+        body.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name)
+
+
+def _assemble(hand: HandModel, load: Load | None, moving: bool) -> Any:
+    """The hand, with all that is welded to it, on a carriage."""
+    robot, source, spec = hand.model, hand.spec.copy(), mujoco.MjSpec()
+    root = robot.body(hand.link).weldid[0] or robot.body(hand.link).id
+    data = mujoco.MjData(robot)
+    mujoco.mj_kinematics(robot, data)
+    X_GR = hand.X_GH @ inverse(body_pose(data, hand.link)) @ body_pose(data, root)
+    body = source.body(robot.body(root).name)
+    for joint in list(body.joints):
+        source.delete(joint)
+    body.pos, body.quat, body.alt.type = X_GR[:3, 3], wxyz(X_GR[:3, :3]), mujoco.mjtOrientation.mjORIENTATION_QUAT
+    carriage = spec.worldbody.add_body(name=_CARRIAGE, mass=1e-3, inertia=[1e-6] * 3, explicitinertial=True)
+    for axis in np.eye(3) if moving else ():
+        carriage.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=axis, armature=_CARRIAGE_MASS)
+    spec.option = source.option
+    carriage.add_frame().attach_body(body, "", "")
+    if load:
+        _add_load(spec, load)
+    return spec.compile()
+
+
+def _keep_softness(model: Any, robot: Any) -> None:
+    """MuJoCo scales a constraint's softness by its bodies' inverse masses, which the arm has a share in."""
+    for body in (model.body(index) for index in range(1, model.nbody)):
+        if body.name not in (LOAD, _CARRIAGE):
+            body.invweight0 = robot.body(body.name).invweight0
+    for joint in (model.joint(index) for index in range(model.njnt)):
+        if joint.name not in (LOAD, ""):
+            joint.invweight0 = robot.joint(joint.name).invweight0
+    model.stat.meaninertia = robot.stat.meaninertia
+
+
+class Bench:
+    def __init__(self, hand: HandModel, load: Load | None = None, moving: bool = False) -> None:
+        try:
+            with mujoco_warnings(), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Attaching a spec with an empty prefix")  # about saving it
+                self.model = model = _assemble(hand, load, moving)
+        except ValueError as error:
+            raise InputError(
+                f"{hand.label}: MuJoCo refuses the gripper alone: {' '.join(str(error).split())}"
+            ) from None
+        for name in (n for n in hand.actuators if mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, n) < 0):
+            raise InputError(f"{hand.label}: the actuator {name} does not drive the gripper")
+        _keep_softness(model, hand.model)
+        model.opt.gravity, model.opt.jacobian = 0, mujoco.mjtJacobian.mjJAC_DENSE
+        self.hand, self.data = hand, mujoco.MjData(model)
+        self.dofs = [model.joint(name).dofadr[0] for name in hand.joints]
+        self._positions = [model.joint(name).qposadr[0] for name in hand.joints]
+        self._fingers = [model.body(name).id for name in hand.fingers]
+        self._pads = {model.geom(name).id for side in hand.pads for name in side}
+        own = range(3 * moving, model.nv - (6 if load and not load.fixed else 0))
+        self._linkage = [dof for dof in own if dof not in self.dofs]
+
+    @property
+    def travel(self) -> Array:
+        return np.asarray((self.data.qpos[self._positions] - self.hand.closed) * self.hand.opening)
+
+    def _loops(self) -> tuple[Array, Array]:
+        """The equality constraints' errors and their Jacobian."""
+        mujoco.mj_fwdPosition(self.model, self.data)
+        data = self.data
+        return data.efc_pos[: data.ne].copy(), data.efc_J.reshape(-1, self.model.nv)[: data.ne].copy()
+
+    def place(self, travel: float) -> None:
+        """Puts both fingers at `travel`, at rest, and any linkage where its loops close."""
+        start = float(self.travel.mean())
+        steps = math.ceil(abs(travel - start) / (_LOOP_STEP * self.hand.stroke)) if self._linkage else 0
+        for each in [*np.linspace(start, travel, steps, endpoint=False), travel]:
+            self.data.qpos[self._positions] = self.hand.closed + each * self.hand.opening
+            for _ in range(6 if self._linkage else 0):
+                error, jacobian = self._loops()
+                step = np.zeros(self.model.nv)
+                step[self._linkage] = np.linalg.lstsq(jacobian[:, self._linkage], -error, rcond=1e-9)[0]
+                mujoco.mj_integratePos(self.model, self.data.qpos, step, 1)
+        self.data.qvel[:] = 0
+        mujoco.mj_forward(self.model, self.data)
+
+    def tangent(self) -> Array:
+        """The velocity of every joint when both fingers open at 1 m/s."""
+        velocity, jacobian = np.zeros(self.model.nv), self._loops()[1]
+        velocity[self.dofs] = self.hand.opening
+        if self._linkage:
+            velocity[self._linkage] = np.linalg.lstsq(jacobian[:, self._linkage], -jacobian @ velocity, rcond=1e-9)[0]
+        return velocity
+
+    def loop_error(self) -> float:
+        return float(np.abs(self._loops()[0]).max(initial=0))
+
+    def squeeze(self, force: float | None = None) -> None:
+        """Sets the controls for `force` on each jaw where the fingers now stand; None is as hard as they go."""
+        model, data = self.model, self.data
+        data.qvel[:] = self.tangent()
+        mujoco.mj_fwdVelocity(model, data)
+        rates, data.qvel[:] = data.actuator_velocity.copy(), 0
+        for actuator in (model.actuator(name) for name in self.hand.actuators):
+            rate, gain, (bias, stiffness, _) = rates[actuator.id], actuator.gainprm[0], actuator.biasprm[:3]
+            if abs(rate * gain) < 1e-12:
+                raise InputError(f"{self.hand.label}: the actuator {actuator.name} does not move the fingers")
+            end = int(rate * gain < 0)
+            if force is None and actuator.ctrllimited[0]:
+                data.ctrl[actuator.id] = actuator.ctrlrange[end]
+                continue
+            if force is not None:
+                wanted = -2 * force / (rate * len(self.hand.actuators))
+            elif stiffness:  # a servo with no range: aim at the closed stop
+                wanted = stiffness * rate * self.travel.mean()
+            elif actuator.forcelimited[0]:
+                wanted = actuator.forcerange[int(rate < 0)]
+            else:
+                raise InputError(f"{self.hand.label}: the actuator {actuator.name} has no limit; give --force")
+            data.ctrl[actuator.id] = (wanted - bias - stiffness * data.actuator_length[actuator.id]) / gain
+
+    def grasp(self, width: float, force: float | None = None, closing: float = 0.0) -> None:
+        """Closes on the load from the first touch, and lets it settle. The force rises over `closing` seconds."""
+        self.place(self.hand.travel_at(width))
+        self.squeeze(0)
+        slack = self.data.ctrl.copy()
+        self.squeeze(force)
+        for controls in np.linspace(slack, self.data.ctrl.copy(), self.steps(closing) + 1)[1:]:
+            self.data.ctrl = controls
+            self.run(0)
+        self.run(SETTLE)
+
+    def steps(self, seconds: float) -> int:
+        return max(round(seconds / self.model.opt.timestep), 1)
+
+    def _check(self, messages: Sequence[str]) -> None:
+        if self.data.warning.number.any():
+            raise Diverged(self.hand.label, " ".join(" ".join(messages[:1]).split()))
+
+    def run(self, seconds: float) -> None:
+        """At least one step."""
+        with mujoco_warnings() as messages:
+            mujoco.mj_step(self.model, self.data, self.steps(seconds))
+        self._check(messages)
+
+    def record(self, seconds: float) -> Array:
+        """Both fingers' travel, now and after each step."""
+        rows = [self.travel]
+        with mujoco_warnings() as messages:
+            for _ in range(self.steps(seconds)):
+                mujoco.mj_step(self.model, self.data)
+                rows.append(self.travel)
+        self._check(messages)
+        return np.array(rows)
+
+    def carry(self, move: Array, duration: float, rest: float) -> Carried:
+        """Servos the carriage along a minimum-jerk `move`, then keeps it still for `rest` seconds.
+
+        The servo is an applied force. An actuator's damping would be integrated implicitly, after the contact forces
+        are solved, and the carriage would then move from under the load.
+        """
+        model, data, h = self.model, self.data, self.model.opt.timestep
+        position, velocity, omega = data.qpos, data.qvel, _BANDWIDTH / h
+        start, rows = position[:3].copy(), [np.r_[velocity[:3], position[-7:-4] - position[:3]]]
+        with mujoco_warnings() as messages:
+            for step in range(self.steps(duration + rest)):
+                s, rate, _ = minimum_jerk(step * h, duration)
+                wanted = omega**2 * (start + s * move - position[:3]) + 2 * omega * (rate * move - velocity[:3])
+                data.qfrc_applied[:3] = _CARRIAGE_MASS * wanted
+                mujoco.mj_step(model, data)
+                rows.append(np.concatenate([velocity[:3], position[-7:-4] - position[:3]]))
+        self._check(messages)
+        # Velocities are differenced since `qacc` is not what an implicit integrator applies.
+        states = np.array(rows)
+        change = np.diff(states, axis=0) / h
+        return Carried(change[:, :3], states[1:, 3:] - states[0, 3:], np.linalg.norm(change[:, 3:], axis=1))
+
+    def load_pose(self) -> Array:
+        """X_GL, the load against the carriage."""
+        mujoco.mj_kinematics(self.model, self.data)
+        return np.asarray(inverse(body_pose(self.data, _CARRIAGE)) @ body_pose(self.data, LOAD))
+
+    def touches(self) -> list[Touch]:
+        """The contacts that bear on the fingers."""
+        model, found, force = self.model, [], np.zeros(6)
+        for index, contact in enumerate(self.data.contact):
+            mujoco.mj_contactForce(model, self.data, index, force)
+            along_y = float(force[:3] @ contact.frame.reshape(3, 3)[:, 1])  # on the second geom
+            for geom, sign in zip(contact.geom, (-1, 1), strict=True):
+                if (body := model.body_weldid[model.geom_bodyid[geom]]) in self._fingers and force[0] > 0:
+                    side = self._fingers.index(body)
+                    sliding, torsion = contact.friction[0] * (contact.dim > 1), contact.friction[2] * (contact.dim > 3)
+                    push = sign * along_y * (1, -1)[side]
+                    found.append(Touch(side, geom in self._pads, force[0], push, sliding, torsion, contact.dim))
+        return found
+
+    def jaw_forces(self) -> Array:
+        touches = self.touches()
+        return np.array([sum(touch.push for touch in touches if touch.side == side) for side in (0, 1)], dtype=float)
+
+    def friction(self) -> float:
+        """The contacts' sliding friction, weighted by their normal forces."""
+        touches = self.touches()
+        total = sum(touch.normal_force for touch in touches)
+        return float(sum(touch.friction * touch.normal_force for touch in touches) / total) if touches else 0.0

@@ -1,0 +1,135 @@
+"""`grasps`: plan grasps on a mesh, rank them, and lift the object by the best."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from openarm_validation.errors import InputError
+from openarm_validation.kinematics import angle_between, inverse
+from openarm_validation.model import Array
+from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, moved, plan_grasps
+from openarm_validation.trials.gripper.bench import SETTLE, Bench, Load, wxyz
+from openarm_validation.trials.gripper.bounds import MASSES
+from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.surface import Solid, columns, read_solid, sample
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+
+HEIGHT, DURATION = 0.1, 0.5  # of the lift, in m and s
+MOST_SLIP, MOST_TURN = 1.0, 2.0  # mm, degrees
+_CLOSING = 0.1  # s
+_CELLS = np.arange(-5, 6, 2)  # the columns' edges, in half pads from the pads' middle
+
+
+@dataclass(frozen=True)
+class Search:
+    """`unit` is the mesh's, in metres. Without `mass`, `density` gives it. `lifts` of the best grasps are tried."""
+
+    unit: float = 1.0
+    mass: float | None = None
+    density: float = 1000.0
+    samples: int = 100
+    seed: int = 0
+    lifts: int = 3
+    table: bool = True
+
+
+@dataclass(frozen=True)
+class Lift:
+    """Of the object against the hand, from the closed grasp to the end: in mm at the pads, and in degrees."""
+
+    force: float
+    slip: float
+    turn: float
+    dropped: bool
+
+    @property
+    def outcome(self) -> str:
+        return "dropped" if self.dropped else "held" if self.slip <= MOST_SLIP and self.turn <= MOST_TURN else "slipped"
+
+
+def _load(solid: Solid, mass: float, hand: HandModel, grasp: Grasp) -> Load:
+    """MuJoCo collides convex shapes only, so a hollow object's hull would be gripped where there is nothing."""
+    X_GO = inverse(grasp.X_OG)
+    triangles = moved(solid.triangles, X_GO)
+    if solid.convex:
+        hulls = [np.unique(triangles.reshape(-1, 3), axis=0)]
+    else:
+        x_edges, z_edges = np.outer(hand.face * 1.05, _CELLS)
+        hulls = list(columns(triangles, x_edges, z_edges, grasp.width / 2 + CLEARANCE * hand.stroke))
+    inertia = mass * X_GO[:3, :3] @ solid.gyration @ X_GO[:3, :3].T
+    return Load(mass, moved(solid.com, X_GO), inertia, hulls=hulls)
+
+
+def lift(solid: Solid, mass: float, hand: HandModel, grasp: Grasp) -> Lift:
+    """The object has no weight until the jaws have closed, as if it stood on a table without friction."""
+    bench, up = Bench(hand, _load(solid, mass, hand, grasp), moving=True), UP @ grasp.X_OG[:3, :3]
+    bench.grasp(grasp.width, closing=_CLOSING)
+    force, before = float(bench.jaw_forces().mean()), bench.load_pose()
+    bench.model.opt.gravity = -hand.gravity * up
+    bench.carry(HEIGHT * up, DURATION, 2 * SETTLE)
+    change = bench.load_pose() @ inverse(before)
+    slip, turn = np.linalg.norm(change[:3, 3]), angle_between(change[:3, :3], np.eye(3))
+    return Lift(force, float(slip * 1e3), float(np.degrees(turn)), bool(slip > hand.face.min()) and not bench.touches())
+
+
+def _tables(hand: HandModel, grasps: list[Grasp], lifts: list[Lift]) -> list[Table]:
+    ranked: list[list[Cell]] = []
+    poses: list[list[Cell]] = []
+    for rank, (grasp, lifted) in enumerate(zip(grasps, lifts, strict=False), 1):
+        holds = round(grasp.weight_held(lifted.force) / hand.gravity, 2)
+        motion = [None if lifted.dropped else round(each, 3) for each in (lifted.slip, lifted.turn)]
+        measures = [round(grasp.quality, 4), round(grasp.width * 1e3, 2), round(lifted.force, 2), holds]
+        ranked.append([rank, *measures, *motion, lifted.outcome])
+        X_OH = grasp.X_OG @ hand.X_GH
+        poses.append([rank, *np.r_[X_OH[:3, 3], wxyz(X_OH[:3, :3])].round(6).tolist()])
+    headings = ["quality ε", "width, mm", "jaw force, N", "holds, kg", "slip, mm", "turn, °", "outcome"]
+    return [
+        Table(f"The best, lifted {HEIGHT:g} m in {DURATION:g} s", ["rank", *headings], ranked),
+        Table(
+            f"Poses of {hand.link} in the mesh's frame", ["rank", "x, m", "y, m", "z, m", "qw", "qx", "qy", "qz"], poses
+        ),
+    ]
+
+
+def _sketch(hand: HandModel, grasp: Grasp) -> Array:
+    """The two fingers and the bar between them, in mm."""
+    y, z = grasp.width / 2, -hand.widest / 3
+    return moved(np.array([[0, y, 0], [0, y, z], [0, -y, z], [0, -y, 0]]), grasp.X_OG) * 1e3
+
+
+def _panels(solid: Solid, hand: HandModel, grasps: list[Grasp]) -> list[Panel]:
+    cloud = sample(solid.triangles, 1500, np.random.default_rng(0))[0] * 1e3
+    panels = []
+    for title, (a, b) in {"Front": (0, 2), "Side": (1, 2), "Top": (0, 1)}.items():
+        curves = [Curve("surface", cloud[:, a].tolist(), cloud[:, b].tolist(), "points")]
+        for rank, line in enumerate((_sketch(hand, grasp) for grasp in grasps), 1):
+            curves.append(Curve(f"grasp {rank}", line[:, a].tolist(), line[:, b].tolist()))
+        panels.append(Panel(title, f"{'xyz'[a]}, mm", f"{'xyz'[b]}, mm", curves, equal_axes=True))
+    return panels
+
+
+def grasps_trial(hand: HandModel, path: Path, search: Search) -> TrialResult:
+    solid = read_solid(path, search.unit)
+    extent = np.ptp(solid.points, axis=0)
+    size = " × ".join(f"{length * 1e3:.4g}" for length in extent)
+    mass = search.density * solid.volume if search.mass is None else search.mass
+    jaws = Jaws.from_hand(hand)
+    grasps, counts = plan_grasps(solid, jaws, search.samples, search.seed, search.table)
+    best = grasps[: search.lifts]
+    if best and not MASSES[0] <= mass <= MASSES[1]:
+        raise InputError(f"{path}: {size} mm weigh {mass:.3g} kg; give a --mass from {MASSES[0]:g} to {MASSES[1]:g} kg")
+    lifts = [lift(solid, mass, hand, grasp) for grasp in best]
+    tables = [Table(f"Candidates on {size} mm, {mass:.4g} kg", ["stage", "left"], [(s, counts[s]) for s in STAGES])]
+    limits = [Limit("grasps in force closure", len(grasps), "at least", 1)]
+    notes = [f"The pads have μ = {jaws.friction:.3g} and {jaws.torsion * 1e3:.3g} mm of torsional friction."]
+    if lifts:
+        tables += _tables(hand, best, lifts)
+        limits.append(Limit("slip of the best grasp", lifts[0].slip, "at most", MOST_SLIP, "mm"))
+        limits.append(Limit("turn of the best grasp", lifts[0].turn, "at most", MOST_TURN, "°"))
+    elif counts[STAGES[2]]:
+        notes.append("Try more --samples" + (", or --no-table." if search.table else "."))
+    if not 0.01 < extent.max() / hand.widest < 20:
+        notes.append(f"The object measures {size} mm and the jaws open {hand.widest * 1e3:.3g} mm: check --unit.")
+    panels = _panels(solid, hand, best)
+    return TrialResult("grasps", f"{path.name} in {hand.label}", tables, limits, notes, panels)

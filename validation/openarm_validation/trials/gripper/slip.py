@@ -1,0 +1,196 @@
+"""`slip`: how hard a held object can be accelerated, in theory and in ever faster moves."""
+
+import copy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from openarm_validation.errors import InputError
+from openarm_validation.model import Array
+from openarm_validation.trials.friction import FrictionBudget, shortest_move
+from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Load
+from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.motion import MINIMUM_JERK_PEAK
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+
+SLIDING = 1e-3  # m/s; ten times the creep that `audit` allows
+_ACROSS = np.array([1.0, 0.0, 0.0])  # level, and in the plane of the pads
+_PLANNED = (0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 2.0, 3.0)  # of the largest acceleration that theory allows
+_HALVINGS = 6
+_ONSET_TOLERANCE = 3.0  # %
+_LEAST_STEPS = 60  # in one move; a quicker one gets a shorter time step
+_LONGEST = 20.0  # s
+
+
+@dataclass(frozen=True)
+class Task:
+    """In SI. `force` is on each jaw, by default the most; `friction` replaces the pads' own."""
+
+    mass: float = 1.0
+    width: float | None = None
+    force: float | None = None
+    friction: float | None = None
+    margin: float = 2.0
+    lift: float = 0.1
+    carry: float = 0.2
+
+
+@dataclass(frozen=True)
+class Run:
+    duration: float
+    planned: float
+    delivered: float
+    used: float
+    """The largest share of the friction budget that the delivered acceleration took."""
+    slip: float
+    coulomb_slip: float
+    outcome: str
+
+    def as_row(self) -> list[Cell]:
+        slips = [None if self.outcome == "dropped" else round(each * 1e3, 3) for each in (self.slip, self.coulomb_slip)]
+        peaks = [round(self.planned, 2), round(self.delivered, 2), round(100 * self.used, 1)]
+        return [round(self.duration, 4), *peaks, *slips, self.outcome]
+
+
+def coulomb_slip(accelerations: Array, step: float, budget: FrictionBudget) -> float:
+    """How far a point mass slides between ideal pads, which take up to 2μN·step of its momentum in each step."""
+    velocity, position, farthest = 0j, 0j, 0.0
+    for x, _, z in accelerations.tolist():
+        velocity += complex(-x, budget.gravity - z) * step
+        velocity *= max(1 - budget.force / budget.mass * step / abs(velocity), 0) if velocity else 0
+        position += velocity * step
+        farthest = max(farthest, abs(position))
+    return farthest
+
+
+class Grasp:
+    """A cube held still, from which every move starts afresh."""
+
+    def __init__(self, hand: HandModel, task: Task, width: float) -> None:
+        self.bench = bench = Bench(hand, Load.block(width, width, task.mass), moving=True)
+        if task.friction is not None:
+            bench.model.geom_friction[:, 0] = task.friction
+        bench.grasp(width, task.force)
+        self.budget = FrictionBudget(float(bench.jaw_forces().mean()), bench.friction(), task.mass, hand.gravity)
+        self._settled, self._timestep = copy.copy(bench.data), float(bench.model.opt.timestep)
+
+    def _restart(self, gravity: float, duration: float) -> None:
+        self.bench.data = copy.copy(self._settled)
+        self.bench.model.opt.gravity = gravity * DOWN
+        self.bench.model.opt.timestep = min(self._timestep, duration / _LEAST_STEPS)
+
+    def move(self, direction: Array, distance: float, acceleration: float) -> Run:
+        bench, duration = self.bench, shortest_move(distance, acceleration)
+        if duration > _LONGEST:
+            raise InputError(
+                f"a move of {distance:g} m would take {duration:.3g} s; give a lighter mass or a shorter move"
+            )
+        self._restart(self.budget.gravity, duration)
+        carried = bench.carry(direction * distance, duration, min(duration, SETTLE))
+        dropped = not bench.jaw_forces().all() and carried.slip_speed[-1] > SLIDING
+        return Run(
+            duration,
+            MINIMUM_JERK_PEAK * distance / duration**2,
+            float((carried.acceleration @ direction).max()),
+            max(self.budget.used(x, y, -z) for x, y, z in carried.acceleration.tolist()),
+            float(np.linalg.norm(carried.slip, axis=1).max()),
+            coulomb_slip(carried.acceleration, bench.model.opt.timestep, self.budget),
+            "dropped" if dropped else "slipped" if carried.slip_speed.max() > SLIDING else "held",
+        )
+
+    def static_capacity(self) -> float:
+        """The weight at which the cube starts to slide, as a mass: gravity rises until it does."""
+        budget = self.budget
+        self._restart(0, np.inf)
+        for share in np.arange(0.5, 1.5, 0.0025):
+            self.bench.model.opt.gravity = share * budget.force / budget.mass * DOWN
+            self.bench.run(10 * self._timestep)
+            if np.linalg.norm(self.bench.data.qvel[-6:-3] - self.bench.data.qvel[:3]) > SLIDING:
+                break
+        return float(share * budget.static_capacity)
+
+
+def _onset(grasp: Grasp, direction: Array, distance: float, runs: list[Run]) -> list[Run]:
+    """More runs, closing in on the boundary between the last that held and the first that did not."""
+    first = next((index for index, run in enumerate(runs) if run.outcome != "held"), 0)
+    if not first:
+        return []
+    low, high, more = runs[first - 1].planned, runs[first].planned, []
+    for _ in range(_HALVINGS):
+        more.append(run := grasp.move(direction, distance, (low + high) / 2))
+        low, high = (run.planned, high) if run.outcome == "held" else (low, run.planned)
+    return more
+
+
+def _series(
+    grasp: Grasp, name: str, direction: Array, distance: float, most: float
+) -> tuple[Table, list[Limit], Panel]:
+    runs = [grasp.move(direction, distance, share * most) for share in _PLANNED]
+    every = sorted(runs + _onset(grasp, direction, distance, runs), key=lambda run: run.used)
+    earliest = min((100 * run.used for run in every if run.outcome != "held"), default=np.nan)
+    latest = max((100 * run.used for run in every if run.outcome == "held"), default=np.nan)
+    limits = [
+        Limit(f"{name}: least budget used by a move that slipped", earliest, "at least", 100 - _ONSET_TOLERANCE, "%"),
+        Limit(f"{name}: most budget used by a move that held", latest, "at most", 100 + _ONSET_TOLERANCE, "%"),
+    ]
+    columns = ["time, s", "planned, m/s²", "delivered, m/s²", "budget used, %", "slip, mm", "ideal slip, mm", "outcome"]
+    kept = [run for run in every if run.outcome != "dropped"]
+    used, slips = [100 * run.used for run in kept], [run.slip * 1e3 for run in kept]
+    curves = [
+        Curve("ideal Coulomb friction", used, [run.coulomb_slip * 1e3 for run in kept]),
+        Curve("measured", used, slips, "points"),
+        Curve("the budget", [100, 100], [0, max(slips, default=1)], "dashed"),
+    ]
+    title = f"{name.capitalize()} {distance:g} m"
+    return Table(title, columns, [run.as_row() for run in runs]), limits, Panel(title, columns[3], "slip, mm", curves)
+
+
+def _budget_table(budget: FrictionBudget, task: Task, width: float) -> Table:
+    up, side = budget.upward, budget.sideways
+    rows = [
+        ("normal force on each pad N, N", budget.normal_force),
+        ("friction μ", budget.friction),
+        ("friction budget 2μN, N", budget.force),
+        ("static capacity, kg", budget.static_capacity),
+        ("largest upward acceleration, m/s²", up),
+        ("largest sideways acceleration, m/s²", side),
+        (f"shortest lift of {task.lift:g} m, s", shortest_move(task.lift, up) if up else None),
+        (f"shortest carry of {task.carry:g} m, s", shortest_move(task.carry, side) if side else None),
+    ]
+    rounded = [(name, value and float(f"{value:.4g}")) for name, value in rows]
+    return Table(f"Holding a {width * 1e3:.4g} mm cube of {task.mass:g} kg", ["quantity", "value"], rounded)
+
+
+def slip_trial(hand: HandModel, task: Task) -> TrialResult:
+    width = hand.widest / 2 if task.width is None else task.width
+    hand.check_width(width)
+    grasp = Grasp(hand, task, width)
+    budget, panels, notes = grasp.budget, [], []
+    if task.force is not None and budget.normal_force < 0.99 * task.force:
+        most = f"{budget.normal_force:.4g} N"
+        raise InputError(f"--force {task.force:g} N is more than a jaw gives on {width * 1e3:.4g} mm, which is {most}")
+    tables = [_budget_table(budget, task, width)]
+    limits = [Limit("static capacity over the mass", budget.static_capacity / task.mass, "at least", 1)]
+    if not (budget.upward and budget.sideways):
+        return TrialResult("slip", hand.label, tables, limits, ["The grip cannot hold this mass still."])
+    capacity = grasp.static_capacity()
+    notes.append(f"At rest the cube starts to slide under the weight of {capacity:.4g} kg.")
+    error = 100 * abs(capacity / budget.static_capacity - 1)
+    limits.append(Limit("error of the static capacity", error, "at most", _ONSET_TOLERANCE, "%"))
+    safe, advice = replace(budget, normal_force=budget.normal_force / task.margin), []
+    for name, direction, distance, most, allowed in [
+        ("lift", -DOWN, task.lift, budget.upward, safe.upward),
+        ("carry", _ACROSS, task.carry, budget.sideways, safe.sideways),
+    ]:
+        table, some, panel = _series(grasp, name, direction, distance, most)
+        tables, limits, panels = [*tables, table], limits + some, [*panels, panel]
+        if allowed:
+            run = grasp.move(direction, distance, allowed)
+            advice.append([f"{name} {distance:g} m", *run.as_row()[:4], run.outcome])
+    if advice:
+        columns = ["move", *tables[-1].columns[:4], "outcome"]
+        tables.append(Table(f"Fastest safe moves with a margin of {task.margin:g}", columns, advice))
+        limits.append(Limit("safe moves that did not hold", sum(row[-1] != "held" for row in advice), "at most", 0))
+    else:
+        notes.append(f"No move has a margin of {task.margin:g}: that needs a mass below {safe.static_capacity:.4g} kg.")
+    return TrialResult("slip", hand.label, tables, limits, notes, panels)
