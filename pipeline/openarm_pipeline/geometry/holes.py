@@ -10,7 +10,7 @@ import numpy as np
 from openarm_pipeline.geometry.table import Bore, round_directions, round_lengths
 from openarm_pipeline.spatial import Array, Pose
 
-_SAME = 1e-6  # m, and rad
+_SAME = 1e-6  # m
 # A fillet goes a quarter of the way round and a slot's end half; a clamp's slit or a keyway leaves more than this.
 _LEAST_WRAP = np.radians(200)
 _DIRECTIONS = 72
@@ -37,19 +37,16 @@ class Wall:
 
 def merge_bores(walls: Sequence[Wall]) -> list[Bore]:
     """Walls of one axis and diameter as one bore, even across a gap, as in a fork. The widest comes first."""
-    groups: list[list[Wall]] = []
-    for wall in walls:
-        group = next((group for group in groups if _coaxial(group[0], wall)), None)
-        if group is None:
-            groups.append([wall])
-        else:
-            group.append(wall)
+    ends, radii = np.array([wall.ends for wall in walls]), np.array([wall.radius for wall in walls])
+    groups, free = [], np.ones(len(walls), dtype=bool)
+    for index, wall in enumerate(walls):
+        if free[index]:
+            off_axis = np.abs(np.cross(ends - wall.ends[0], wall.axis)).max(axis=(1, 2))
+            members = free & (off_axis < _SAME) & (np.abs(radii - wall.radius) < _SAME)
+            groups.append([walls[member] for member in np.flatnonzero(members).tolist()])
+            free &= ~members
     bores = [_bore(group) for group in groups if _wrap(group) > _LEAST_WRAP]
     return sorted(bores, key=lambda bore: (-bore.diameter, *bore.centre))
-
-
-def _coaxial(a: Wall, b: Wall) -> bool:
-    return abs(a.radius - b.radius) < _SAME and bool(np.abs(np.cross(b.ends - a.ends[0], a.axis)).max() < _SAME)
 
 
 def _wrap(walls: Sequence[Wall]) -> float:

@@ -3,9 +3,11 @@
 import numpy as np
 from OCP.BRep import BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
+from OCP.BRepGProp import BRepGProp
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.GeomAbs import GeomAbs_Cylinder
+from OCP.GProp import GProp_GProps
 from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 
@@ -43,13 +45,21 @@ def triangles(shape: Shape, deflection: float, angle: float) -> Mesh | None:
         location = TopLoc_Location()
         found = BRep_Tool.Triangulation_s(face, location)
         if found is None or found.NbTriangles() == 0:
+            if _area(face) < deflection**2:
+                continue  # a sliver, which nobody would see
             return None
         placement = location.Transformation()
         nodes = [found.Node(index + 1).Transformed(placement).Coord() for index in range(found.NbNodes())]
         corners = np.array([found.Triangle(index + 1).Get() for index in range(found.NbTriangles())], np.int64) - 1
         flipped = face.Orientation() == TopAbs_REVERSED
         pieces.append(Mesh(np.array(nodes) * MILLIMETRE, corners[:, ::-1] if flipped else corners))
-    return Mesh.from_union(pieces)
+    return Mesh.from_union(pieces) if pieces else None
+
+
+def _area(face: Shape) -> float:
+    properties = GProp_GProps()
+    BRepGProp.SurfaceProperties_s(face, properties)
+    return abs(float(properties.Mass())) * MILLIMETRE**2
 
 
 def hole_walls(loaded: Loaded) -> list[Wall]:

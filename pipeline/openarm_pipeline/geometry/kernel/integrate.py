@@ -7,13 +7,13 @@ from OCP.BRep import BRep_Tool
 from OCP.BRepGProp import BRepGProp_Domain, BRepGProp_Face, BRepGProp_Vinert
 from OCP.gp import gp_Pnt
 from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
-from OCP.TopAbs import TopAbs_SOLID, TopAbs_VERTEX
+from OCP.TopAbs import TopAbs_VERTEX
 from OCP.TopoDS import TopoDS
 
 from openarm_pipeline.geometry.kernel.expansion import AREA, FIRST, GAP, SECOND, VOLUME
 from openarm_pipeline.geometry.kernel.features import triangles
 from openarm_pipeline.geometry.kernel.quadrature import face_moments
-from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
+from openarm_pipeline.geometry.kernel.solid import HEALED, MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
 from openarm_pipeline.geometry.polyhedron import INSIDE_OUT, from_moments, mesh_inertia
 from openarm_pipeline.spatial import Array, SpatialInertia
 
@@ -31,20 +31,12 @@ _MESHES = ((2e-2, 0.5), (4e-3, 0.2), (1e-3, 0.08))
 
 def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
     """At unit density and in metres, with remarks for the user."""
-    pieces, remarks = [], [INSIDE_OUT] if loaded.was_inside_out else []
-    for solid in explore(loaded.shape, TopAbs_SOLID):  # healing may split one into several
-        piece, more = _measure_solid(solid)
-        pieces.append(piece)
-        remarks += more
-    return SpatialInertia.from_sum(pieces), remarks
-
-
-def _measure_solid(solid: Shape) -> tuple[SpatialInertia, list[str]]:
+    solid = loaded.shape
     corners = [BRep_Tool.Pnt_s(TopoDS.Vertex(vertex)).Coord() for vertex in explore(solid, TopAbs_VERTEX)]
     origin = np.mean(corners, axis=0)
     sides = faces(solid)
     shares = np.array([face_moments(face, origin) for face in sides])
-    total, remarks = shares.sum(axis=0), []
+    total, remarks = shares.sum(axis=0), list(loaded.remarks)
     if total[VOLUME] < 0:
         total[:AREA] *= -1
         remarks.append(INSIDE_OUT)
@@ -59,7 +51,7 @@ def _measure_solid(solid: Shape) -> tuple[SpatialInertia, list[str]]:
     if leak > _LEAK_TO_REFUSE:
         raise UnusableError(f"is not closed: gaps between its faces leave its volume {leak:.0%} uncertain")
     if leak > _LEAK_TO_REPORT or ShapeAnalysis_ShapeTolerance().Tolerance(solid, 1) > _REACH_TO_REPORT * 2 * radius:
-        remarks.append("faces do not quite meet, so check the volume against the CAD system's")
+        remarks.append(HEALED)
     if not _kernel_agrees(sides, shares[:, VOLUME], origin, _AGREEMENT * volume):
         distance = _distance_to_mesh(solid, inertia.mass, thickness=volume / total[AREA] * MILLIMETRE)
         if distance > _DOUBT_TO_REFUSE:

@@ -48,6 +48,7 @@ class Exchange:
         self._content = _as_bytes(content)
         self._strings: dict[bytes, int] = {}
         self._records: dict[int, tuple[bytes, bytes]] = {}
+        self._parsed: dict[int, dict[str, list[Any]]] = {}
         self._by_kind: dict[str, list[int]] = defaultdict(list)
         sections = self._data_sections()
         for section in sections:
@@ -99,13 +100,14 @@ class Exchange:
     def record(self, number: int) -> dict[str, list[Any]]:
         """Values by kind. A complex record has several kinds."""
         kind, body = self._raw(number)
-        try:
-            values = _parse(body)
-            if kind:
-                return {kind.decode().upper(): values}
-            return {name.upper(): part for name, part in zip(values[::2], values[1::2], strict=True)}
-        except (ValueError, IndexError, AttributeError) as error:
-            raise self.damaged(number, "cannot be parsed") from error
+        if number not in self._parsed:
+            try:
+                values = _parse(body)
+                parts = zip(values[::2], values[1::2], strict=True) if not kind else [(kind.decode(), values)]
+                self._parsed[number] = {name.upper(): part for name, part in parts}
+            except (ValueError, IndexError, AttributeError) as error:
+                raise self.damaged(number, "cannot be parsed") from error
+        return self._parsed[number]
 
     def kinds(self, number: int) -> set[str]:
         kind = self._raw(number)[0]
@@ -140,7 +142,7 @@ class Exchange:
         return b"".join([*lines, b"ENDSEC;END-ISO-10303-21;\n"])
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
-        if not isinstance(number, int):
+        if not isinstance(number, int) or isinstance(number, Text):
             raise TypeError(number)
         if number not in self._records:
             raise self.damaged(number, "is referred to, but missing")

@@ -17,7 +17,7 @@ def representation(step: Exchange, number: int) -> tuple[list[int], int]:
     """A representation's items and its context."""
     with step.reading(number):
         _, items, context = step.values(number, "REPRESENTATION")[:3]
-        if not all(isinstance(reference, Ref) for reference in (*items, context)):
+        if not isinstance(items, list) or not isinstance(context, Ref):
             raise TypeError(items)
         return items, context
 

@@ -60,7 +60,10 @@ class Product:
 
 def read_products(step: Exchange) -> tuple[list[Product], list[Product]]:
     """All products, and those that no other one places. Refuses a file whose structure has a hole."""
-    reader = _Reader(step)
+    try:
+        reader = _Reader(step)
+    except TypeError as error:
+        raise InputError(f"{step.file}: the file is damaged: {error} stands where a record's number should") from error
     products = list(reader.products.values())
     placed = {instance.product for product in products for instance in product.children}
     return products, [product for product in products if product not in placed]
@@ -75,7 +78,9 @@ class _Reader:
         self.reps: dict[int, list[int]] = defaultdict(list)  # of each product or usage
         self.aspects: dict[int, list[int]] = defaultdict(list)
         self._find_representations()
-        self.owned = {rep for product in self.products for rep in self.reps[product]}
+        self.owners = {rep: number for number in self.products for rep in self.reps[number]}
+        self.placed = {(parent, child) for _, parent, child in self.usages.values()}
+        self.assemblies = {parent for parent, _ in self.placed}
         self.links = self._find_links()
         self.reached: set[int] = set()
         self.visits = 0
@@ -124,7 +129,7 @@ class _Reader:
         links = defaultdict(list)
         for number in sorted(set(self.step.all("SHAPE_REPRESENTATION_RELATIONSHIP")) - set(self.placements.values())):
             first, second = placement.related(self.step, number)
-            if {first, second} <= self.owned and len(self.step.kinds(number)) > 1:
+            if {first, second} <= self.owners.keys() and len(self.step.kinds(number)) > 1:
                 raise self.step.damaged(number, "places a part, but its instance is missing")
             links[first].append((second, number))
             links[second].append((first, number))
@@ -136,7 +141,7 @@ class _Reader:
         queue = list(found)
         for rep in queue:
             for other, relationship in self.links.get(rep, []):
-                if other not in found and other not in self.owned:
+                if other not in found and other not in self.owners:
                     matrix = placement.relationship_matrix(self.step, relationship)
                     forward = placement.related(self.step, relationship)[1] == rep
                     found[other] = found[rep] @ (matrix if forward else np.linalg.inv(matrix))
@@ -171,19 +176,19 @@ class _Reader:
                     if shown in of_child:
                         self.reached.add(item)
                         return X_PR @ X_RS @ np.linalg.inv(of_child[shown])
-        if of_child or any(other == child for _, other, _ in self.usages.values()):
+        if of_child or child in self.assemblies:
             raise self.step.damaged(usage, f"is an instance of {self.products[child].name!r} with no placement")
         return None  # an item of the bill of materials that has no shape, such as glue
 
     def _add_bodies(self) -> None:
         instances = frozenset(self.reached)
-        for number, product in self.products.items():
-            self._collect(product, self.reps[number], np.eye(4), instances, 0)
-        for number, product in self.products.items():
+        for number in self.products:
+            self._collect(number, self.reps[number], np.eye(4), instances, 0)
+        for number in self.products:
             # An aspect mostly points at a solid that the product already has, to state its volume.
             for rep in self.aspects[number]:
                 if (_SOLIDS & self._item_kinds(rep)) and not self.reached & set(self._items(rep)):
-                    self._collect(product, [rep], np.eye(4), instances, 0)
+                    self._collect(number, [rep], np.eye(4), instances, 0)
         for solid in self.step.all(*_SOLIDS):
             if solid not in self.reached:
                 raise self.step.damaged(solid, "is a solid that belongs to no part")
@@ -194,7 +199,8 @@ class _Reader:
     def _item_kinds(self, rep: int) -> set[str]:
         return {kind for item in self._items(rep) for kind in self.step.kinds(item)}
 
-    def _collect(self, product: Product, reps: list[int], X_PS: Array, instances: frozenset[int], level: int) -> None:
+    def _collect(self, number: int, reps: list[int], X_PS: Array, instances: frozenset[int], level: int) -> None:
+        product = self.products[number]
         self.visits += level > 0
         if level > MOST_LEVELS or self.visits > MOST_PARTS:
             raise InputError(f"{self.step.file}: the shape of {product.name!r} contains itself, or too many copies")
@@ -214,7 +220,11 @@ class _Reader:
                     product.bodies.append(Body(Solid(self.step, item, context), X_PS @ X_SR))
                 elif "MAPPED_ITEM" in kinds:
                     shown, X_RM = placement.mapped(self.step, item, rep)
-                    self._collect(product, [shown], X_PS @ X_SR @ X_RM, instances, level + 1)
+                    owner, X_PM = self.owners.get(shown, number), X_PS @ X_SR @ X_RM
+                    if owner == number:
+                        self._collect(number, [shown], X_PM, instances, level + 1)
+                    elif (number, owner) not in self.placed:  # else the file states one instance in both notations
+                        product.children.append(Instance("", self.products[owner], X_PM))
 
     def _add_documents(self) -> None:
         step, file_names = self.step, {}

@@ -33,6 +33,7 @@ class StepReader:
         pool.start(1 + (file.stat().st_size // _BYTES_FOR_EACH_WORKER if file.is_file() else 0))
         self._assembly = Assembly(file)
         self.files = self._assembly.files
+        self._paths = {leaf.shape: leaf.path for leaf in reversed(self._assembly.leaves)}  # for messages
 
     def survey(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
         """The parts within any of the scopes, each of which is a list of patterns."""
@@ -80,7 +81,7 @@ class StepReader:
         meshes = {}
         for key, pieces in self._run("tessellate", "meshing", settings).items():
             moved = [_moved_mesh(piece, body.matrix) for piece, body in zip(pieces, shapes[key], strict=True)]
-            meshes[key] = simplified(Mesh.from_union(moved), max_faces, f"{self._file}: {self._path_of(key)}")
+            meshes[key] = simplified(Mesh.from_union(moved), max_faces, f"{self._file}: {self._paths[key]}")
         return meshes
 
     def bores(self, key: str) -> list[Bore]:
@@ -112,15 +113,12 @@ class StepReader:
         found = {key: [results[job] for job in some_jobs] for key, some_jobs in jobs.items()}
         faults = [(key, result) for key in found for result in found[key] if isinstance(result, pool.Fault)]
         if faults:
-            named = list(dict.fromkeys(f"{self._path_of(key)} {fault.reason}" for key, fault in faults))
+            named = list(dict.fromkeys(f"{self._paths[key]} {fault.reason}" for key, fault in faults))
             raise InputError(
                 f"{self._file}: {some(named)}. Repair the part in the CAD system, "
                 "or leave it out with a pattern that starts with '!' (in a description, under `only`)"
             )
         return found
-
-    def _path_of(self, key: str) -> str:
-        return next(leaf.path for leaf in self._assembly.leaves if leaf.shape == key)
 
 
 def _recall(job: pool.Job) -> tuple[SpatialInertia, list[str]] | None:
