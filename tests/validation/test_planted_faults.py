@@ -132,3 +132,10 @@ def test_causes_are_ranked_by_effect(robot, clean, tmp_path):
     robot["left_wrist"].joint.axis = -np.array(robot["left_wrist"].joint.axis)
     result = compare(clean["urdf"], write(robot, tmp_path, "mjcf"))
     assert [cause.subject for cause in result.causes] == ["left_roll", "right_fore", "right_hand", "left_fore"]
+
+
+def test_a_moved_joint_is_one_cause_when_its_links_origin_differs_too(form, robot, clean, tmp_path):
+    reframe(robot, "right_fore", (0, 0.03, 0), (1, 2, 3))
+    robot["right_fore"].xyz += (0, 0, 0.004)
+    result = compare(clean["urdf"], write(robot, tmp_path, form), poses=0)
+    assert [str(cause) for cause in result.causes] == ["right_elbow: origin moved by 4 mm"]

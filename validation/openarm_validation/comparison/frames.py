@@ -6,6 +6,7 @@ moved, with all that it carries, or only its frame was chosen differently. The r
 coincide wins. Children start from that X_AB, so a moved link is reported once, and nothing beyond it.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ import numpy as np
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.inertials import merged_inertials
 from openarm_validation.kinematics import angle_between, inverse, norm, pose
-from openarm_validation.model import TOKEN_MASS, WORLD, Array, Inertial, Joint, Model
+from openarm_validation.model import TOKEN_MASS, WORLD, Array, Inertial, Joint, Link, Model
 from openarm_validation.wording import against, degrees, millimetres
 
 
@@ -32,29 +33,34 @@ def compare_frames(context: Context) -> None:
     match, a, b = context.match, context.a, context.b
     above = _matched_ancestors(context)
     contents = _contents(context, above)
-    for name, other in match.links.items():
-        if name == WORLD:
-            continue
-        mine, theirs = a.links[name], b.links[other]
-        inherited = context.X_AB[name] = context.X_AB[above[name]]
+    on_the_world = [name for name, parent in above.items() if parent == WORLD]
+    # Rounding adds up, like a random walk, over the links since the two files' frames last coincided.
+    unanchored = dict.fromkeys(match.links, 0)
+    for name, parent in above.items():
+        mine, theirs = a.links[name], b.links[match.links[name]]
+        inherited = context.X_AB[name] = context.X_AB[parent]
+        unanchored[name] = unanchored[parent] + 1
         if "between" in (mine.role, theirs.role):
             continue
         own = mine.X_WL @ inverse(theirs.X_WL)
-        if not _gap(context, mine.X_WL, inherited @ theirs.X_WL)[0]:
-            context.X_AB[name] = own  # the same but for rounding, which would add up along the chain
-            continue
-        # A third reading: the link was moved, and its axes were also chosen differently.
-        shifted = pose(inherited[:3, :3], mine.X_WL[:3, 3] - inherited[:3, :3] @ theirs.X_WL[:3, 3])
-        X_AB = context.X_AB[name] = max((own, inherited, shifted), key=lambda X: _agreement(context, contents[name], X))
-        _report(
-            context,
-            name,
-            inherited,
-            X_AB,
-            is_base=list(above.values()).count(WORLD) == 1 and above[name] == WORLD,
-        )
+        if _gap(context, mine.X_WL, inherited @ theirs.X_WL, math.sqrt(unanchored[name]))[0]:
+            readings = (own, inherited, *_shifted(inherited, mine, theirs, contents[name]))
+            X_AB = context.X_AB[name] = max(readings, key=lambda X: _agreement(context, contents[name], X))
+            _report(context, name, inherited, X_AB, is_base=on_the_world == [name])
+        else:
+            context.X_AB[name] = own
+        if context.X_AB[name] is own:
+            unanchored[name] = 0
     for first, second in context.joint_pairs:
-        _compare_axis(context, first, second)
+        _compare_axis(context, first, second, math.sqrt(1 + unanchored[match.in_a.owner[first.link]]))
+
+
+def _shifted(inherited: Array, mine: Link, theirs: Link, contents: _Contents) -> list[Array]:
+    """Two more readings, for a link that was moved and has another frame too: its origins meet, or its COMs do."""
+    points = [(mine.X_WL[:3, 3], theirs.X_WL[:3, 3])]
+    if all(inertial.mass > TOKEN_MASS for inertial in contents.inertials):
+        points.append((contents.inertials[0].com, contents.inertials[1].com))
+    return [pose(inherited[:3, :3], in_a - inherited[:3, :3] @ in_b) for in_a, in_b in points]
 
 
 def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base: bool) -> None:
@@ -85,11 +91,11 @@ def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base:
             context.harmless("frame", name, f"frame {reframed}, with its contents written to match")
 
 
-def _gap(context: Context, X_a: Array, X_b: Array) -> tuple[str, float]:
+def _gap(context: Context, X_a: Array, X_b: Array, slack: float = 1.0) -> tuple[str, float]:
     """How far two poses are apart, in words and as an effect; no words if they agree."""
     shift, turn = norm(X_a[:3, 3] - X_b[:3, 3]), float(angle_between(X_a[:3, :3], X_b[:3, :3]))
-    parts = [f"moved by {millimetres(shift)}"] * (shift > context.length_tolerance)
-    parts += [f"turned by {degrees(turn)}"] * (turn > context.tolerance)
+    parts = [f"moved by {millimetres(shift)}"] * (shift > slack * context.length_tolerance)
+    parts += [f"turned by {degrees(turn)}"] * (turn > slack * context.tolerance)
     return " and ".join(parts), max(shift / context.size, turn)
 
 
@@ -174,13 +180,13 @@ def _axis_gap(context: Context, first: Joint, second: Joint, X_AB: Array) -> tup
     return float(np.arctan2(norm(np.cross(axis_a, axis_b)), abs(axis_a @ axis_b))), offset, bool(axis_a @ axis_b < 0)
 
 
-def _compare_axis(context: Context, first: Joint, second: Joint) -> None:
+def _compare_axis(context: Context, first: Joint, second: Joint, slack: float) -> None:
     owner = context.match.in_a.owner[first.link]
     if first.kind == "floating" or owner != context.match.in_b.owner[second.link]:
         return
     X_AB = context.X_AB[owner]
     tilt, offset, opposite = _axis_gap(context, first, second, X_AB)
-    if tilt > context.tolerance:
+    if tilt > slack * context.tolerance:
         angle = np.pi - tilt if opposite else tilt
         axis_b = context.a.links[first.link].X_WL[:3, :3].T @ _line(context.b, second, X_AB)[0]
         axes = against(first.axis.round(12), axis_b.round(12))
@@ -188,5 +194,5 @@ def _compare_axis(context: Context, first: Joint, second: Joint) -> None:
     elif opposite:
         context.flipped.add(first.name)
         context.cause("axis", first.name, "axis flipped", STRUCTURAL)
-    if offset > context.length_tolerance:
+    if offset > slack * context.length_tolerance:
         context.cause("axis", first.name, f"axis displaced by {millimetres(offset)}", offset / context.size)
