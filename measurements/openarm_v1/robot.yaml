@@ -266,7 +266,7 @@ links:
       - {box: [250 mm, 190 mm, 8 mm], xyz: [-30 mm, 0, 4 mm]}  # foot
       - {box: [60 mm, 60 mm, 750 mm], xyz: [0, 0, 383 mm]}  # column
       - hull: {between: {z: [8.5 mm, 225 mm]}, max_vertices: 24}  # brace and brackets
-      - hull: {select: pedestal/cover_*}  # chest
+      - hull: {between: {z: [613 mm, 773 mm]}}  # chest
     sites:
       arm_origin: {xyz: [0, 0, 697 mm], size: 20 mm, color: [1, 0.8, 0, 1], group: 4}
     footing:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from openarm_validation.gate import GateReport, check_models
-
 from openarm_pipeline.derivation import Derivation, derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
@@ -14,6 +12,7 @@ from openarm_pipeline.emit import layout
 from openarm_pipeline.outputs import render
 from openarm_pipeline.publish import changes, replace_file, staging
 from openarm_pipeline.yardstick import Yardstick
+from openarm_validation.gate import GateReport, check_models
 
 AnyPath = str | PathLike[str]
 

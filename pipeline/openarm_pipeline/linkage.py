@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 _GRID = 256  # J is a low-order function of φ, so its extrema lie many cells apart
+_AT_DEAD_CENTRE = 1e-9  # m; keeps rounding from letting a stroke end exactly on one
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Linkage:
         farthest = math.hypot(max(-closed, opened), self.offset)
         nearest = math.hypot(max(closed, 0), self.offset)
         stretched, folded = self.crank + self.rod, abs(self.crank - self.rod)
-        if farthest >= stretched or nearest <= folded:
+        if farthest >= stretched - _AT_DEAD_CENTRE or nearest <= folded + _AT_DEAD_CENTRE:
             return (
                 f"cannot reach its stroke: the slider pivot runs from {nearest * 1e3:.4g} to {farthest * 1e3:.4g} mm "
                 f"from the crank's axis, and must stay strictly between the dead centres at {folded * 1e3:.4g} and "
@@ -75,6 +76,6 @@ class Linkage:
         heights = [height for height in (self.offset + self.rod, self.offset - self.rod) if abs(height) <= self.crank]
         square = [side * math.sqrt(self.crank**2 - height**2) - closed for height in heights for side in (1, -1)]
         for q in (0, self.stroke, *(q for q in square if 0 <= q <= self.stroke)):
-            if self.pivot(q) - self.crank * math.cos(self.angle(q)) <= 1e-9 * self.rod:
+            if self.pivot(q) - self.crank * math.cos(self.angle(q)) <= _AT_DEAD_CENTRE:
                 return f"passes a dead centre: at q = {q * 1e3:.4g} mm the rod is square to the slide, or beyond"
         return None

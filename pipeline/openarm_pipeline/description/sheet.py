@@ -29,11 +29,12 @@ class Sheet:
     units: dict[str, str]
 
 
-def _csv_tables(path: Path) -> Iterator[_Table]:
+def _csv_tables(path: Path, required: Collection[str]) -> Iterator[_Table]:
     """The file as read with each delimiter in turn; the right one is that which shows the header."""
     text = read_text(path)
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        # Strict, since a quote that is never closed would swallow the rows below it.
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
         table: _Table = []
         start = 1
         try:
@@ -41,12 +42,14 @@ def _csv_tables(path: Path) -> Iterator[_Table]:
                 table.append((start, cells))
                 start = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(f"{shown(path)}:{start}: {error}") from None
+            if _header_index(table, required) is not None:
+                raise InputError(f"{shown(path)}:{start}: {error}; check the row's quotation marks") from None
         yield table
 
 
 def _cell_text(value: Any, formula: Any) -> str:
     if isinstance(value, float):
+        # The exponent marks it as a number, which no reader can take for thousands.
         return f"{value!r}e0" if "e" not in repr(value) else repr(value)
     # A formula that no spreadsheet has computed yet has no value; showing it makes the error name it.
     return str(value if value is not None else formula or "")
@@ -80,8 +83,12 @@ def _heading(cell: str) -> tuple[str, str]:
     return (match[1].strip().casefold(), (match[2] or "").strip()) if match else ("", "")
 
 
+def _header_index(table: _Table, required: Collection[str]) -> int | None:
+    return next((i for i, (_, row) in enumerate(table) if {_heading(c)[0] for c in row} >= set(required)), None)
+
+
 def _under_header(path: Path, table: _Table, columns: Collection[str], required: Collection[str]) -> Sheet | None:
-    start = next((i for i, (_, row) in enumerate(table) if {_heading(c)[0] for c in row} >= set(required)), None)
+    start = _header_index(table, required)
     if start is None:
         return None
     number, header = table[start]
@@ -108,7 +115,7 @@ def read_sheet(path: Path, columns: Collection[str], required: Collection[str]) 
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{shown(path)}: save this as .xlsx or .csv")
     workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    tables = _xlsx_tables(path) if workbook else _csv_tables(path)
+    tables = _xlsx_tables(path) if workbook else _csv_tables(path, required)
     sheets = (sheet for table in tables if (sheet := _under_header(path, table, columns, required)))
     first = next(sheets, None)
     if first is None:

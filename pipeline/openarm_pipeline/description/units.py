@@ -63,7 +63,8 @@ def split_quantity(text: str, decimal_comma: bool = False) -> tuple[Decimal, str
     """The number and the unit's text. `decimal_comma` says that the file writes fractions with a comma elsewhere."""
     tidy = _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).replace("−", "-").strip())
     match = _QUANTITY.fullmatch(tidy)
-    digits = _decimal(match[1], decimal_comma) if match else ""
+    # Nobody groups thousands before an exponent.
+    digits = "" if not match else match[1].replace(",", ".") if match[2] else _decimal(match[1], decimal_comma)
     if not match or digits.count(".") > 1:
         raise ValueError(f"{text!r} is not a number")
     return Decimal(digits + (match[2] or "")), match[3] or ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -49,17 +50,26 @@ class _Converter:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.values = 0
+        self.seen: dict[tuple[int, int], tuple[Item, int]] = {}
 
     def line(self, node: Node) -> Line:
         return Line(self.file, node.start_mark.line + 1)
 
     def item(self, node: Node, depth: int) -> Item:
-        self.values += 1
-        line = self.line(node)
+        """An alias is converted once for each depth, but counted each time."""
         if depth > MAX_DEPTH:
-            raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH} levels")
+            raise InputError(f"{self.line(node)}: nested deeper than the limit of {MAX_DEPTH} levels")
+        before, key = self.values, (id(node), depth)
+        if key not in self.seen:
+            self.seen[key] = self.convert(node, depth), self.values - before + 1
+        item, size = self.seen[key]
+        self.values = before + size
         if self.values > MAX_VALUES:
-            raise InputError(f"{line}: more than the limit of {MAX_VALUES} values, with aliases expanded")
+            raise InputError(f"{item.line}: more than the limit of {MAX_VALUES} values, with aliases expanded")
+        return item
+
+    def convert(self, node: Node, depth: int) -> Item:
+        line = self.line(node)
         if isinstance(node, MappingNode):
             return Item(self.mapping(node, depth), line)
         if isinstance(node, SequenceNode):
@@ -95,7 +105,11 @@ def _refuse_deep_brackets(text: str, file: Path) -> None:
 
 
 def read_yaml(file: Path) -> Item:
-    text = read_text(file)
+    return _parse(read_text(file), file)
+
+
+@lru_cache(maxsize=8)  # a yardstick extends the description just read, and parsing is a tenth of a build
+def _parse(text: str, file: Path) -> Item:
     _refuse_deep_brackets(text, file)
     try:
         node = YAML(typ="safe", pure=True).compose(text)

@@ -1,9 +1,10 @@
 """A robot as MJCF, in the order and manner of MuJoCo Menagerie."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from openarm_pipeline.description import Description
+from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.mjcf_defaults import (
     STIFF,
@@ -16,6 +17,7 @@ from openarm_pipeline.emit.mjcf_defaults import (
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.xml import Element, add
+from openarm_pipeline.errors import InputError, unknown
 from openarm_pipeline.robot import Link, Robot, Shape
 from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia
 
@@ -117,18 +119,30 @@ def _add_keys(top: Element, robot: Robot) -> None:
         add(section, "key", name=name, qpos=coordinates(positions.values()) or None, ctrl=coordinates(controls) or None)
 
 
-def _merge(top: Element, sections: Iterable[Element]) -> None:
-    """Adds hand-written sections. A `<body>` that only names one of ours puts its children into it."""
-    bodies = {body.get("name"): body for body in top.iter("body")}
-    for section in (section for section in sections if isinstance(section.tag, str)):
-        if (ours := top.find(section.tag)) is None:
+def _graft(parent: Element, child: Element, bodies: dict[str, Element], path: Path) -> None:
+    """A `<body>` that only names one of ours puts its children into it."""
+    name = child.get("name") if child.tag == "body" and child.keys() == ["name"] else None
+    if name in bodies:
+        for inner in list(child):
+            _graft(bodies[name], inner, bodies, path)
+    elif name is not None and parent.tag == "worldbody":
+        raise InputError(f"{shown(path)}:{child.sourceline}: {unknown('body', name, bodies)}. A new one needs a `pos`")
+    else:
+        parent.append(child)
+
+
+def _merge(top: Element, path: Path) -> None:
+    """Adds a hand-written file's sections to ours."""
+    bodies = {body.get("name"): body for body in top.iter("body") if body.get("name")}
+    for section in (section for section in xml.read_fragment(path, "mujoco") if isinstance(section.tag, str)):
+        if section.tag == "body":  # MuJoCo would read it as the world, whatever its name
+            _graft(top.find("worldbody"), section, bodies, path)
+            continue
+        if section.tag == "include" or (ours := top.find(section.tag)) is None:
             ours = add(top, section.tag)
         ours.attrib.update(section.attrib)
         for child in list(section):
-            if child.tag == "body" and child.keys() == ["name"] and child.get("name") in bodies:
-                bodies[child.get("name")].extend(child)
-            else:
-                ours.append(child)
+            _graft(ours, child, bodies, path)
 
 
 def mjcf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> bytes:
@@ -150,7 +164,7 @@ def mjcf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> byte
     _add_actuators(top, robot, classes)
     _add_keys(top, robot)
     for path in extras:
-        _merge(top, xml.read_fragment(path, "mujoco"))
+        _merge(top, path)
     filled = [section for section in top if len(section) or section.attrib]
     top[:] = sorted(filled, key=lambda section: (*_SECTIONS, section.tag).index(section.tag))
     return xml.document(top)
