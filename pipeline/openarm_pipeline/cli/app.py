@@ -5,10 +5,16 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.cli.apply import apply
 from openarm_pipeline.cli.build import build
+from openarm_pipeline.cli.diff import diff
+from openarm_pipeline.cli.explain import explain
+from openarm_pipeline.cli.init import init, schema
 from openarm_pipeline.cli.parts import parts
-from openarm_pipeline.cli.trial import trials
+from openarm_pipeline.cli.report import report
 from openarm_pipeline.cli.swap import swap
+from openarm_pipeline.cli.trial import trials
+from openarm_pipeline.cli.uncertainty import uncertainty
 from openarm_pipeline.errors import InputError
 from openarm_validation.cli import compare, lint
 
@@ -36,7 +42,14 @@ app.command()(build)
 app.add_typer(trials, name="trial")
 app.command()(lint)
 app.command()(compare)
+app.command()(diff)
+app.command()(explain)
+app.command()(uncertainty)
 app.command()(parts)
+app.command()(init)
+app.command()(schema)
+app.command()(report)
+app.command()(apply)
 app.command()(swap)
 
 

@@ -1,31 +1,11 @@
 """`openarm-models diff`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-DescriptionOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--description",
-        "-d",
-        metavar="PATH",
-        help="A YAML file or its folder. By default the working directory's, else the packaged one.",
-    ),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")]
-
-
-def say(text: str) -> None:
-    print(text, file=sys.stderr)
-
-
-def show(text: str) -> None:
-    """Print a result, even where the terminal's encoding lacks some of its signs."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+from openarm_pipeline.cli.review_options import DescriptionOption, JsonOption, say, show
 
 
 def diff(

@@ -1,0 +1,57 @@
+"""`openarm-models apply`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from openarm_pipeline.cli.diff import DescriptionOption, say, show
+from openarm_pipeline.errors import InputError
+
+_Names = list[str] | None
+
+
+def _pair(option: str, text: str) -> tuple[str, str]:
+    ours, sign, theirs = text.partition("=")
+    if not sign:
+        raise InputError(f"{option} takes OURS=THEIRS, not {text!r}")
+    return ours, theirs
+
+
+def apply(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Hand-kept URDF or MJCF files.")],
+    description: DescriptionOption = None,
+    write: Annotated[bool, typer.Option("--write", help="Save the changes. Without it they are only shown.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Also exit 1 if a file needs a change.")] = False,
+    variant: Annotated[str | None, typer.Option(metavar="NAME", help="By default the one that fits each file.")] = None,
+    prefix: Annotated[str, typer.Option(metavar="OURS=THEIRS", help="How our names and the file's start.")] = "=",
+    mapping: Annotated[_Names, typer.Option("--map", metavar="OURS=THEIRS", help="Pair a link or a joint.")] = None,
+    skip: Annotated[_Names, typer.Option(metavar="NAME", help="Leave out this link or gripper actuator.")] = None,
+    merge: Annotated[_Names, typer.Option(metavar="NAME", help="The file has this link's mass in its parent.")] = None,
+    moved: Annotated[_Names, typer.Option(metavar="NAME", help="This link has our frame, but sits elsewhere.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Write the computed inertials and gripper parameters into hand-kept files, and change nothing else.
+
+    Each NAME is one of ours, and may hold * and ?. --map, --skip, --merge and --moved may be repeated.
+    """
+    from openarm_pipeline.description import find_description
+    from openarm_pipeline.description.text import shown
+    from openarm_pipeline.review import apply as applying
+
+    file = find_description(description)
+    say(f"Applying {shown(file)}")
+    result = applying.apply(
+        files,
+        file,
+        write=write,
+        variant=variant,
+        mapping=dict(_pair("--map", text) for text in mapping or ()),
+        prefixes=_pair("--prefix", prefix),
+        skip=skip or (),
+        merge=merge or (),
+        moved=moved or (),
+        progress=say,
+    )
+    show(result.as_json() if as_json else result.as_text())
+    raise typer.Exit(1 if not result.passed or (check and result.files) else 0)

@@ -1,0 +1,22 @@
+"""What `diff`, `explain` and `uncertainty` share on the command line."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DESCRIPTION_HELP = "A YAML file or its folder. By default the working directory's, else the packaged one."
+
+DescriptionOption = Annotated[Path | None, typer.Option("--description", "-d", metavar="PATH", help=DESCRIPTION_HELP)]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")]
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def show(text: str) -> None:
+    """Print a result, even where the terminal's encoding lacks some of its signs."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -1,0 +1,89 @@
+"""`openarm-models uncertainty`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from openarm_pipeline.cli.review_options import DescriptionOption, JsonOption, say, show
+from openarm_pipeline.errors import InputError
+
+
+def _quantity(option: str, text: str | None, example: str) -> float | None:
+    """A percentage as a fraction, or a mass in kg, whichever `example` is. A bare number would be ambiguous."""
+    from openarm_pipeline.description.units import split_quantity, to_si
+
+    if text is None:
+        return None
+    try:
+        number, unit = split_quantity(text)
+        if not unit or (unit == "%") != example.endswith("%"):
+            raise ValueError(f"{text!r} needs a unit like that of {example}")
+        return float(number) / 100 if unit == "%" else float(to_si(number, unit, ("mass",)))
+    except ValueError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def _refuse(reason: str, options: dict[str, object]) -> None:
+    if given := [name for name, value in options.items() if value is not None]:
+        raise InputError(f"{', '.join(given)}: {reason}")
+
+
+def _write(path: Path, text: str) -> None:
+    from openarm_pipeline.publish import replace_file
+
+    try:
+        replace_file(path.absolute(), f"{text}\n".encode())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    say(f"Wrote {path}")
+
+
+def uncertainty(
+    description: DescriptionOption = None,
+    variant: Annotated[str | None, typer.Option(metavar="NAME", help="By default the scene's.")] = None,
+    assume: Annotated[
+        str | None, typer.Option(metavar="2%", help="An uncertainty for the masses and densities that have none.")
+    ] = None,
+    scale: Annotated[
+        str | None, typer.Option(metavar="0.1g", help="The uncertainty of the next weighings. By default as so far.")
+    ] = None,
+    monte_carlo: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Check against N draws, and exit 1 if they disagree.")
+    ] = None,
+    write: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as data.")] = None,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="Print N draws of all inertials, as JSON.")] = None,
+    data: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Draw them from a file that --write made.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="For the draws. By default 0.")] = None,
+    spread: Annotated[float | None, typer.Option(metavar="X", help="Draw with X times each uncertainty.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say how far each inertial and gravity torque can be trusted and what to weigh next, or draw random robots."""
+    from openarm_pipeline.review.uncertainty.sampling import sample_inertials
+
+    if sample is None:
+        _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
+    result = None
+    if data is None:
+        from openarm_pipeline.review.uncertainty import analysis
+
+        result = analysis.uncertainty(
+            description,
+            variant=variant,
+            assume=_quantity("--assume", assume, "2%"),
+            scale=_quantity("--scale", scale, "0.1g"),
+            monte_carlo=monte_carlo or 0,
+            progress=say,
+        )
+        if write:
+            _write(write, result.as_json())
+    else:
+        settled = {"--description": description, "--variant": variant, "--assume": assume, "--scale": scale}
+        _refuse("of no use with --from", settled | {"--monte-carlo": monte_carlo, "--write": write})
+    if sample is not None and (drawn_from := result or data):
+        show(sample_inertials(drawn_from, sample, seed=seed or 0, spread=1.0 if spread is None else spread).as_json())
+    elif result:
+        show(result.as_json() if as_json else result.as_text())
+    raise typer.Exit(1 if result and result.monte_carlo and not result.monte_carlo.passed else 0)
