@@ -1,0 +1,170 @@
+"""`balance`: whether the robot stands unbolted, what its bolts carry, and how a move shifts both."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from openarm_validation.kinematics import norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm import poses
+from openarm_validation.trials.arm.control import follow
+from openarm_validation.trials.arm.inputs import within
+from openarm_validation.trials.arm.paths import joint_move
+from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
+from openarm_validation.trials.arm.robot import STILL, Limb, Robot
+from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT, ZMP_LIMIT, FreeStanding, MomentumLog
+from openarm_validation.trials.arm.support import (
+    G,
+    Polygon,
+    Reaction,
+    Support,
+    base_support,
+    on_base,
+    standing_robot,
+    trace,
+)
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.subject import Subject
+
+_INTERVAL = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Swing:
+    """A move of the bolted robot, with a row for each sample. `measured` is MuJoCo's ZMP."""
+
+    time: Array
+    com: Array
+    capture: Array
+    reaction: Reaction
+    zmp: Array
+    measured: Array
+
+
+@watched
+def balance(
+    subject: Subject,
+    variant: str | None = None,
+    arm: str | None = None,
+    *,
+    pose: poses.Pose | None = None,
+    payload: float = 0.0,
+    polygon: Polygon | None = None,
+    duration: float = 1.0,
+    margin: float | None = None,
+) -> TrialResult:
+    """`payload` is at the TCP of each arm that moves. With `margin`, the ZMP must stay that far inside the polygon."""
+    within("--payload", payload, 0, 1000, "kg")
+    within("--duration", duration, 0.1, 60, "s")
+    if margin is not None:
+        within("--margin", margin, 0, 100, "m")
+    bare = standing_robot(subject, variant, arm, needs_footprint=polygon is None)
+    base, limbs = bare.variant.base, bare.limbs(arm)
+    support = base_support(bare, *((polygon, "--polygon") if polygon is not None else (_footprint(bare), "footprint")))
+    bolts = on_base(bare, base.bolts if base else ())
+    robot, places, usage = bare.carrying(payload, *limbs), poses.chosen(bare, limbs, pose), Usage()
+    still: list[list[Cell]] = []
+    tipping: list[list[Cell]] = []
+    moving: list[list[Cell]] = []
+    loads: list[list[Cell]] = []
+    above, against_time, gaps, margins = [support.outline("support")], [], [], []
+    for name, q in places.items():
+        com = robot.com(q)
+        height, inside = com[2] - support.floor, support.margin(com)
+        away = -support.normals[support.margins(com).argmin()]
+        predicted = support.tipping_acceleration(com, away)
+        free = FreeStanding(robot, support, q, payload, limbs)
+        centre, measured = free.pressure_centre(), free.tipping_acceleration(away, predicted)
+        gaps += [abs(measured - predicted) * height / G, max(inside, 0) if centre is None else norm(centre - com[:2])]
+        still.append([name, *_millimetres(com), 1e3 * inside, math.degrees(math.atan2(inside, height))])
+        tipping.append([name, inside > 0, centre is not None, predicted, measured])
+        margins.append(inside)
+        above.append(trace(f"{name}: at rest", [com]))
+        reactions = [Reaction.of(robot.mass, com, STILL, STILL)]
+        if not np.array_equal(q, robot.home):
+            swing = _swing(robot, support, q, payload, limbs, duration, usage)
+            zmp, capture = ([support.margin(point) for point in points] for points in (swing.zmp, swing.capture))
+            error = np.linalg.norm(swing.zmp - swing.measured, axis=1).max()
+            moving.append([name, 1e3 * min(zmp), 1e3 * min(capture), 1e3 * error])
+            margins.append(min(zmp))
+            reactions.append(swing.reaction)
+            above.append(trace(f"{name}: ZMP on the way", swing.zmp))
+            against_time.append(_margins_panel(name, support, swing))
+        if len(bolts):
+            forces = [each.max(axis=0) for reaction in reactions for each in reaction.on_bolts(bolts)]
+            for k, bolt in enumerate(bolts):
+                loads.append([name, *_millimetres(bolt[:2]), *[*(each[k] for each in forces), None, None][:4]])
+    tables = [
+        Table(
+            f"At rest, where the ZMP and the capture point lie under the COM; {robot.mass:.4g} kg in all",
+            ("pose", "COM x, mm", "COM y, mm", "COM z, mm", "tipping margin, mm", "tipping angle, °"),
+            still,
+        ),
+        Table(
+            "Unbolted, and accelerated away from the nearest edge",
+            ("pose", "stands", "stands in MuJoCo", "tips at, m/s²", "tips in MuJoCo at, m/s²"),
+            tipping,
+        ),
+    ]
+    limits = [
+        Limit("ZMP and tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm")
+    ]
+    if moving:
+        columns = ("to pose", "least ZMP margin, mm", "least capture point margin, mm", "ZMP against MuJoCo, mm")
+        tables.append(Table(f"Bolted, moving from home in {duration:g} s", columns, moving))
+        worst = float(np.max(tables[-1].column(columns[-1])))
+        limits += [Limit("moving ZMP against MuJoCo", worst, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"), *usage.limits()]
+    notes = ["A negative margin means that the robot falls over unless it is bolted down."]
+    if loads:
+        headings = ("tension, N", "shear, N", "most tension moving, N", "most shear moving, N")
+        tables.append(Table("Bolts", ("pose", "x, mm", "y, mm", *headings), loads))
+        notes.append(
+            "Bolt loads are for a rigid plate, without preload or prying; negative tension presses on the mount."
+        )
+    if margin is not None:
+        limits.append(Limit("least ZMP margin", 1e3 * min(margins), "at least", 1e3 * margin, "mm"))
+    notes += poses.collision_notes(Plant(robot, load_spec(robot)), places)
+    panels = [Panel("From above", "x, m", "y, m", above, equal_axes=True), *against_time]
+    return TrialResult("balance", f"{subject.manifest.name}, {robot.name}", tables, limits, notes, panels)
+
+
+def _footprint(robot: Robot) -> Polygon:
+    assert robot.variant.base is not None
+    return robot.variant.base.footprint
+
+
+def _millimetres(point: Array) -> list[float]:
+    return list(np.round(1e3 * point, 3))
+
+
+def _swing(
+    robot: Robot, support: Support, q: Array, payload: float, limbs: Sequence[Limb], duration: float, usage: Usage
+) -> Swing:
+    """The capture point is x + ẋ/ω: where the ZMP would have to be to bring the COM to rest."""
+    plant = Plant(robot, load_spec(robot, collisions=False))
+    plant.load(payload, *limbs)
+    plant.reset(robot.home)
+    move, log, every = joint_move(robot.home, q, duration, plant.dt), MomentumLog(plant), max(plant.steps(_INTERVAL), 1)
+    for index in follow(robot, plant, move):
+        if index % every == 0:
+            log.record()
+    usage.add(plant)
+    states = zip(move.q[::every], move.v[::every], move.a[::every], strict=True)
+    com, velocity, *rates = np.array([robot.momentum(*state) for state in states]).transpose(1, 0, 2)
+    reaction = Reaction.of(robot.mass, com, *rates)
+    capture = com + velocity / np.array([[support.frequency(point)] for point in com])
+    measured = log.reaction(every * plant.dt).zmp(support.floor)
+    # A difference at either end is one-sided, and so half a sample late.
+    zmp = reaction.zmp(support.floor)
+    return Swing(move.time[::every][1:-1], com[1:-1], capture[1:-1], reaction, zmp[1:-1], measured[1:-1])
+
+
+def _margins_panel(name: str, support: Support, swing: Swing) -> Panel:
+    paths = {"COM": swing.com, "capture point": swing.capture, "ZMP": swing.zmp, "ZMP in MuJoCo": swing.measured}
+    curves = [
+        Curve(label, list(swing.time), [1e3 * support.margin(p) for p in points], "dashed" if k == 3 else "line")
+        for k, (label, points) in enumerate(paths.items())
+    ]
+    return Panel(f"From home to {name}", "time, s", "margin, mm", curves)

@@ -1,0 +1,70 @@
+"""The robot bolted to a cart: how hard the cart may accelerate, and where to park it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.inputs import finite, within
+from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
+from openarm_validation.trials.arm.support import Polygon, base_support, trace
+from openarm_validation.trials.arm.whole_body import Reach
+from openarm_validation.trials.result import Cell, Limit, Panel, Table, TrialResult
+
+_DIRECTIONS = {"forward": (1.0, 0.0), "backward": (-1.0, 0.0), "left": (0.0, 1.0), "right": (0.0, -1.0)}
+_STAND_OFF = 0.05  # m, from the foremost wheel to the target
+
+
+@dataclass(frozen=True)
+class Cart:
+    """In SI. Its COM is over the mean of the support's corners, at half the deck's height."""
+
+    mass: float = 15.0
+    deck: float = 0.4
+    wheels: Polygon = ((-0.25, -0.2), (0.25, -0.2), (0.25, 0.2), (-0.25, 0.2))
+    target: Sequence[float] | None = None
+    """From the ground under the robot's origin. By default well ahead, and a little above the TCP's home."""
+
+    def __post_init__(self) -> None:
+        within("--cart-mass", self.mass, 0, 1e4, "kg")
+        within("--deck", self.deck, 0, 5, "m")
+        if self.target is not None:
+            finite("--target", self.target, 3)
+
+
+def on_cart(robot: Robot, limb: Limb, q: Array, load: float, margin: float, cart: Cart) -> TrialResult:
+    """`robot` already carries `load`."""
+    support = base_support(robot, cart.wheels, "--wheels").moved(np.array([0, 0, -cart.deck]))
+    ballast = cart.mass, np.array([*support.corners.mean(axis=0), support.floor + cart.deck / 2])
+    robot = robot.ballasted(*ballast)
+    if cart.target is None:
+        target = robot.position(limb, robot.home) + robot.length(limb) * np.array([2, 0.5, 0.2])
+    else:
+        target = np.add(cart.target, (0, 0, support.floor))
+    foremost = target[0] - support.corners[:, 0].max() - _STAND_OFF
+    bounds = np.array([-np.inf, -np.inf, 0]), np.array([foremost, np.inf, 0])
+    parking = Reach(robot, limb, support, True, *bounds, target, margin)
+    tables, limits = parking.report("Cart: where to park, facing the same way", load, ballast)
+
+    com, free = robot.com(q), FreeStanding(robot, support, q, load, [limb], ballast)
+    rows: list[list[Cell]] = []
+    gaps, dots = [], []
+    for name, direction in _DIRECTIONS.items():
+        predicted = support.tipping_acceleration(com, np.array(direction))
+        measured = free.tipping_acceleration(np.array(direction), predicted)
+        rows.append([name, predicted, measured])
+        dots.append(measured * np.array(direction))
+        gaps.append(abs(measured - predicted) / support.frequency(com) ** 2)
+    title = f"Cart: largest acceleration before tipping; {robot.mass:.4g} kg, COM {com[2] - support.floor:.3g} m high"
+    tables.insert(0, Table(title, ("accelerating", "predicted, m/s²", "in MuJoCo, m/s²"), rows))
+    limits += [
+        Limit("cart: ZMP margin at rest", 1e3 * support.margin(com), "at least", 1e3 * margin, "mm"),
+        Limit("cart: tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm"),
+    ]
+    safe = (com[:2] - support.corners) * support.frequency(com) ** 2
+    curves = [trace("predicted", np.vstack([safe, safe[:1]])), replace(trace("MuJoCo", dots), style="points")]
+    panel = Panel("Cart: accelerations that do not tip it", "forward, m/s²", "left, m/s²", curves, equal_axes=True)
+    notes = [f"The cart is a rigid {cart.mass:g} kg with its deck {cart.deck:g} m high; its wheels do not slide."]
+    return TrialResult("carrier", robot.name, tables, limits, notes, [panel])

@@ -1,0 +1,71 @@
+"""`gravity`: with the URDF's gravity torque alone and no joint friction, the arm stays where it is put."""
+
+import numpy as np
+
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.inputs import within
+from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
+from openarm_validation.trials.arm.poses import sampled
+from openarm_validation.trials.arm.robot import robots_of
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.subject import Subject
+
+DURATION = 0.5
+DRIFT_LIMIT = 1e-3  # rad; a gram at the end of a 0.6 m arm gives more
+TORQUE_LIMIT = 1e-4  # N·m
+
+
+@watched
+def gravity(
+    subject: Subject, variant: str | None = None, *, poses: int = 40, seed: int = 0, extra_mass: float = 0.0
+) -> TrialResult:
+    """`extra_mass` sits at each TCP of the plant, unknown to the controller."""
+    within("--poses", poses, 1, 100_000)
+    within("--seed", seed, 0, 2**32)
+    within("--extra-mass", extra_mass, 0, 1000, "kg")
+    rows: list[list[Cell]] = []
+    limits, curves, usage = [], [], Usage()
+    for robot in robots_of(subject, variant):
+        places = [robot.home, *sampled(Plant(robot, load_spec(robot)), poses, seed)][:poses]
+        plant = Plant(robot, load_spec(robot, collisions=False), friction=False, stops=False)
+        if extra_mass:
+            plant.load(extra_mass, *robot.limbs())
+        torques, gaps, drifts = np.abs([_release(plant, q) for q in places]).transpose(1, 0, 2)
+        usage.add(plant)
+        for j, drive in enumerate(robot.drives):
+            rows.append([robot.name, drive.joint, torques[:, j].max(), gaps[:, j].max(), 1e3 * drifts[:, j].max()])
+        limits += [
+            Limit(f"{robot.name}: drift in {DURATION} s", 1e3 * drifts.max(), "at most", 1e3 * DRIFT_LIMIT, "mrad"),
+            Limit(f"{robot.name}: torque, URDF against MJCF", gaps.max(), "at most", TORQUE_LIMIT, "N·m"),
+        ]
+        curves.append(Curve(robot.name, list(range(poses)), _decades(1e3 * drifts.max(axis=1)), "points"))
+    curves.append(Curve("limit", [0, poses - 1], _decades(np.full(2, 1e3 * DRIFT_LIMIT)), "dashed"))
+    columns = ("variant", "joint", "gravity torque, N·m", "URDF against MJCF, N·m", "drift, mrad")
+    notes = ["Dry friction, damping, joint stops and contacts are off, so only the motors hold the arm."]
+    if extra_mass:
+        notes.append(f"Each TCP carries {extra_mass:g} kg that the controller does not know of.")
+    return TrialResult(
+        "gravity",
+        subject.manifest.name,
+        [Table(f"Largest over home and {poses - 1} random poses", columns, rows)],
+        [*limits, *usage.limits()],
+        notes,
+        [Panel(f"Largest joint drift in {DURATION} s", "pose", "log₁₀ of drift in mrad", curves)],
+    )
+
+
+def _release(plant: Plant, q: Array) -> tuple[Array, Array, Array]:
+    """For each joint: the URDF's torque, its difference from MuJoCo's, and the largest drift."""
+    robot = plant.robot
+    plant.reset(q)
+    torque, drift = robot.holding(q), robot.rest
+    gap = torque - plant.data.qfrc_bias[plant.dofs]
+    for _ in range(plant.steps(DURATION)):
+        plant.step(robot.holding(plant.q))
+        drift = np.maximum(drift, np.abs(plant.q - q))
+    return torque, gap, drift
+
+
+def _decades(values: Array) -> list[float]:
+    """Drifts below a picoradian, zero among them, are drawn there."""
+    return list(np.log10(np.maximum(values, 1e-9)))

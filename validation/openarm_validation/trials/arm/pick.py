@@ -1,0 +1,193 @@
+"""`pick`: move a cube from one spot of a table to another, judged from contacts and the cube's final pose."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import mujoco
+import numpy as np
+import pinocchio
+
+from openarm_validation.errors import InputError
+from openarm_validation.kinematics import angle_between, norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.control import follow, hold
+from openarm_validation.trials.arm.ik import Unreachable
+from openarm_validation.trials.arm.inputs import finite, within
+from openarm_validation.trials.arm.paths import Move
+from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, default_size, find_centre, yawed
+from openarm_validation.trials.arm.plant import Plant, Usage, add_cube, load_spec, watched
+from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.subject import Subject
+from openarm_validation.wording import degrees, figure, millimetres
+
+SUCCESS = 95.0  # %
+POSITION_LIMIT, ANGLE_LIMIT, LINE_LIMIT = 0.003, math.radians(3), 0.003
+_CUBE, _TABLE = "trial cube", "trial table"
+_TABLE_THICKNESS = 0.02
+_GRIP_TIME = 0.25
+_AT_REST = 0.001  # m/s
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`fault` is empty for a success. The errors are NaN where the cube was not put down."""
+
+    fault: str
+    position_error: float = math.nan
+    angle_error: float = math.nan
+    off_line: float = math.nan
+
+
+def check_cube(robot: Robot, limb: Limb, size: float) -> None:
+    """The arm has a gripper, and it opens wider than the cube."""
+    gripper = robot.subject.manifest.gripper
+    if not all(limb.hand.pads) or gripper is None:
+        raise InputError(f"the gripper of {robot.label(limb)} has no pads; set `pad: true` on a shape of each finger")
+    within("--cube", size, 0.002, 0.95 * 2 * gripper.stroke, f"m, to fit jaws that open {2 * gripper.stroke:g} m")
+
+
+@watched
+def pick(
+    subject: Subject,
+    variant: str | None = None,
+    arm: str | None = None,
+    *,
+    placements: int = 5,
+    seed: int = 0,
+    mass: float = 0.2,
+    cube: float = 0.04,
+    tilt: float = 45.0,
+    centre: Sequence[float] | None = None,
+    size: Sequence[float] | None = None,
+) -> TrialResult:
+    """`tilt` is in degrees below level. With a `size` of zero, `centre` is a single target."""
+    within("--placements", placements, 1, 100_000)
+    within("--seed", seed, 0, 2**32)
+    within("--mass", mass, 0.001, 1000, "kg")
+    within("--tilt", tilt, 0, 90, "degrees")
+    if centre is not None:
+        finite("--centre", centre, 3)
+    if size is not None:
+        finite("--size", size, 2)
+        for side in size:
+            within("--size", side, 0, 100, "m")
+    places: list[list[Cell]] = []
+    scores: list[list[Cell]] = []
+    faults: list[list[Cell]] = []
+    limits, panels, usage = [], [], Usage()
+    for robot in robots_of(subject, variant, arm):
+        for limb in robot.limbs(arm):
+            check_cube(robot, limb, cube)
+            picker, label = Picker.tilted(robot, limb, math.radians(tilt)), robot.label(limb)
+            sides = default_size(picker).round(2) if size is None else np.array(size, dtype=float)
+            space = Workspace(find_centre(picker, sides) if centre is None else np.array(centre, dtype=float), sides)
+            start = picker.ready(space.centre)
+            plant = Plant(robot, _scene(robot, space, cube, mass))
+            draws = np.random.default_rng(seed).uniform(-1, 1, (placements, 2, 3))
+            jobs = [(space.at(*source), space.at(*goal)) for source, goal in draws]
+            outcomes = [_attempt(picker, plant, start, source, goal, mass) for source, goal in jobs]
+            usage.add(plant)
+            good = [outcome for outcome in outcomes if not outcome.fault]
+            places.append([label, *space.centre, *space.size])
+            scores.append([label, len(good), placements, *_worst(good)])
+            faults += [[label, number, each.fault] for number, each in enumerate(outcomes, 1) if each.fault]
+            limits.append(Limit(f"{label}: placed", 100 * len(good) / placements, "at least", SUCCESS, "%"))
+            panels.append(_panel(label, space, jobs, outcomes))
+    errors = ("position error, mm", "angle error, °", "TCP off its line, mm")
+    tables = [
+        Table("Workspace of the cube's centre", ("arm", "x, m", "y, m", "z, m", "size x, m", "size y, m"), places),
+        Table("Placements, with the largest errors of the successes", ("arm", "placed", "of", *errors), scores),
+    ]
+    if faults:
+        tables.append(Table("Failures", ("arm", "placement", "cause"), faults))
+    notes = [
+        f"A {millimetres(cube)} cube of {mass:g} kg, turned by up to {degrees(MOST_YAW)}; the hand tilts {tilt:g}°.",
+        "A success: both pads alone hold the cube while it is carried, the robot touches nothing else, the TCP keeps",
+        f"within {millimetres(LINE_LIMIT)} of its lines, and the cube ends at rest on the table within "
+        f"{millimetres(POSITION_LIMIT)} and {degrees(ANGLE_LIMIT)} of its goal.",
+    ]
+    return TrialResult("pick", subject.manifest.name, tables, [*limits, *usage.limits()], notes, panels)
+
+
+def _scene(robot: Robot, space: Workspace, cube: float, mass: float) -> Any:
+    spec = load_spec(robot)
+    add_cube(spec, _CUBE, cube, mass)
+    table = spec.worldbody.add_body(name=_TABLE, pos=space.centre - (0, 0, (cube + _TABLE_THICKNESS) / 2))
+    table.add_geom(name=_TABLE, type=mujoco.mjtGeom.mjGEOM_BOX, size=[*(space.size / 2 + cube), _TABLE_THICKNESS / 2])
+    return spec
+
+
+def _attempt(picker: Picker, plant: Plant, start: Array, source: Spot, goal: Spot, mass: float) -> Outcome:
+    robot, limb = picker.robot, picker.limb
+    try:
+        moves = picker.moves(start, source, goal, plant.dt)
+    except Unreachable as error:
+        return Outcome(str(error))
+    plant.reset(start)
+    turn = pinocchio.Quaternion(yawed(picker.heading + source.yaw))
+    plant.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
+    plant.grip(limb, closed=False)
+    off_line, loaded = 0.0, robot.carrying(mass, limb)
+    for name, move in moves.items():
+        fault, off = _run(loaded if name in ("lift", "carry", "place") else robot, plant, limb, move, name == "carry")
+        if fault:
+            return Outcome(f"{name}: {fault}")
+        off_line = max(off_line, off)
+        if name in ("approach", "place"):
+            plant.grip(limb, closed=name == "approach")
+            hold(robot, plant, move.q[-1], _GRIP_TIME)
+    body = plant.data.body(_CUBE)
+    position = norm(body.xpos - goal.position)
+    angle = float(angle_between(body.xmat.reshape(3, 3), yawed(picker.heading + goal.yaw)))
+    if _touching(plant) != {plant.model.geom(_TABLE).id} or norm(plant.data.joint(_CUBE).qvel[:3]) > _AT_REST:
+        fault = "the cube does not rest on the table alone"
+    elif not (position <= POSITION_LIMIT and angle <= ANGLE_LIMIT):
+        fault = f"the cube is {millimetres(position)} and {degrees(angle)} from {figure(goal.position, 3)} m"
+    elif off_line > LINE_LIMIT:
+        fault = f"the TCP left its line by {millimetres(off_line)}"
+    return Outcome(fault, position, angle, off_line)
+
+
+def _run(robot: Robot, plant: Plant, limb: Limb, move: Move, carrying: bool) -> tuple[str, float]:
+    """What went wrong in one move, if anything, and how far the TCP left the straight line."""
+    model, first = plant.model, robot.position(limb, move.q[0])
+    line = robot.position(limb, move.q[-1]) - first
+    line /= max(norm(line), 1e-12)
+    cube, table = model.body(_CUBE).id, model.body(_TABLE).id
+    allowed = [{cube, table}, *({cube, model.body(finger).id} for finger in limb.hand.fingers)]
+    off_line, every = 0.0, max(plant.steps(0.01), 1)
+    for index in follow(robot, plant, move):
+        if index % every:
+            continue
+        for pair in model.geom_bodyid[plant.data.contact.geom].tolist():
+            if set(pair) not in allowed:
+                return f"{model.body(pair[0]).name} touches {model.body(pair[1]).name}", off_line
+        if carrying and (model.geom(_TABLE).id in _touching(plant) or plant.pinch(limb, _CUBE)[0] <= 0):
+            return "the cube is not held between the pads, clear of the table", off_line
+        offset = plant.position(limb) - first
+        off_line = max(off_line, norm(offset - (offset @ line) * line))
+    return "", off_line
+
+
+def _touching(plant: Plant) -> set[int]:
+    return {other for other, _, _ in plant.contacts(_CUBE)}
+
+
+def _worst(outcomes: Sequence[Outcome]) -> list[Cell]:
+    if not outcomes:
+        return [None] * 3
+    errors = [(1e3 * each.position_error, math.degrees(each.angle_error), 1e3 * each.off_line) for each in outcomes]
+    return list(np.max(errors, axis=0))
+
+
+def _panel(label: str, space: Workspace, jobs: Sequence[tuple[Spot, Spot]], outcomes: Sequence[Outcome]) -> Panel:
+    corners = [space.at(x, y, 0).position for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))]
+    curves = [Curve("workspace", [p[0] for p in corners], [p[1] for p in corners], "dashed")]
+    for name, end, failed in (("picked", 0, False), ("placed", 1, False), ("failed, from", 0, True)):
+        spots = [job[end].position for job, each in zip(jobs, outcomes, strict=True) if bool(each.fault) == failed]
+        if spots:
+            curves.append(Curve(name, [p[0] for p in spots], [p[1] for p in spots], "points"))
+    return Panel(label, "x, m", "y, m", curves, equal_axes=True)

@@ -1,0 +1,133 @@
+"""Where a pick takes place, and the moves that make it up."""
+
+import contextlib
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pinocchio
+
+from openarm_validation.kinematics import norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm import ik
+from openarm_validation.trials.arm.paths import Move, straight_move
+from openarm_validation.trials.arm.robot import Limb, Robot
+
+UP = np.array([0.0, 0.0, 1.0])
+MOST_YAW = math.radians(20)
+# As shares of the arm's length.
+_WORKSPACE, _CLEARANCE = (0.15, 0.25), 0.1
+_MOST_TRAVEL = 0.97  # of the way from the middle of a joint's range to its limit
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """The centre of the cube on the table, and its turn about the vertical from the workspace's heading."""
+
+    position: Array
+    yaw: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Picker:
+    """An arm that grasps with its jaws level and its hand tilted down, facing the way that it does at home."""
+
+    robot: Robot
+    limb: Limb
+    heading: float
+    R_WT: Array
+    clearance: float
+
+    @staticmethod
+    def tilted(robot: Robot, limb: Limb, tilt: float) -> "Picker":
+        pointing, closing = robot.pointing(limb), robot.closing(limb)
+        pointing = pointing - (pointing @ closing) * closing
+        pointing /= norm(pointing)
+        R_home = robot.tcp(limb, robot.home).rotation
+        ahead = R_home @ pointing
+        heading = math.atan2(ahead[1], ahead[0]) if norm(ahead[:2]) > 0.1 else 0.0
+        forward, left, _ = yawed(heading).T
+        approach = math.cos(tilt) * forward - math.sin(tilt) * UP
+        across = left if left @ R_home @ closing >= 0 else -left
+        R_WT = _axes(approach, across) @ _axes(pointing, closing).T
+        return Picker(robot, limb, heading, R_WT, _CLEARANCE * robot.length(limb))
+
+    def grasp(self, spot: Spot, up: float = 0.0, back: float = 0.0) -> Any:
+        """The TCP's pose at the cube, or some clearances above it or back along the hand."""
+        R_WT = yawed(spot.yaw) @ self.R_WT
+        offset = up * UP - back * R_WT @ self.robot.pointing(self.limb)
+        return pinocchio.SE3(R_WT, spot.position + self.clearance * offset)
+
+    def ready(self, centre: Array) -> Array:
+        """Joint positions above a point of the table."""
+        return ik.solve(self.robot, self.limb, self.grasp(Spot(centre), up=1), self.robot.home)
+
+    def moves(self, start: Array, source: Spot, goal: Spot, dt: float) -> dict[str, Move]:
+        moves = {}
+        for name, X_WG, duration in (
+            ("hover", self.grasp(source, back=1), 0.5),
+            ("approach", self.grasp(source), 0.4),
+            ("lift", self.grasp(source, up=1), 0.4),
+            ("carry", self.grasp(goal, up=1), 0.7),
+            ("place", self.grasp(goal), 0.4),
+            ("retreat", self.grasp(goal, back=1), 0.4),
+        ):
+            try:
+                moves[name] = straight_move(self.robot, self.limb, start, X_WG, duration, dt)
+            except ik.Unreachable as error:
+                raise ik.Unreachable(f"{name}: {error}") from None
+            start = moves[name].q[-1]
+        return moves
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    """A level rectangle of cube centres: `size` along the world's X and Y."""
+
+    centre: Array
+    size: Array
+
+    def at(self, x: float, y: float, yaw: float) -> Spot:
+        """Each argument runs from −1 to 1."""
+        return Spot(self.centre + np.array([*(self.size * (x, y) / 2), 0]), yaw * MOST_YAW)
+
+
+def default_size(picker: Picker) -> Array:
+    return picker.robot.length(picker.limb) * np.array(_WORKSPACE)
+
+
+def find_centre(picker: Picker, size: Array) -> Array:
+    """Of a grid about the TCP's home, the nearest centre whose workspace has all its corners well within reach."""
+    robot, limb = picker.robot, picker.limb
+    home, step = robot.position(limb, robot.home), robot.length(limb) / 10
+    corners = list(itertools.product((-1, 1), (-1, 1), (-1, 1), ((0, 1), (0, 0), (1, 0))))
+
+    def reaches(workspace: Workspace) -> bool:
+        start = picker.ready(workspace.centre)
+        for index, (x, y, yaw, (up, back)) in enumerate(corners):
+            corners.insert(0, corners.pop(index))  # the corner that fails here is likely to fail the next centre too
+            q = ik.solve(robot, limb, picker.grasp(workspace.at(x, y, yaw), up, back), start)
+            if np.abs(ik.travel_used(robot, limb, q)).max() > _MOST_TRAVEL:
+                return False
+        return True
+
+    grid = itertools.product(range(-2, 3), range(-2, 3), range(-5, 2))
+    for offset in sorted(grid, key=lambda offset: math.hypot(*offset)):
+        centre: Array = np.round(home + step * yawed(picker.heading) @ offset, 2)
+        with contextlib.suppress(ik.Unreachable):
+            if reaches(Workspace(centre, size)):
+                return centre
+    raise ik.Unreachable(
+        f"{robot.label(limb)} reaches no whole workspace of {size[0]:.3g} × {size[1]:.3g} m near its home pose; "
+        "give --centre, a smaller --size or another --tilt"
+    )
+
+
+def yawed(angle: float) -> Array:
+    return np.asarray(pinocchio.exp3(angle * UP))
+
+
+def _axes(first: Array, second: Array) -> Array:
+    return np.column_stack([first, second, np.cross(first, second)])

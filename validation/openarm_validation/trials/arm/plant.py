@@ -1,0 +1,230 @@
+"""The plant: the MJCF in MuJoCo, with torque sources that keep to the motors' limits."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, ParamSpec
+
+import mujoco
+import numpy as np
+
+from openarm_validation.engines import mujoco_warnings
+from openarm_validation.errors import InputError, unknown
+from openarm_validation.model import Array
+from openarm_validation.readers.mjcf_compile import compile_mjcf
+from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.result import Limit, TrialResult
+from openarm_validation.xmlfile import load_xml
+
+Options = ParamSpec("Options")
+
+
+def watched(trial: Callable[Options, TrialResult]) -> Callable[Options, TrialResult]:
+    """MuJoCo resets a run that diverges and only warns, so a warning fails the trial."""
+
+    @functools.wraps(trial)
+    def run(*args: Options.args, **options: Options.kwargs) -> TrialResult:
+        with mujoco_warnings() as messages:
+            result = trial(*args, **options)
+        notes = [*result.notes, *(f"MuJoCo warns: {message}" for message in messages[:3])]
+        limit = Limit("warnings from MuJoCo", len(messages), "at most", 0)
+        return replace(result, notes=notes, limits=[*result.limits, limit])
+
+    return run
+
+
+@dataclass
+class Usage:
+    """The largest shares of a motor's torque limit that were asked for, and of its speed that were reached."""
+
+    torque: float = 0.0
+    speed: float = 0.0
+
+    def limits(self) -> list[Limit]:
+        return [
+            Limit("torque asked, of the motor's peak", 100 * self.torque, "at most", 100, "%"),
+            Limit("speed, of the motor's limit", 100 * self.speed, "at most", 100, "%"),
+        ]
+
+    def add(self, plant: "Plant") -> None:
+        self.torque = float(np.max(plant.asked / plant.strength, initial=self.torque))
+        self.speed = float(np.max(plant.fastest / plant.robot.speed, initial=self.speed))
+
+
+def load_spec(robot: Robot, *, collisions: bool = True) -> Any:
+    """The variant's MJCF, for a trial to add to, with a massless body at each TCP to take a load."""
+    path = robot.subject.folder / robot.variant.mjcf
+    compiled = compile_mjcf(path, load_xml(path), [path.parent], visuals=False)
+    if errors := [finding for finding in compiled.findings if finding.severity == "error"]:
+        raise InputError(f"{path}: {errors[0]}")
+    spec = compiled.spec
+    _check_names(robot, spec)
+    for key in list(spec.keys):
+        spec.delete(key)
+    for geom in () if collisions else spec.geoms:
+        geom.contype = geom.conaffinity = 0
+    for arm in robot.variant.arms.values():
+        if arm.tcp:
+            spec.body(arm.tcp).add_body(name=_load_name(arm.tcp), ipos=[0, 0, 0], explicitinertial=True)
+    return spec
+
+
+def root_body(robot: Robot, spec: Any) -> Any:
+    """The body that carries the whole robot."""
+    bodies = spec.worldbody.bodies
+    roots = [body for body in bodies if body.find_all(mujoco.mjtObj.mjOBJ_JOINT)]
+    if len(roots) != 1:
+        raise InputError(f"this trial moves {robot.name!r} as one piece, but it is {len(roots)} separate ones")
+    return roots[0]
+
+
+class Plant:
+    """Vectors are in the order of `robot.joints`. Grippers stay position servos.
+
+    Position servos on the arms become torque sources within their force range and the motor's peak torque.
+    A motor at its speed limit gives no torque that would make it faster.
+    """
+
+    def __init__(self, robot: Robot, spec: Any, *, friction: bool = True, stops: bool = True) -> None:
+        self.robot = robot
+        self.model = model = spec.compile()
+        self.data = mujoco.MjData(model)
+        self.dt = float(model.opt.timestep)
+        joints = [model.joint(name).id for name in robot.joints]
+        self.places, self.dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
+        motors = [model.actuator(drive.actuator).id for drive in robot.drives]
+        self._controls, self._gears = model.actuator_ctrladr[motors], model.actuator_gear[motors, 0]
+        self.strength: Array = np.minimum(robot.peak, [_torque_source(model, motor) for motor in motors])
+        if not friction:
+            model.dof_damping[self.dofs] = model.dof_frictionloss[self.dofs] = 0
+        if not stops:
+            model.jnt_limited[joints] = False
+        self._hands = [arm.hand for arm in robot.variant.arms.values() if arm.hand]
+        if gripper := robot.subject.manifest.gripper:
+            for hand in self._hands:
+                _position_servo(model, model.actuator(hand.actuator).id, gripper.kp, gripper.kv)
+        self.asked, self.fastest = robot.rest.copy(), robot.rest.copy()
+        self.reset(robot.home)
+
+    @property
+    def q(self) -> Array:
+        return np.asarray(self.data.qpos[self.places])
+
+    @property
+    def v(self) -> Array:
+        return np.asarray(self.data.qvel[self.dofs])
+
+    def reset(self, q: Array) -> None:
+        """At rest at `q`, with the fingers at home."""
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos[self.places] = q
+        for hand in self._hands:
+            for joint in hand.joints:
+                self.data.joint(joint).qpos = self.robot.variant.home.get(joint, 0.0)
+            self.data.actuator(hand.actuator).ctrl = self.data.joint(hand.joints[0]).qpos
+        mujoco.mj_forward(self.model, self.data)
+
+    def load(self, mass: float, *limbs: Limb) -> None:
+        """Sets the point mass at these TCPs. Call `reset` afterwards."""
+        for limb in limbs:
+            self.model.body(_load_name(limb.tcp)).mass = mass
+        mujoco.mj_setConst(self.model, self.data)
+
+    def grip(self, limb: Limb, closed: bool) -> None:
+        """Commands the gripper's servo to one end of its control range."""
+        actuator = self.model.actuator(limb.hand.actuator)
+        self.data.actuator(actuator.id).ctrl = actuator.ctrlrange[0 if closed else 1]
+
+    def step(self, torque: Array) -> None:
+        v = self.v
+        speed = np.abs(v)
+        np.maximum(self.asked, np.abs(torque), out=self.asked)
+        np.maximum(self.fastest, speed, out=self.fastest)
+        torque = np.minimum(np.maximum(torque, -self.strength), self.strength)
+        torque[(speed >= self.robot.speed) & (torque * v > 0)] = 0
+        self.data.ctrl[self._controls] = torque / self._gears
+        mujoco.mj_step(self.model, self.data)
+
+    def steps(self, duration: float) -> int:
+        return round(duration / self.dt)
+
+    def position(self, limb: Limb) -> Array:
+        """Of the TCP, at the start of the last step."""
+        return np.array(self.data.body(limb.tcp).xpos)
+
+    def overlapping(self, q: Array) -> list[str]:
+        """Resets to `q`, and names the pairs of bodies that overlap there."""
+        self.reset(q)
+        pairs = self.model.geom_bodyid[self.data.contact.geom[self.data.contact.dist < 0]]
+        return list(dict.fromkeys(" and ".join(self.model.body(body).name for body in pair) for pair in pairs))
+
+    def contacts(self, geom: str) -> Iterable[tuple[int, Any, Array]]:
+        """For each contact of this geom: the other geom's id, the contact, and the force on this one."""
+        own, wrench = self.model.geom(geom).id, np.zeros(6)
+        for index, (first, second) in enumerate(self.data.contact.geom.tolist()):
+            if own in (first, second):
+                contact = self.data.contact[index]
+                mujoco.mj_contactForce(self.model, self.data, index, wrench)
+                force = wrench[:3] @ contact.frame.reshape(3, 3)
+                yield (first, contact, force) if own == second else (second, contact, -force)
+
+    def force_on(self, geom: str) -> Array:
+        return sum((force for _, _, force in self.contacts(geom)), np.zeros(3))
+
+    def pinch(self, limb: Limb, geom: str) -> tuple[float, float]:
+        """The smaller of the two pads' normal forces on a geom, and the least friction coefficient between them."""
+        normal, friction = [0.0, 0.0], []
+        for other, contact, force in self.contacts(geom):
+            for side, pads in enumerate(limb.hand.pads):
+                if self.model.geom(other).name in pads:
+                    normal[side] += abs(float(force @ contact.frame[:3]))
+                    friction.append(float(contact.friction[0]) if contact.dim > 1 else 0.0)
+        return min(normal), min(friction, default=0.0)
+
+
+def add_cube(spec: Any, name: str, size: float, mass: float) -> None:
+    """A free cube, whose body, joint and geom have this name."""
+    body = spec.worldbody.add_body(
+        name=name, mass=mass, inertia=[mass * size**2 / 6] * 3, ipos=[0, 0, 0], explicitinertial=True
+    )
+    body.add_freejoint(name=name)
+    body.add_geom(name=name, type=mujoco.mjtGeom.mjGEOM_BOX, size=[size / 2] * 3)
+
+
+def _load_name(tcp: str) -> str:
+    return f"trial load at {tcp}"
+
+
+def _check_names(robot: Robot, spec: Any) -> None:
+    arms = robot.variant.arms.values()
+    hands = [arm.hand for arm in arms if arm.hand]
+    for kind, elements, wanted in (
+        ("joint", spec.joints, [*robot.joints, *(joint for hand in hands for joint in hand.joints)]),
+        ("actuator", spec.actuators, [*(d.actuator for d in robot.drives), *(hand.actuator for hand in hands)]),
+        ("body", spec.bodies, [arm.tcp for arm in arms if arm.tcp]),
+    ):
+        names = [element.name for element in elements]
+        if absent := [name for name in wanted if name not in names]:
+            raise InputError(f"{robot.variant.mjcf}: robot.json names an {unknown(kind, absent[0], names)}")
+
+
+def _torque_source(model: Any, motor: int) -> float:
+    """Makes the actuator's force its control, and returns the most that the MJCF lets it give at the joint."""
+    bounds = [np.inf]
+    if model.actuator_forcelimited[motor]:
+        bounds += np.abs(model.actuator_forcerange[motor]).tolist()
+    control = model.actuator_ctrladr[motor]
+    if model.actuator_biastype[motor] == mujoco.mjtBias.mjBIAS_NONE and model.actuator_ctrllimited[control]:
+        bounds += np.abs(model.actuator_ctrlrange[control] * model.actuator_gainprm[motor, 0]).tolist()
+    model.actuator_biastype[motor], model.actuator_biasprm[motor] = mujoco.mjtBias.mjBIAS_NONE, 0
+    model.actuator_gainprm[motor, 0], model.actuator_ctrllimited[control] = 1, False
+    return float(min(bounds) * abs(model.actuator_gear[motor, 0]))
+
+
+def _position_servo(model: Any, motor: int, kp: float, kv: float) -> None:
+    """Closes the loop around a gripper that was built as a force source, over its fingers' travel."""
+    if model.actuator_biastype[motor] == mujoco.mjtBias.mjBIAS_NONE:
+        model.actuator_biastype[motor] = mujoco.mjtBias.mjBIAS_AFFINE
+        model.actuator_gainprm[motor, 0], model.actuator_biasprm[motor, :3] = kp, (0, -kp, -kv)
+        finger = model.wrap_objid[model.tendon_adr[model.actuator_trnid[motor, 0]]]
+        model.actuator_ctrlrange[model.actuator_ctrladr[motor]] = model.jnt_range[finger]

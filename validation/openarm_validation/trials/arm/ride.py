@@ -1,0 +1,93 @@
+"""The torso driven along a walk in MuJoCo, with the arms holding a pose and one gripper holding a cube."""
+
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from openarm_validation.kinematics import norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.control import JointServo, hold
+from openarm_validation.trials.arm.gait import Walk
+from openarm_validation.trials.arm.plant import Plant, add_cube, load_spec, root_body
+from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.standing import MomentumLog
+
+_CUBE = "trial cube"
+_SETTLE_TIME, _INTERVAL = 0.3, 0.005
+# The slides that stand in for legs get this many times the robot's inertia, so that the arms cannot shake them.
+_SLIDE_INERTIA = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """The weaker pad's least normal force, the friction, the cube's acceleration, and its largest slip."""
+
+    normal_force: float
+    friction: float
+    acceleration: Array
+    slip: float
+
+
+@dataclass(frozen=True, eq=False)
+class Ride:
+    """Arrays have a row for each of `time`. `zmp` is in the walk's frame."""
+
+    time: Array
+    zmp: Array
+    torques: Array
+    carried: Carried | None
+
+
+def ride(robot: Robot, limb: Limb, q: Array, walk: Walk, ground: Array, mass: float, cube: float) -> Ride:
+    """`ground` is the walk's origin in the world. `robot` already carries `mass`. Joint friction is off."""
+    spec = load_spec(robot)
+    root = root_body(robot, spec)
+    R_WB = Plant(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
+    inertia, slide = _SLIDE_INERTIA * robot.mass, mujoco.mjtJoint.mjJNT_SLIDE
+    for name, axis in zip("xy", R_WB, strict=False):
+        root.add_joint(name=f"trial {name}", type=slide, axis=axis, armature=inertia)
+    if mass:
+        add_cube(spec, _CUBE, cube, mass)
+    plant = Plant(robot, spec, friction=False)
+    slides = [plant.model.joint(f"trial {name}").dofadr[0] for name in "xy"]
+    plant.reset(q)
+    if mass:
+        _put_in_hand(plant, limb, q, cube)
+    hold(robot, plant, q, _SETTLE_TIME)
+
+    time = plant.dt * np.arange(plant.steps(float(walk.times[-1])) + 1)
+    every, servo, log = max(plant.steps(_INTERVAL), 1), JointServo(robot, q, plant.dt), MomentumLog(plant)
+    torques, pinches, in_hand, velocities = [], [], [], []
+    for index, acceleration in enumerate(np.c_[walk.com(time)[2], np.zeros(len(time))]):
+        plant.data.qfrc_applied[slides] = (inertia + robot.mass) * acceleration[:2]
+        torque = robot.holding(q, acceleration) + servo.feedback(plant, q, robot.rest)
+        plant.step(torque)
+        if index % every == 0:
+            log.record()
+            torques.append(torque)
+            if mass:
+                hand = plant.data.body(limb.tcp)
+                pinches.append(plant.pinch(limb, _CUBE))
+                in_hand.append((plant.data.body(_CUBE).xpos - hand.xpos) @ hand.xmat.reshape(3, 3))
+                velocities.append(plant.data.joint(_CUBE).qvel[:3].copy())
+    carried = None
+    if mass:
+        normal_force, friction = np.min(pinches, axis=0)
+        slip = max(norm(place - in_hand[0]) for place in in_hand)
+        carried = Carried(normal_force, friction, np.gradient(velocities, every * plant.dt, axis=0), slip)
+    zmp = log.reaction(every * plant.dt).zmp(float(ground[2])) - ground[:2]
+    return Ride(time[::every], zmp, np.array(torques), carried)
+
+
+def _put_in_hand(plant: Plant, limb: Limb, q: Array, cube: float) -> None:
+    """Centred on the TCP, with a face against each pad."""
+    X_WT, turn = plant.robot.tcp(limb, q), np.zeros(4)
+    closing = X_WT.rotation @ plant.robot.closing(limb)
+    other = np.cross(closing, X_WT.rotation @ plant.robot.pointing(limb))
+    other /= norm(other)
+    mujoco.mju_mat2Quat(turn, np.column_stack([closing, other, np.cross(closing, other)]).ravel())
+    plant.data.joint(_CUBE).qpos = [*X_WT.translation, *turn]
+    for joint in limb.hand.joints:
+        plant.data.joint(joint).qpos = cube / 2
+    plant.grip(limb, closed=True)

@@ -1,0 +1,209 @@
+"""What the controller knows: the URDF through Pinocchio, and `robot.json`."""
+
+import copy
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pinocchio
+from numpy.typing import NDArray
+
+from openarm_validation.engines import PinocchioEngine
+from openarm_validation.errors import InputError, unknown
+from openarm_validation.kinematics import GRAVITY, norm
+from openarm_validation.manifest import Arm, Hand
+from openarm_validation.model import Array, Model
+from openarm_validation.readers.urdf import read_urdf
+from openarm_validation.trials.subject import Subject, arms_of
+from openarm_validation.wording import listed
+from openarm_validation.xmlfile import load_xml
+
+STILL = np.zeros(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """An arm with a TCP. `columns` are its joints' places in the robot's vectors, from base to tip."""
+
+    name: str
+    arm: Arm
+    tcp: str
+    frame: int
+    columns: NDArray[np.intp]
+
+    @property
+    def hand(self) -> Hand:
+        if self.arm.hand is None:
+            raise InputError(f"arm {self.name!r} has no gripper, which this trial needs")
+        return self.arm.hand
+
+
+class Robot:
+    """One variant, with its fingers fixed at home. Vectors have an entry for each of `drives`; axes are the world's."""
+
+    def __init__(self, subject: Subject, name: str) -> None:
+        self.subject, self.name, self.variant = subject, name, subject.manifest.variant(name)
+        self.urdf = _read(subject.folder / self.variant.urdf)
+        assert isinstance(self.urdf.engine, PinocchioEngine)
+        full, arms = self.urdf.engine.model, self.variant.arms.values()
+        drives = {drive.joint: drive for arm in arms for drive in arm.drives}
+        fingers = [joint for arm in arms if arm.hand for joint in arm.hand.joints]
+        names = list(full.names)[1:]
+        if not drives:
+            raise InputError(f"variant {name!r} has no driven joint, which this trial needs")
+        if absent := [joint for joint in (*drives, *fingers) if joint not in names]:
+            raise InputError(f"{self.urdf.path}: robot.json names an {unknown('joint', absent[0], names)}")
+        if passive := [joint for joint in names if joint not in drives and joint not in fingers]:
+            raise InputError(f"this trial needs a motor on every joint of {name!r}; {listed(passive)} has none")
+        home = np.array([self.variant.home.get(joint, 0.0) for joint in names])
+        self.model = pinocchio.buildReducedModel(full, [full.getJointId(joint) for joint in fingers], home)
+        self.data = self.model.createData()
+        self.joints: list[str] = list(self.model.names)[1:]
+        self.drives = [drives[joint] for joint in self.joints]
+        self.home: Array = home[[names.index(joint) for joint in self.joints]]
+        self.lower: Array = np.array(self.model.lowerPositionLimit)
+        self.upper: Array = np.array(self.model.upperPositionLimit)
+        self.damping: Array = np.array(self.model.damping)
+        self.friction: Array = np.array(self.model.upperDryFrictionLimit)
+        self.rated: Array = np.array([drive.rated_torque for drive in self.drives])
+        self.peak: Array = np.array([drive.peak_torque for drive in self.drives])
+        self.speed: Array = np.array([drive.speed for drive in self.drives])
+        self.rest: Array = np.zeros(len(self.joints))
+
+    def limbs(self, name: str | None = None) -> list[Limb]:
+        """The arm named, else all that have a TCP."""
+        arms = arms_of(self.variant, name)
+        limbs = [
+            Limb(key, arm, arm.tcp, self.frame(arm.tcp), np.array([self.joints.index(d.joint) for d in arm.drives]))
+            for key, arm in arms.items()
+            if arm.tcp and arm.drives
+        ]
+        if not limbs:
+            raise InputError(
+                f"{listed(arms)} of {self.name!r} has no TCP, which this trial needs; "
+                "set `tcp: true` on a link of the description"
+            )
+        return limbs
+
+    def label(self, limb: Limb) -> str:
+        return self.name if len(self.variant.arms) == 1 else f"{self.name}/{limb.name}"
+
+    def frame(self, link: str) -> int:
+        if not self.model.existFrame(link, pinocchio.FrameType.BODY):
+            raise InputError(f"{self.urdf.path}: robot.json names an {unknown('link', link, self.urdf.links)}")
+        return int(self.model.getFrameId(link, pinocchio.FrameType.BODY))
+
+    def carrying(self, mass: float, *limbs: Limb) -> "Robot":
+        """The same robot with a point mass at each of these TCPs."""
+        loaded = self._copy()
+        for limb in limbs if mass else ():
+            frame = self.model.frames[limb.frame]
+            loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.translation)
+        return loaded
+
+    def ballasted(self, mass: float, position: Array) -> "Robot":
+        """The same robot with a point mass fixed to its base."""
+        loaded = self._copy()
+        loaded.model.inertias[0] += _point(mass, position)
+        return loaded
+
+    def _copy(self) -> "Robot":
+        other = copy.copy(self)
+        other.model = self.model.copy()
+        other.data = other.model.createData()
+        return other
+
+    def tcp(self, limb: Limb, q: Array) -> Any:
+        """X_WT, a Pinocchio SE3."""
+        pinocchio.forwardKinematics(self.model, self.data, q)
+        return pinocchio.updateFramePlacement(self.model, self.data, limb.frame).copy()
+
+    def position(self, limb: Limb, q: Array) -> Array:
+        return np.array(self.tcp(limb, q).translation)
+
+    def jacobian(self, limb: Limb, q: Array) -> Array:
+        """(6, the limb's joints): the TCP's linear, then angular velocity."""
+        J = pinocchio.computeFrameJacobian(self.model, self.data, q, limb.frame, pinocchio.LOCAL_WORLD_ALIGNED)
+        return np.asarray(J.reshape(6, -1)[:, limb.columns])
+
+    def origins(self, limb: Limb) -> Array:
+        """The limb's joints and then its TCP, at home."""
+        tip = self.position(limb, self.home)
+        return np.array([*(self.data.oMi[int(column) + 1].translation for column in limb.columns), tip])
+
+    def length(self, limb: Limb) -> float:
+        """From joint to joint to the TCP: the scale of default workspaces."""
+        return float(np.linalg.norm(np.diff(self.origins(limb), axis=0), axis=1).sum())
+
+    def pointing(self, limb: Limb) -> Array:
+        """In the TCP's frame, the direction from the last joint to the TCP; its z axis if they coincide."""
+        X_JT = self.model.frames[limb.frame].placement
+        offset: Array = X_JT.rotation.T @ X_JT.translation
+        return offset / norm(offset) if norm(offset) > 1e-6 else np.array([0.0, 0.0, 1.0])
+
+    def closing(self, limb: Limb) -> Array:
+        """In the TCP's frame, the line along which the jaws move."""
+        finger = next(link for link in self.urdf.links.values() if link.joint and link.joint.name in limb.hand.joints)
+        assert finger.joint is not None
+        return np.asarray(self.urdf.links[limb.tcp].X_WL[:3, :3].T @ finger.X_WL[:3, :3] @ finger.joint.axis)
+
+    def torque(self, q: Array, v: Array, a: Array, base_acceleration: Array = STILL) -> Array:
+        """Inverse dynamics. A base that accelerates without turning only changes gravity, to g − a."""
+        self.model.gravity.linear = GRAVITY - base_acceleration
+        return np.array(pinocchio.rnea(self.model, self.data, q, v, a), ndmin=1)
+
+    def holding(self, q: Array, base_acceleration: Array = STILL) -> Array:
+        return self.torque(q, self.rest, self.rest, base_acceleration)
+
+    def losses(self, v: Array) -> Array:
+        """The URDF's damping and dry friction, with the step at rest rounded off."""
+        return np.asarray(self.damping * v + self.friction * np.tanh(v / 0.01))
+
+    def mass_matrix(self, q: Array) -> Array:
+        """Without the rotors' inertia, which URDF cannot state."""
+        return np.array(pinocchio.crba(self.model, self.data, q), ndmin=2)
+
+    @property
+    def mass(self) -> float:
+        return PinocchioEngine(self.model).mass
+
+    def momentum(self, q: Array, v: Array, a: Array) -> tuple[Array, Array, Array, Array]:
+        """The COM and its velocity; the rates of linear momentum, and of angular momentum about the origin."""
+        rate = pinocchio.computeCentroidalMomentumTimeVariation(self.model, self.data, q, v, a)
+        # Pinocchio's centroidal quantities leave out the links that are fixed to the world.
+        fixed, moving = self.model.inertias[0], np.array(self.data.com[0])
+        mass = self.mass
+        com = (fixed.mass * fixed.lever + (mass - fixed.mass) * moving) / mass
+        return com, self.data.hg.linear / mass, np.array(rate.linear), rate.angular + np.cross(moving, rate.linear)
+
+    def com(self, q: Array) -> Array:
+        return self.momentum(q, self.rest, self.rest)[0]
+
+
+def robots_of(subject: Subject, variant: str | None, arm: str | None = None) -> list[Robot]:
+    """The variant named; else those that have the arm named; else all."""
+    variants = subject.variants(variant)
+    names = [name for name, each in variants.items() if arm is None or arm in each.arms]
+    if arm is not None and not names:
+        raise InputError(unknown("arm", arm, dict.fromkeys(key for each in variants.values() for key in each.arms)))
+    return [Robot(subject, name) for name in names]
+
+
+def _point(mass: float, position: Array) -> Any:
+    return pinocchio.Inertia(mass, position, np.zeros((3, 3)))
+
+
+def _read(path: Path) -> Model:
+    root = load_xml(path)
+    # Pinocchio gives a continuous joint two coordinates. One turn is all that a trial needs.
+    for joint in root.iterfind("joint[@type='continuous']"):
+        joint.set("type", "revolute")
+        if joint.find("limit") is None:
+            joint.append(joint.makeelement("limit", effort="1", velocity="1"))
+        joint.find("limit").attrib.update({"lower": repr(-math.pi), "upper": repr(math.pi)})
+    model = read_urdf(path, root, None, {})
+    if model.engine is None:
+        raise InputError(f"{path}: {next(f for f in model.findings if f.severity == 'error')}")
+    return model

@@ -1,0 +1,155 @@
+"""The robot as the torso of a walker. No legs are simulated: the torso is moved along the pendulum's path."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from openarm_validation.kinematics import norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.gait import Gait, Walk
+from openarm_validation.trials.arm.inputs import finite, within
+from openarm_validation.trials.arm.pick import check_cube
+from openarm_validation.trials.arm.poses import farthest
+from openarm_validation.trials.arm.ride import Carried, Ride, ride
+from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
+from openarm_validation.trials.arm.support import G, base_origin, trace
+from openarm_validation.trials.arm.whole_body import Reach
+from openarm_validation.trials.friction import FrictionBudget
+from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.wording import figure
+
+TORQUE_LIMIT = 2.0  # % of the rated torque, between Pinocchio and MuJoCo
+SLIP_LIMIT, RECOVERY_LIMIT = 0.001, 1e-4
+_CROUCH, _SWAY = 0.75, 0.25  # of the hip's height: how far the torso may go down, and off to any side
+
+
+@dataclass(frozen=True)
+class Walker:
+    """In SI. `hip` is the height of the robot's base; `push` changes the COM's velocity during the second swing."""
+
+    gait: Gait = field(default_factory=Gait)
+    hip: float = 0.6
+    push: Sequence[float] = (0.1, 0.0)
+    cube: float = 0.04
+    target: Sequence[float] | None = None
+    """From the ground under the robot's origin. By default ahead, and lower than the arm reaches when standing."""
+
+    def __post_init__(self) -> None:
+        within("--hip", self.hip, 0.05, 5, "m")
+        finite("--push", self.push, 2)
+        within("the size of --push", math.hypot(*self.push), 0, 5, "m/s")
+        if self.target is not None:
+            finite("--low-target", self.target, 3)
+
+
+def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, walker: Walker) -> TrialResult:
+    """`robot` already carries `load`."""
+    if load:
+        check_cube(robot, limb, walker.cube)
+    gait, com = walker.gait, robot.com(q)
+    ground = np.array([*com[:2], base_origin(robot)[2] - walker.hip])
+    standing = gait.support(0).moved(ground)
+    if walker.target is None:
+        lowest = robot.position(limb, farthest(robot, limb, np.array([0, 0, -1.0])))
+        ahead, beside = com[0] + robot.length(limb) / 2, robot.position(limb, robot.home)[1]
+        target = np.array([ahead, beside, lowest[2] - _CROUCH * walker.hip / 2])
+    else:
+        target = np.add(walker.target, (0, 0, ground[2]))
+    bounds = -walker.hip * np.array([_SWAY, _SWAY, _CROUCH]), walker.hip * np.array([_SWAY, _SWAY, 0])
+    low = Reach(robot, limb, standing, False, *bounds, target, margin)
+    reach_tables, reach_limits = low.report("Walker: a low target, with both feet planted", load)
+
+    walk = Walk.planned(gait, standing.frequency(com))
+    run = ride(robot, limb, q, walk, ground, load, walker.cube)
+    inside = min(gait.support(time).margin(zmp) for time, zmp in zip(run.time[::2], run.zmp[::2], strict=True))
+    gap = np.linalg.norm(run.zmp - walk.zmp(run.time), axis=1).max()
+    parts = [_recovery(gait, walk, np.array(walker.push, dtype=float)), _torques(robot, q, walk, run)]
+    if run.carried:
+        parts.append(_grip(run.carried, load))
+    limits = [
+        Limit("walker: ZMP against the plan", 1e3 * gap, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"),
+        Limit("walker: ZMP margin in MuJoCo", 1e3 * inside, "at least", 1e3 * margin, "mm"),
+        *(limit for _, each in parts for limit in each),
+        *reach_limits,
+    ]
+    notes = [
+        "No legs are simulated. They have no mass and no limits here: the torso is driven, level and at one height,",
+        "along the pendulum's path, so there is no impact at a footfall. Joint friction is off during the walk.",
+    ]
+    tables = [_footsteps(gait, walk), *(table for table, _ in parts), *reach_tables]
+    return TrialResult("carrier", robot.name, tables, limits, notes, _panels(gait, walk, run))
+
+
+def _footsteps(gait: Gait, walk: Walk) -> Table:
+    landings = gait.lift_offs + gait.swing_time
+    rows: list[list[Cell]] = [
+        [("right", "left")[k % 2], gait.lift_offs[k], landings[k], *gait.footsteps[k + 2], *capture.round(4)]
+        for k, capture in enumerate(walk.capture_point(landings))
+    ]
+    title = f"Walker: footsteps; the COM is {G / walk.omega**2:.3g} m high, so ω = {walk.omega:.4g} /s"
+    return Table(title, ("foot", "lifts, s", "lands, s", "x, m", "y, m", "capture x, m", "capture y, m"), rows)
+
+
+def _recovery(gait: Gait, walk: Walk, push: Array) -> tuple[Table, list[Limit]]:
+    """A push on the pendulum alone, integrated over the next step with and without the new foot placement."""
+    start = float(gait.lift_offs[1]) + gait.swing_time / 2
+    end = start + gait.step_time
+    position, velocity, _ = (each[0] for each in walk.com(np.array([start])))
+    adjusted, shift = walk.after_push(start, push)
+    errors = [
+        norm(plan.integrated(start, end, position, velocity + push) - plan.capture_point(np.array([end]))[0])
+        for plan in (walk, adjusted)
+    ]
+    rows: list[list[Cell]] = [
+        ["as planned", *gait.footsteps[3], 1e3 * errors[0]],
+        ["from the capture point", *(gait.footsteps[3] + shift), 1e3 * errors[1]],
+    ]
+    title = f"Walker: the pendulum pushed by {figure(push)} m/s at {start:.3g} s"
+    table = Table(title, ("next footstep", "x, m", "y, m", "capture point astray a step later, mm"), rows)
+    return table, [Limit("walker: astray after the push", 1e3 * errors[1], "at most", 1e3 * RECOVERY_LIMIT, "mm")]
+
+
+def _torques(robot: Robot, q: Array, walk: Walk, run: Ride) -> tuple[Table, list[Limit]]:
+    planned = np.array([robot.holding(q, np.append(a, 0)) for a in walk.com(run.time)[2]])
+    most = np.abs(run.torques).max(axis=0)
+    spare, gap = 100 * (1 - most / robot.rated), 100 * np.max(np.abs(run.torques - planned) / robot.rated)
+    columns = (np.abs(robot.holding(q)).round(6), np.abs(planned).max(axis=0), most, robot.rated, spare)
+    rows: list[list[Cell]] = [list(row) for row in zip(robot.joints, *columns, strict=True)]
+    headings = ("joint", "standing, N·m", "walking, N·m", "in MuJoCo, N·m", "rated, N·m", "margin, %")
+    return Table("Walker: largest joint torques", headings, rows), [
+        Limit("walker: least margin to a rated torque", spare.min(), "at least", 0, "%"),
+        Limit("walker: torque against MuJoCo, of the rated", gap, "at most", TORQUE_LIMIT, "%"),
+    ]
+
+
+def _grip(carried: Carried, mass: float) -> tuple[Table, list[Limit]]:
+    budget = FrictionBudget(carried.normal_force, carried.friction, mass, G)
+    used = 100 * max(budget.used(*a) for a in carried.acceleration) if budget.force > 0 else math.inf
+    peak = np.linalg.norm(carried.acceleration, axis=1).max()
+    headings = ("normal force, N", "friction", "acceleration, m/s²", "sideways budget, m/s²", "used, %", "slip, mm")
+    row = [carried.normal_force, carried.friction, peak, budget.sideways, used, 1e3 * carried.slip]
+    return Table(f"Walker: a cube of {mass:g} kg in the gripper", headings, [row]), [
+        Limit("walker: friction budget used", used, "at most", 100, "%"),
+        Limit("walker: slip of the cube", 1e3 * carried.slip, "at most", 1e3 * SLIP_LIMIT, "mm"),
+    ]
+
+
+def _panels(gait: Gait, walk: Walk, run: Ride) -> list[Panel]:
+    time = run.time[::2]
+    paths = {"ZMP plan": walk.zmp(time), "COM": walk.com(time)[0], "capture point": walk.capture_point(time)}
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (np.nan, np.nan)]) * gait.foot / 2
+    above = [trace(label, points) for label, points in paths.items()]
+    above.append(replace(trace("ZMP in MuJoCo", run.zmp), style="dashed"))
+    above.append(trace("feet", np.vstack([foot + corners for foot in gait.footsteps])))
+    sideways = [Curve(label, list(time), list(points[:, 1])) for label, points in paths.items()]
+    sideways.append(Curve("ZMP in MuJoCo", list(run.time), list(run.zmp[:, 1]), "dashed"))
+    feet = np.array([gait.feet(t) for t in time])
+    swings = [trace(name, feet[:, side, ::2]) for side, name in enumerate(("right", "left"))]
+    return [
+        Panel("Walker from above", "x, m", "y, m", above, equal_axes=True),
+        Panel("Walker's sway", "time, s", "y, m", sideways),
+        Panel("Swing feet, planned only", "x, m", "z, m", swings),
+    ]

@@ -1,0 +1,112 @@
+"""Inverse kinematics over the carrier's position and one arm, with the ZMP kept inside the support."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from openarm_validation.kinematics import norm
+from openarm_validation.model import Array
+from openarm_validation.trials.arm.ik import TOLERANCE, Unreachable
+from openarm_validation.trials.arm.plant import Plant, load_spec
+from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
+from openarm_validation.trials.arm.support import Support
+from openarm_validation.trials.result import Cell, Limit, Table
+from openarm_validation.wording import figure, listed, millimetres
+
+TCP_LIMIT = 0.001
+_JOINT_CLEARANCE = 0.02  # of each range
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """A target for the TCP. The carrier may move between `lower` and `upper` without turning.
+
+    A cart's support `rolls` along with it; a walker's feet stay where they are. `robot` carries the load.
+    """
+
+    robot: Robot
+    limb: Limb
+    support: Support
+    rolls: bool
+    lower: Array
+    upper: Array
+    target: Array
+    margin: float
+
+    def seen_from(self, offset: Array) -> Support:
+        """The support in the frame of a carrier that has moved."""
+        return self.support if self.rolls else self.support.moved(-offset)
+
+    def solve(self) -> tuple[Array, Array]:
+        """The carrier's offset and the joint positions: nearest to home, and for a walker to standing straight."""
+        robot, limb = self.robot, self.limb
+        home, span = robot.home[limb.columns], (robot.upper - robot.lower)[limb.columns]
+        lower = np.r_[self.lower, robot.lower[limb.columns] + _JOINT_CLEARANCE * span]
+        upper = np.r_[self.upper, robot.upper[limb.columns] - _JOINT_CLEARANCE * span]
+        rest = np.r_[0, 0, 0, home]
+        weights = np.r_[np.full(3, 0.0 if self.rolls else robot.length(limb) ** -2), (2 / span) ** 2]
+
+        def pose(x: Array) -> Array:
+            q = robot.home.copy()
+            q[limb.columns] = x[3:]
+            return q
+
+        def miss(x: Array) -> Array:
+            return x[:3] + robot.position(limb, pose(x)) - self.target
+
+        def spare(x: Array) -> Array:
+            return self.seen_from(x[:3]).margins(robot.com(pose(x))) - self.margin
+
+        def fault(x: Array) -> float:
+            return max(norm(miss(x)), -float(spare(x).min()))
+
+        tried = []
+        for posture in (home, (lower + upper)[3:] / 2):
+            start = np.r_[0, 0, 0, posture]
+            start[:3] = -miss(start) if self.rolls else 0
+            x = minimize(
+                lambda x: (weights @ (x - rest) ** 2, 2 * weights * (x - rest)),
+                np.clip(start, lower, upper),
+                jac=True,
+                method="SLSQP",
+                bounds=list(zip(lower, upper, strict=True)),
+                constraints=[{"type": "eq", "fun": miss}, {"type": "ineq", "fun": spare}],
+                tol=1e-9,
+            ).x
+            if fault(x) < TOLERANCE:
+                return x[:3], pose(x)
+            tried.append(x)
+        x, shown = min(tried, key=fault), self.target - (0, 0, self.support.floor)
+        raise Unreachable(
+            f"{robot.label(limb)} cannot reach {figure(shown)} m from the {'cart' if self.rolls else 'walker'} with "
+            f"the ZMP {millimetres(self.margin)} inside the support: the search ended {millimetres(norm(miss(x)))} "
+            f"from the target, with a margin of {millimetres(float(spare(x).min()) + self.margin)}"
+        )
+
+    def report(
+        self, title: str, load: float, ballast: tuple[float, Array] | None = None
+    ) -> tuple[list[Table], list[Limit]]:
+        """Solves, and stands the result up in MuJoCo."""
+        robot, limb, kind = self.robot, self.limb, "cart" if self.rolls else "walker"
+        offset, q = self.solve()
+        support, com = self.seen_from(offset), robot.com(q)
+        free = FreeStanding(robot, support, q, load, [limb], ballast)
+        centre = free.pressure_centre()
+        gap = np.inf if centre is None else norm(centre - com[:2])
+        miss = norm(free.plant.position(limb) + offset - self.target)
+        touching = Plant(robot, load_spec(robot)).overlapping(q)
+        rows: list[list[Cell]] = [
+            ["target, m", figure(np.round(self.target - (0, 0, self.support.floor), 4))],
+            [f"the {'cart' if self.rolls else 'torso'} moves by, m", figure(offset.round(4))],
+            [f"joints of {robot.label(limb)}", figure(q[limb.columns].round(3))],
+            ["ZMP margin, mm", 1e3 * support.margin(com)],
+            ["ZMP margin in MuJoCo, mm", None if centre is None else 1e3 * support.margin(centre)],
+            ["overlapping links", listed(touching) or "none"],
+        ]
+        return [Table(title, ("quantity", "value"), rows)], [
+            Limit(f"{kind}: TCP from its target in MuJoCo", 1e3 * miss, "at most", 1e3 * TCP_LIMIT, "mm"),
+            Limit(f"{kind}: ZMP at the target against MuJoCo", 1e3 * gap, "at most", 1e3 * ZMP_LIMIT, "mm"),
+            Limit(f"{kind}: pairs of links that overlap at the target", len(touching), "at most", 0),
+        ]
