@@ -33,15 +33,15 @@ cad-check: .venv-cad/installed  ## Fail if the committed STEP is not the drawing
 	.venv-cad/bin/python -m cad.openarm_v1 --check
 
 bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
-	$(BIN)/python benchmarks/simulation.py
-	$(BIN)/python benchmarks/rebuild.py
-	$(BIN)/python benchmarks/scaling.py
-	$(BIN)/python benchmarks/compare.py
-	$(BIN)/python benchmarks/surface.py
-	$(BIN)/python benchmarks/step.py
+	$(BIN)/python -m benchmarks.simulation
+	$(BIN)/python -m benchmarks.rebuild
+	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.compare
+	$(BIN)/python -m benchmarks.surface
+	$(BIN)/python -m benchmarks.step
 
 pictures: .venv/installed  ## Render docs/images/
-	$(BIN)/python benchmarks/pictures.py
+	$(BIN)/python docs/pictures.py
 
 constraints: .venv/engines  ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable > constraints.txt

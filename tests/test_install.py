@@ -1,0 +1,49 @@
+"""The product as a user gets it: installed into a clean environment, outside the checkout."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from support.projects import CHECKOUT, committed_copy, snapshot
+
+pytestmark = pytest.mark.slow
+
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+    return done.stdout
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_builds_the_committed_models_and_its_commands_work(tmp_path, source):
+    repository, tools, empty = committed_copy(tmp_path / "repository"), tmp_path / "venv/bin", tmp_path / "empty"
+    empty.mkdir()
+    run(sys.executable, "-m", "venv", tools.parent, cwd=tmp_path)
+    requirement = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        run(tools / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, repository, cwd=tmp_path)
+        (requirement,) = tmp_path.glob("*.whl")
+    run(tools / "pip", "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement, cwd=tmp_path)
+    repository.rename(tmp_path / "gone")
+    command = tools / "openarm-models"
+
+    run(command, "build", "--out", "out", cwd=empty)
+    assert snapshot(empty / "out") == {
+        f"{name}/{file}": content for name in ("mjcf", "urdf") for file, content in snapshot(CHECKOUT / name).items()
+    }
+    ask = "from openarm_pipeline import model_path as p; print(p('openarm'), p('openarm', 'urdf'), sep='\\n')"
+    packaged = run(tools / "python", "-c", ask, cwd=empty).splitlines()
+    assert all(path.startswith(str(tools.parent)) for path in packaged)
+    assert "The same robot" in run(command, "compare", *packaged, cwd=empty)
+    run(command, "report", cwd=empty)
+    assert "openarm_bimanual" in (empty / "report.html").read_text(encoding="utf-8")
+    run(command, "trial", "gravity", cwd=empty)
+    run(command, "init", "mine", cwd=empty)
+    run(command, "build", cwd=empty / "mine")
+    assert snapshot(empty / "mine/mjcf") == snapshot(CHECKOUT / "mjcf")
+    assert "J8_A" in run(command, "parts", "mine/cad/openarm_v1/openarm_v1.step", "J8_A", "--fresh", cwd=empty)
