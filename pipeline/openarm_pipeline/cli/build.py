@@ -1,21 +1,18 @@
 """`openarm-models build`."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from openarm_pipeline.cli.common import say
+
 if TYPE_CHECKING:
     from openarm_pipeline.building import BuildResult
 
 _MOST_NAMES = 8
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def _as_text(result: "BuildResult", folders: str) -> str:
@@ -67,15 +64,15 @@ def build(
     from openarm_pipeline.description.text import shown
 
     file = find_description(description)
-    _say(f"{'Checking' if check else 'Building'} {shown(file)}")
+    say(f"{'Checking' if check else 'Building'} {shown(file)}")
     if check:
-        stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=_say)]
+        stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
         lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
         print(json.dumps({"stale": stale}, indent=2) if as_json else "\n  ".join(lines))
         raise typer.Exit(1 if stale else 0)
-    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=_say)
+    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say)
     for warning in result.warnings:
-        _say(f"warning: {warning}")
+        say(f"warning: {warning}")
     folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
     print(json.dumps(_as_json(result), indent=2) if as_json else _as_text(result, folders))
     raise typer.Exit(0 if result.passed else 1)

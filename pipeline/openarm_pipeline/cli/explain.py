@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from openarm_pipeline.cli.review_options import DescriptionOption, JsonOption, say, show
+from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
 
 
 def explain(

@@ -6,13 +6,10 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.cli.common import say
 from openarm_validation.cli import _package_folders, _Packages
 from openarm_validation.results import to_json
 from openarm_validation.wording import counted, printable
-
-
-def _say(text: str) -> None:
-    typer.echo(printable(text), err=True)
 
 
 def init(
@@ -29,14 +26,14 @@ def init(
     from openarm_pipeline.description.text import shown
     from openarm_pipeline.starters import start
 
-    starter = start(folder, source, name=name, packages=_package_folders(packages), progress=_say)
+    starter = start(folder, source, name=name, packages=_package_folders(packages), progress=say)
     file = shown(folder / starter.description)
     if as_json:
         typer.echo(to_json({"description": file, "notes": starter.notes, "problems": starter.problems}))
     else:
         for kind, messages in (("warning", starter.notes), ("problem", starter.problems)):
             for message in messages:
-                _say(f"{kind}: {message}")
+                say(f"{kind}: {message}")
         first = f"Put the {counted(len(starter.problems), 'problem')} right there, then" if starter.problems else "Next"
         command = shlex.join(["openarm-models", "build", file, "--out", shown(folder)])
         typer.echo(printable(f"Wrote {file}. {first}:\n  {command}"))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from openarm_pipeline.cli.common import say
 from openarm_pipeline.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def parts(
     if not file.name:
         raise InputError(f"{file}: is not a file")
     metres = _METRES[unit] if unit else None
-    cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=_say, fresh=fresh)
+    cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=say, fresh=fresh)
     table = cad.table
     holes = {part: cad.bores(part) for part in table.parts} if bores else {}
     if as_json:
@@ -49,11 +50,7 @@ def parts(
         encoding = sys.stdout.encoding or "utf-8"
         print(text.encode(encoding, "backslashreplace").decode(encoding))
     for note in table.notes:
-        _say(f"warning: {note}")
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)
+        say(f"warning: {note}")
 
 
 def _entry(part: Part, bores: tuple[Bore, ...] | None) -> dict[str, object]:

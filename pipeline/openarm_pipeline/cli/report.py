@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from openarm_pipeline.cli.diff import DescriptionOption, say, show
+from openarm_pipeline.cli.common import DescriptionOption, say, show
 
 
 def report(

@@ -3,6 +3,7 @@
 import typer
 
 from openarm_pipeline.packaged import data_root
+from openarm_validation.trials.arm.commands import balance, carrier, contact, gravity, payload, pick
 from openarm_validation.trials.gripper.commands import audit, grasps, grip, linkage, slip
 
 trials = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -14,8 +15,5 @@ def _trial(context: typer.Context) -> None:
     context.obj = data_root()
 
 
-trials.command()(grip)
-trials.command()(linkage)
-trials.command()(slip)
-trials.command()(audit)
-trials.command()(grasps)
+for trial in (grip, linkage, slip, audit, grasps, gravity, payload, pick, contact, balance, carrier):
+    trials.command()(trial)

@@ -1,4 +1,4 @@
-"""What `diff`, `explain` and `uncertainty` share on the command line."""
+"""What the commands share: options, and where their text goes."""
 
 import sys
 from pathlib import Path
@@ -13,6 +13,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, in SI unit
 
 
 def say(text: str) -> None:
+    """Progress and warnings."""
     print(text, file=sys.stderr)
 
 
