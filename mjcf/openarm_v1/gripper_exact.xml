@@ -16,7 +16,7 @@
         <geom type="mesh" group="3" rgba="0.9 0.45 0.1 0.5"/>
         <default class="pad">
           <!-- With priority, the pad's friction and stiffness count, whatever it touches. -->
-          <geom condim="4" priority="1" friction="1 0.01" solref="0.004 1" solimp="0.999 0.9999 0.0001" rgba="0.1 0.7 0.3 0.7"/>
+          <geom condim="4" priority="1" friction="1 0.01" solref="0.004 1" solimp="0.9 0.9999 0.00005" rgba="0.1 0.7 0.3 0.7"/>
         </default>
       </default>
     </default>

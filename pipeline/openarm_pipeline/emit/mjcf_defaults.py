@@ -9,6 +9,9 @@ from openarm_pipeline.robot import Actuator, Joint, Robot
 # MuJoCo's constraints give way in proportion to force over mass. With its defaults a light finger under a motor's full
 # force leaves its twin, its end stop and its linkage by millimetres.
 STIFF = {"solref": "0.004 1", "solimp": "0.999 0.9999 0.0001"}
+# A pad that stiff at first touch sinks in by a micron, less than the integrator's error on a moving arm: the contact
+# then vanishes for single steps, and the other pad kicks the object. This one is as stiff from 0.05 mm on.
+_PAD = {**STIFF, "solimp": "0.9 0.9999 0.00005"}
 
 _PLAIN_JOINT = {"type": "hinge", "armature": "0", "damping": "0", "frictionloss": "0"}
 
@@ -50,7 +53,7 @@ def _add_geom_classes(parent: Element, robot: Robot, simulation: Simulation) -> 
         pad = add(collision, "default", {"class": "pad"})
         xml.comment(pad, "With priority, the pad's friction and stiffness count, whatever it touches.")
         friction = numbers((simulation.pad_friction, simulation.pad_torsion))
-        add(pad, "geom", {"condim": "4", "priority": "1", "friction": friction, **STIFF, "rgba": "0.1 0.7 0.3 0.7"})
+        add(pad, "geom", {"condim": "4", "priority": "1", "friction": friction, **_PAD, "rgba": "0.1 0.7 0.3 0.7"})
 
 
 def add_defaults(
