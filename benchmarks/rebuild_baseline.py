@@ -19,7 +19,8 @@ def largest_difference(model: Any, urdf: Path) -> float:
         (i, other.getFrameId(name)) for i in range(1, model.nbody) if other.existFrame(name := model.body(i).name)
     ]
     rng, matrix, worst = np.random.default_rng(0), np.zeros((model.nv, model.nv)), 0.0
-    for q in (np.zeros(model.nq), *model.jnt_range.T, *rng.uniform(*model.jnt_range.T, (100, model.nq))):
+    low, high = model.jnt_range.T
+    for q in (np.zeros(model.nq), low, high, *rng.uniform(low, high, (100, model.nq))):
         data.qpos[:], data.qvel[:] = q, rng.uniform(-1, 1, model.nv)
         mujoco.mj_forward(model, data)
         mujoco.mj_fullM(model, data, matrix)

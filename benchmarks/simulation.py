@@ -1,17 +1,19 @@
-"""Compiling and stepping our bimanual model beside upstream's, from the same pose and with the same options."""
+"""Compiling and stepping our bimanual model beside upstream's, from the same poses and with the same options."""
 
 import statistics
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import mujoco
+import numpy as np
 
 from benchmarks.measure import reference_folder
 from openarm_pipeline import model_path
 
-ROUNDS = 7
-STEPS = 5000
+RUNS = 1000
+STEPS = 50  # short runs: upstream's torque motors hold no pose, and a fallen arm is another load
 OPTIONS = ("timestep", "integrator", "cone", "impratio", "solver", "iterations", "tolerance")
 
 
@@ -22,37 +24,46 @@ def compile_seconds(path: Path) -> float:
     return time.perf_counter() - start
 
 
-def steps_per_second(model: Any, pose: dict[str, float]) -> float:
-    """Steps in short runs from `pose`: upstream's torque motors do not hold it, and a fallen arm is another load."""
-    data = mujoco.MjData(model)
-    qpos = [pose[model.joint(index).name] for index in range(model.njnt)]
-    seconds = 0.0
-    for _ in range(STEPS // 50):
-        mujoco.mj_resetData(model, data)
-        data.qpos[:] = qpos
-        mujoco.mj_forward(model, data)
-        servos = model.actuator_biastype == mujoco.mjtBias.mjBIAS_AFFINE
-        data.ctrl[:] = data.actuator_length * servos
-        start = time.perf_counter()
-        mujoco.mj_step(model, data, 50)
-        seconds += time.perf_counter() - start
-    return STEPS / seconds
+def run_seconds(model: Any, data: Any, pose: dict[str, float]) -> float:
+    mujoco.mj_resetData(model, data)
+    data.qpos[:] = [pose[model.joint(index).name] for index in range(model.njnt)]
+    mujoco.mj_forward(model, data)
+    data.ctrl[:] = data.actuator_length * (model.actuator_biastype == mujoco.mjtBias.mjBIAS_AFFINE)
+    start = time.thread_time()
+    mujoco.mj_step(model, data, STEPS)
+    return time.thread_time() - start
+
+
+def steps_per_second(models: Sequence[Any], poses: Sequence[Any]) -> list[float]:
+    """Of each model over all poses, which are in the first model's order. The models take turns."""
+    names = [models[0].joint(index).name for index in range(models[0].njnt)]
+    pairs = [(model, mujoco.MjData(model)) for model in models]
+    seconds = [[run_seconds(*pair, dict(zip(names, qpos, strict=True))) for pair in pairs] for qpos in poses]
+    return list(STEPS / np.mean(seconds, axis=0))
+
+
+def random_poses(model: Any) -> list[Any]:
+    low, high = model.jnt_range.T
+    poses = low + (high - low) * np.random.default_rng(0).random((RUNS, model.njnt))
+    poses[:, model.eq_obj1id] = poses[:, model.eq_obj2id]
+    return list(poses)
 
 
 def main() -> None:
     files = model_path("openarm_bimanual"), reference_folder() / "openarm_mujoco/v1/openarm_bimanual.xml"
     ours, theirs = (statistics.median(compile_seconds(file) for _ in range(3)) for file in files)
-    print(f"compile      ours {ours:.3f} s, upstream {theirs:.2f} s: {theirs / ours:.1f} times faster (target 10)")
+    print(f"compile: ours {ours:.3f} s, upstream {theirs:.2f} s, {theirs / ours:.1f} times faster (target 10)")
     models = [mujoco.MjModel.from_xml_path(str(file)) for file in files]
     for option in OPTIONS:
         setattr(models[1].opt, option, getattr(models[0].opt, option))
-    names = [models[0].joint(index).name for index in range(models[0].njnt)]
-    for label, qpos in (("home", models[0].key("home").qpos), ("zero", models[0].qpos0)):
-        rates = [[steps_per_second(m, dict(zip(names, qpos, strict=True))) for m in models] for _ in range(ROUNDS)]
-        ours, theirs = (statistics.median(column) for column in zip(*rates, strict=True))
-        print(
-            f"step at {label} ours {ours:.0f} /s, upstream {theirs:.0f} /s: {ours / theirs:.2f} times as fast (target 1)"
-        )
+    starts = {
+        "zero": [models[0].qpos0] * RUNS,
+        "home": [models[0].key("home").qpos] * RUNS,
+        "random poses": random_poses(models[0]),
+    }
+    for label, poses in starts.items():
+        ours, theirs = steps_per_second(models, poses)
+        print(f"steps/s from {label}: ours {ours:.0f}, upstream {theirs:.0f}, {ours / theirs:.2f} times (target 1)")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-CHECKOUT = Path(__file__).resolve().parents[1]
+from benchmarks.measure import CHECKOUT, reference_folder
+
 SUB_ASSEMBLY = "top_0_0_0"  # a whole robot arm, and the sub-assembly with the most parts
 MOST_MEGABYTES = 1000
 COPIES = 10
@@ -140,9 +141,7 @@ def scaling(folder: Path) -> bool:
 
 
 def main() -> None:
-    if not (reference := os.environ.get("OPENARM_REFERENCE")):
-        sys.exit("set OPENARM_REFERENCE to the folder that holds step/large_assembly.step.gz")
-    text = gzip.decompress(Path(reference, "step/large_assembly.step.gz").read_bytes())
+    text = gzip.decompress((reference_folder() / "step/large_assembly.step.gz").read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         met = [speed(Path(folder), text), scaling(Path(folder))]
     sys.exit(0 if all(met) else 1)

@@ -1,6 +1,6 @@
 """Renders the manual's pictures. Without a screen, set MUJOCO_GL to `egl` or `osmesa`.
 
-With a checkout of enactic/openarm_mujoco as its argument, it also writes `beside_official.png` to the working directory.
+Given a checkout of enactic/openarm_mujoco, it also writes `beside_official.png` to the working directory.
 """
 
 import sys

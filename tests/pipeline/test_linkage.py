@@ -84,7 +84,7 @@ def test_posing_puts_bearings_and_rods_where_the_closed_form_does(tmp_path):
     derivation = openarm_with(tmp_path)
     hand, finger = (derivation.bodies[name].pieces for name in ("hand", "left_finger"))
     pin, rod = hand["left_crank_bearing"].com[:2], hand["left_rod"]
-    pivot = finger["left_slider_bearing"].com[:2] + (0, 0.005 + 0.022)
+    pivot = finger["left_slider_bearing"].com[:2] + np.array([0, 0.005 + 0.022])
     assert_allclose(pivot, (-0.0186, 0.0405), atol=1e-8)
     assert (math.hypot(*pin), math.dist(pin, pivot)) == pytest.approx((0.04, 0.035), abs=1e-8)
     assert pin[0] < pivot[0]

@@ -99,7 +99,7 @@ for stop in itertools.count():
         finally:
             os._exit(1)
     finished = os.waitpid(child, 0)[1] == 0
-    print(*(state if isinstance(state, str) else "torn" if state else "aside" for state in test["states"](out)), sep="+")
+    print(*(s if isinstance(s, str) else "torn" if s else "aside" for s in test["states"](out)), sep="+")
     test["put"](out, test["NEW"])
     assert test["states"](out) == ["new", "new"] and sorted(os.listdir(out)) == ["mjcf", "urdf"], stop
     if finished:

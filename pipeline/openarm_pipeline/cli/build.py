@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openarm_pipeline.cli.common import say
+from openarm_pipeline.cli.common import DescriptionArgument, say, show
 
 if TYPE_CHECKING:
     from openarm_pipeline.building import BuildResult
@@ -45,10 +45,7 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
 
 
 def build(
-    description: Annotated[
-        Path | None,
-        typer.Argument(help="A YAML file or its folder. By default the working directory's, else the packaged one."),
-    ] = None,
+    description: DescriptionArgument = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where mjcf/<name>/ and urdf/<name>/ go.")] = Path(),
     vendor_meshes: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take the visual meshes from this checkout of the maker's.")
@@ -68,11 +65,11 @@ def build(
     if check:
         stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
         lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
-        print(json.dumps({"stale": stale}, indent=2) if as_json else "\n  ".join(lines))
+        show(json.dumps({"stale": stale}, indent=2) if as_json else "\n  ".join(lines))
         raise typer.Exit(1 if stale else 0)
     result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say)
     for warning in result.warnings:
         say(f"warning: {warning}")
     folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
-    print(json.dumps(_as_json(result), indent=2) if as_json else _as_text(result, folders))
+    show(json.dumps(_as_json(result), indent=2) if as_json else _as_text(result, folders))
     raise typer.Exit(0 if result.passed else 1)

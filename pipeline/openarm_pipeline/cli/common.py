@@ -8,6 +8,7 @@ import typer
 
 DESCRIPTION_HELP = "A YAML file or its folder. By default the working directory's, else the packaged one."
 
+DescriptionArgument = Annotated[Path | None, typer.Argument(help=DESCRIPTION_HELP)]
 DescriptionOption = Annotated[Path | None, typer.Option("--description", "-d", metavar="PATH", help=DESCRIPTION_HELP)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")]
 

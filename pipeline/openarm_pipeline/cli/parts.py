@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openarm_pipeline.cli.common import say
+from openarm_pipeline.cli.common import say, show
 from openarm_pipeline.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from openarm_pipeline.geometry import Bore, Part
-
-_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 
 
 def parts(
@@ -23,7 +20,7 @@ def parts(
     patterns: Annotated[
         list[str] | None, typer.Argument(help="Read only the parts that match, such as 'wrist/M3*'. '!x' leaves x out.")
     ] = None,
-    unit: Annotated[str | None, typer.Option(help="The unit of an STL or OBJ: m, cm, mm or in.")] = None,
+    unit: Annotated[str | None, typer.Option(help="The length unit of an STL or OBJ, such as mm.")] = None,
     depth: Annotated[int | None, typer.Option(min=1, help="Show this many levels of the tree.")] = None,
     paths: Annotated[bool, typer.Option("--paths", help="List full paths in place of the tree.")] = False,
     bores: Annotated[bool, typer.Option("--bores", help="Also list each part's round holes.")] = False,
@@ -34,11 +31,9 @@ def parts(
     from openarm_pipeline.geometry import LockedCad, default_lock
     from openarm_pipeline.geometry.listing import render
 
-    if unit is not None and unit not in _METRES:
-        raise InputError(unknown("unit", unit, _METRES))
     if not file.name:
         raise InputError(f"{file}: is not a file")
-    metres = _METRES[unit] if unit else None
+    metres = None if unit is None else _metres(unit)
     cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=say, fresh=fresh)
     table = cad.table
     holes = {part: cad.bores(part) for part in table.parts} if bores else {}
@@ -46,11 +41,17 @@ def parts(
         entries = [_entry(part, holes.get(part)) for part in table.parts]
         print(json.dumps({"sha256": table.sha256, "notes": table.notes, "parts": entries}))
     else:
-        text = render(table.parts, holes, depth=depth, flat=paths)
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
+        show(render(table.parts, holes, depth=depth, flat=paths))
     for note in table.notes:
         say(f"warning: {note}")
+
+
+def _metres(unit: str) -> float:
+    from openarm_pipeline.description.units import UNITS
+
+    if unit not in UNITS["length"]:
+        raise InputError(unknown("unit", unit, UNITS["length"]))
+    return UNITS["length"][unit]
 
 
 def _entry(part: Part, bores: tuple[Bore, ...] | None) -> dict[str, object]:

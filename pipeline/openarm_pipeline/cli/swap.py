@@ -2,21 +2,18 @@
 
 import json
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from openarm_pipeline.cli.common import DescriptionArgument, say
 from openarm_pipeline.errors import InputError
 
 
 def swap(
     file: Annotated[Path, typer.Argument(metavar="NEW", help="The new STEP file.")],
-    description: Annotated[
-        Path | None,
-        typer.Argument(help="A YAML file or its folder. By default the working directory's, else the packaged one."),
-    ] = None,
+    description: DescriptionArgument = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the override here, with paths relative to it.")
     ] = None,
@@ -40,7 +37,6 @@ def swap(
         raise InputError(f"{out}: exists already; remove it or choose another name")
     if not file.is_file():
         raise InputError(f"{file}: no such file")
-    say = partial(print, file=sys.stderr)
     proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)
     text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
     if out:
