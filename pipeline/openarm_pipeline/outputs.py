@@ -75,7 +75,7 @@ def render(derivation: Derivation, vendor_meshes: Path | None = None) -> Outputs
         urdf[layout.srdf_name(name)] = srdf_file(variant.robot)
     for robot, extras in exact:
         mjcf[layout.mjcf_name(robot.name)] = mjcf_file(with_excludes(robot, d, meshes), d, extras)
-    mjcf[layout.SCENE] = scene_file(d.scene_variant, layout.mjcf_name(d.scene_variant))
+    mjcf[layout.SCENE] = scene_file(variants[d.scene_variant].robot, layout.mjcf_name(d.scene_variant))
     mjcf[layout.MANIFEST] = manifest_file(derivation, variants, exact[0][0] if exact else None)
     mjcf[layout.README] = readme_file(derivation, variants, yardstick, bool(exact))
     return Outputs(variants, yardstick, {layout.mjcf_folder(d): mjcf, layout.urdf_folder(d): urdf})

@@ -6,6 +6,7 @@ from pathlib import Path
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit import xml
+from openarm_pipeline.emit.floor import floor_height
 from openarm_pipeline.emit.mjcf_defaults import (
     STIFF,
     actuator_attributes,
@@ -19,7 +20,7 @@ from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.xml import Element, add
 from openarm_pipeline.errors import InputError, unknown
 from openarm_pipeline.robot import Link, Robot, Shape
-from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia
+from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 
 _SECTIONS = (
     *("compiler", "option", "size", "visual", "statistic", "default", "asset", "worldbody"),
@@ -170,9 +171,9 @@ def mjcf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> byte
     return xml.document(top)
 
 
-def scene_file(robot_name: str, robot_file: str) -> bytes:
+def scene_file(robot: Robot, robot_file: str) -> bytes:
     """The robot on a floor, under a sky and a light."""
-    top = xml.root("mujoco", {"model": f"{robot_name} scene"})
+    top = xml.root("mujoco", {"model": f"{robot.name} scene"})
     add(top, "include", file=robot_file)
     visual = add(top, "visual")
     add(visual, "headlight", diffuse="0.55 0.55 0.55", ambient="0.35 0.35 0.35", specular="0.1 0.1 0.1")
@@ -185,5 +186,6 @@ def scene_file(robot_name: str, robot_file: str) -> bytes:
     add(asset, "material", name="scene_floor", texture="scene_floor", texuniform="true", texrepeat="4 4")
     world = add(top, "worldbody")
     add(world, "light", pos="1 -0.5 2.5", dir="-0.4 0.2 -1", directional="true", diffuse="0.5 0.5 0.5")
-    add(world, "geom", name="floor", type="plane", size="0 0 0.05", material="scene_floor")
+    level = _placement(Pose(position=frozen([0, 0, floor_height(robot)])))
+    add(world, "geom", {"name": "floor", "type": "plane", "size": "0 0 0.05", **level, "material": "scene_floor"})
     return xml.document(top)
