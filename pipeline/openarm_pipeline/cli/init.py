@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from openarm_pipeline.cli.common import say
+from openarm_pipeline.cli.common import JsonOption, say, show
 from openarm_validation.cli import _package_folders, _Packages
 from openarm_validation.results import to_json
 from openarm_validation.wording import counted, printable
@@ -20,7 +20,7 @@ def init(
     ] = None,
     name: Annotated[str | None, typer.Option(help="The robot's name. By default the URDF's, or the file's.")] = None,
     packages: _Packages = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Start a description in DIR/measurements/<name>/. Exit 1 if it needs mending before it builds."""
     from openarm_pipeline.description.text import shown
@@ -33,10 +33,10 @@ def init(
     else:
         for kind, messages in (("warning", starter.notes), ("problem", starter.problems)):
             for message in messages:
-                say(f"{kind}: {message}")
+                say(printable(f"{kind}: {message}"))
         first = f"Put the {counted(len(starter.problems), 'problem')} right there, then" if starter.problems else "Next"
         command = shlex.join(["openarm-models", "build", file, "--out", shown(folder)])
-        typer.echo(printable(f"Wrote {file}. {first}:\n  {command}"))
+        show(printable(f"Wrote {file}. {first}:\n  {command}"))
     raise typer.Exit(1 if starter.problems else 0)
 
 

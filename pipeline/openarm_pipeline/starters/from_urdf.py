@@ -1,37 +1,30 @@
 """A description that builds the same robot as a URDF."""
 
 import copy
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lxml import etree
 
-from openarm_pipeline.derivation import derive
-from openarm_pipeline.description import load_description
-from openarm_pipeline.description.text import shown
-from openarm_pipeline.emit import layout
 from openarm_pipeline.errors import InputError
-from openarm_pipeline.outputs import render
 from openarm_pipeline.packaged import MAIN_FILE
 from openarm_pipeline.starters.json_schema import SCHEMA_FILE, schema_text
-from openarm_pipeline.starters.starter import Starter, description_folder, refuse_existing, robot_name, write_files
+from openarm_pipeline.starters.rehearsal import rehearse
+from openarm_pipeline.starters.starter import Starter, description_folder, refuse_existing, robot_name
 from openarm_pipeline.starters.urdf_links import LinkDraft, convert_links
 from openarm_pipeline.starters.urdf_shapes import Entry, ShapeConverter
 from openarm_pipeline.starters.yaml_text import comment, entries, flow, heading
-from openarm_validation.contacts import NoContacts, never_tested
+from openarm_validation.contacts import never_tested
 from openarm_validation.lint_rules import structural_findings
-from openarm_validation.linting import resting_overlaps
 from openarm_validation.model import WORLD, LinkPair, Model, link_pair
 from openarm_validation.readers import read_model
 from openarm_validation.wording import listed, millimetres
 from openarm_validation.xmlfile import Element, load_xml
 
 _EXTRA_FILE = "extra_urdf.xml"
-# Faults that leave no robot to describe. A wrong inertial or a lost mesh is what users come here to mend.
-_FATAL_RULES = ("structure", "number", "axis", "engine", "limits", "mimic", "geometry")
-_STAND_IN: Entry = {"mass": 1, "com": [0, 0, 0], "tensor": {"xx": 1, "yy": 1, "zz": 1, "xy": 0, "xz": 0, "yz": 0}}
+# Faults that leave no robot to describe. A wrong inertial or limit, or a lost mesh, is what users come here to mend.
+_FATAL_RULES = ("structure", "number", "axis", "mimic")
 
 _HOW_TO_GO_ON = """
 # To compute a link from CAD and weighings, delete its `inertial` and give it parts:
@@ -78,7 +71,7 @@ class _Draft:
 
     def folder(self) -> dict[str, bytes]:
         lines = [*heading(self.name, self.source), *entries({"source": self.source}, 0)]
-        lines += ["", *(comment(note.capitalize()[0] + note[1:]) for note in self.left_out)] if self.left_out else []
+        lines += ["", *(comment(note[0].upper() + note[1:]) for note in self.left_out)] if self.left_out else []
         lines.append(_HOW_TO_GO_ON)
         if self.materials:
             lines += ["materials:", *entries({name: {"color": rgba} for name, rgba in self.materials.items()}, 1), ""]
@@ -111,22 +104,14 @@ def _extra_file(root: Element) -> dict[str, bytes]:
     return {_EXTRA_FILE: etree.tostring(top, encoding="utf-8") + b"\n"} if len(top) else {}
 
 
-def _touching(draft: _Draft, home: Path) -> dict[LinkPair, str]:
-    """The pairs that overlap at rest, which a build refuses, in the very MJCF that it will check.
-
-    Inertials play no part in that, so faulty ones are replaced. Any other `InputError` is one that a build would raise.
-    """
-    links = {name: replace(link, inertial=_STAND_IN) if link.fault else link for name, link in draft.links.items()}
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        write_files(scratch, replace(draft, links=links).folder())
-        try:
-            d = load_description(scratch)
-            write_files(scratch / "mjcf", render(derive(d)).folders[layout.mjcf_folder(d)])
-            found = resting_overlaps(read_model(scratch / "mjcf" / layout.mjcf_name(d.name), visuals=False))
-        except (InputError, NoContacts) as error:
-            raise InputError(str(error).replace(shown(scratch), shown(home))) from None
-    return {pair: f"overlap by {millimetres(depth)} at rest" for (_, pair), depth in found.items()}
+def _rehearsed(draft: _Draft, home: Path, validate: bool) -> tuple[dict[LinkPair, str], tuple[str, ...]]:
+    """The pairs that overlap at rest, which a build refuses, and what else it would refuse once they are excluded."""
+    draft = replace(draft, links={name: link.with_stand_ins() for name, link in draft.links.items()})
+    result = rehearse(draft.folder(), home, validate=validate)
+    touching = {pair: f"overlap by {millimetres(depth)} at rest" for pair, depth in result.overlaps.items()}
+    if touching and validate:
+        result = rehearse(replace(draft, excludes={**draft.excludes, **touching}).folder(), home, validate=True)
+    return touching, result.problems
 
 
 def from_urdf(urdf: Path, project: Path, chosen: str | None, packages: Mapping[str, Path]) -> Starter:
@@ -151,13 +136,9 @@ def from_urdf(urdf: Path, project: Path, chosen: str | None, packages: Mapping[s
     notes = [f"left out {why}: {listed(names)}" for why, names in converter.left_out.items()]
     if tags := dict.fromkeys(f"<{etree.QName(element).localname}>" for element in _extras(root)):
         notes.append(f"kept for the URDF alone, in {_EXTRA_FILE}: {', '.join(tags)}")
-    problems = [f"{urdf}:{link.fault}" for link in links.values() if link.fault]
-    try:
-        touching = _touching(draft, home)
-    except InputError as error:
-        problems += str(error).splitlines()
-    else:
-        draft = replace(draft, excludes={**draft.excludes, **touching})
-        notes += (f"{a} and {b} {how}, so they are excluded from contact" for (a, b), how in touching.items())
+    faults = tuple(f"{urdf}:{fault}" for link in links.values() for fault in link.faults)
+    touching, problems = _rehearsed(draft, home, validate=not faults)
+    draft = replace(draft, excludes={**draft.excludes, **touching})
+    notes += (f"{a} and {b} {how}, so they are excluded from contact" for (a, b), how in touching.items())
     files = draft.folder() | {SCHEMA_FILE: schema_text().encode()}
-    return Starter(name, {description_folder(name): files}, tuple(notes), tuple(problems))
+    return Starter(name, {description_folder(name): files}, tuple(notes), faults + problems)

@@ -3,18 +3,21 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from lxml import etree
 from pydantic import ValidationError
 
 from openarm_pipeline.description.parts import Inertial
 from openarm_pipeline.spatial import TENSOR_KEYS
 from openarm_pipeline.starters.starter import unused
+from openarm_pipeline.starters.urdf_joints import joint_entry, joint_faults, with_stand_in_limits
 from openarm_pipeline.starters.urdf_shapes import Entry, ShapeConverter, floats, placement
-from openarm_pipeline.starters.yaml_text import angle, comment, entries, flow
-from openarm_validation.model import WORLD, Coupling, Model
+from openarm_pipeline.starters.yaml_text import comment, entries, flow
+from openarm_validation.model import WORLD, Model
 from openarm_validation.xmlfile import Element
 
 # Exporters give a frame a token mass, such as 1e-9 kg with no inertia, to get it past an engine.
 _TOKEN_MASS, _TOKEN_INERTIA = 1e-6, 1e-9
+_STAND_IN: Entry = {"mass": 1, "com": [0, 0, 0], "tensor": {"xx": 1, "yy": 1, "zz": 1, "xy": 0, "xz": 0, "yz": 0}}
 
 # What a description cannot say, by where it stands in a URDF.
 _NOT_CARRIED = (
@@ -37,13 +40,22 @@ class LinkDraft:
     joint: Entry | None = None
     inertial: Entry | None = None
     shapes: Mapping[str, list[Entry]] = field(default_factory=dict)
-    fault: str | None = None
-    """Why this link will not build, starting with its line in the URDF."""
+    inertial_faults: tuple[str, ...] = ()
+    joint_faults: tuple[str, ...] = ()
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """Why this link will not build, each starting with its line in the URDF."""
+        return self.joint_faults + self.inertial_faults
+
+    def with_stand_ins(self) -> "LinkDraft":
+        """Made-up figures in place of the faulty ones, for finding what touches at rest. Never written."""
+        joint = with_stand_in_limits(self.joint) if self.joint and self.joint_faults else self.joint
+        return replace(self, joint=joint, inertial=_STAND_IN if self.inertial_faults else self.inertial)
 
     def lines(self, name: str) -> Iterator[str]:
         yield f"  {flow(name)}:"
-        if self.fault:
-            yield comment(f"FIX THIS: line {self.fault}", 2)
+        yield from (comment(f"FIX THIS: line {fault}", 2) for fault in self.faults)
         for key, block in (("joint", self.joint), ("inertial", self.inertial)):
             yield from (f"    {key}:", *entries(block, 3)) if block else ()
         if not self.inertial:
@@ -69,44 +81,19 @@ def _inertial(link: Element, converter: ShapeConverter) -> LinkDraft:
             converter.leave_out("token masses that no real body has, from the frames", f"{name} ({mass:g} kg)")
             return LinkDraft()
         reason = error.errors()[0]["msg"].removeprefix("Value error, ")
-        subject = "" if mass > 0 else "it has inertia, so its mass of " if mass == 0 else "its mass of "
-        return LinkDraft(inertial=stated, fault=f"{element.sourceline}: {name}: {subject}{reason}")
+        if mass == 0:
+            reason = "it has inertia but no mass; give it a `mass`, or `frame_only: true` in place of `inertial`"
+        elif mass < 0:
+            reason = "its mass is below zero"
+        return LinkDraft(inertial=stated, inertial_faults=(f"{element.sourceline}: {name}: {reason}",))
     return LinkDraft(inertial=stated)
-
-
-def _mimic(name: str, couplings: Mapping[str, Coupling]) -> Entry:
-    """A mimic of a mimic follows the first free joint: q = a (c q' + d) + b."""
-    offset, multiplier = 0.0, 1.0
-    while name in couplings:
-        shift, factor = couplings[name].polynomial
-        name, offset, multiplier = str(couplings[name].leader), offset + multiplier * shift, multiplier * factor
-    changes = {"multiplier": multiplier} if multiplier != 1 else {}
-    return {"joint": name, **changes, **({"offset": offset} if offset else {})}
-
-
-def _joint(element: Element, parent: str, model: Model, converter: ShapeConverter) -> Entry:
-    name, kind = element.get("name"), element.get("type")
-    entry: Entry = {"name": name, "parent": parent, "type": kind, **placement(element, converter.reader)}
-    if kind == "fixed":
-        return entry
-    joint, couplings = model.joints[name], {coupling.follower: coupling for coupling in model.couplings}
-    entry["axis"] = floats(element.find("axis"), "xyz", 1, 0, 0)
-    if kind != "continuous":
-        low, high = joint.limits
-        travel = angle if kind == "revolute" else float
-        entry["range"] = [travel(low), travel(high)]
-        if not low <= 0 <= high and name not in couplings:
-            entry["home"] = travel(low if low > 0 else high)
-    figures = {"effort": joint.effort and joint.effort[1], "speed": joint.velocity}
-    figures |= {"damping": joint.damping or None, "friction": joint.friction or None}
-    entry |= {key: value for key, value in figures.items() if value is not None}
-    return entry | ({"mimic": _mimic(name, couplings)} if name in couplings else {})
 
 
 def _note_what_is_not_carried(root: Element, converter: ShapeConverter) -> None:
     for found in root.xpath(" | ".join(_NOT_CARRIED)):
         element = found.getparent() if isinstance(found, str) else found
-        what = f"<{element.tag} {found.attrname}>" if isinstance(found, str) else f"<{element.tag}>"  # type: ignore[attr-defined]
+        attribute = f" {found.attrname}" if isinstance(found, str) else ""  # type: ignore[attr-defined]
+        what = f"<{etree.QName(element).localname}{attribute}> in <{element.getparent().tag}>"
         owner = next(above for above in element.iterancestors() if above.getparent() is root)
         converter.leave_out(f"{what}, which a description cannot say, on", owner.get("name", ""))
 
@@ -144,14 +131,17 @@ def convert_links(
     _note_what_is_not_carried(root, converter)
     links = {}
     for name in (name for name in model.links if name in elements):
-        joint = _joint(joint_to[name], str(model.links[name].parent), model, converter) if name in joint_to else None
         shapes = {f"{tag}s": converter.shapes(elements[name], tag) for tag in ("visual", "collision")}
-        links[name] = replace(_inertial(elements[name], converter), joint=joint, shapes=shapes)
+        links[name] = replace(_inertial(elements[name], converter), shapes=shapes)
+        if (element := joint_to.get(name)) is not None:
+            entry = joint_entry(element, str(model.links[name].parent), model, converter.reader)
+            links[name] = replace(links[name], joint=entry, joint_faults=joint_faults(element, entry, model))
     weighty = {model.heads[name] for name, link in links.items() if link.inertial}
     for name, moving in ((name, model.links[name].joint) for name in links if name not in weighty):
         if moving:
-            reason = f"it moves with {moving.name} but has no mass, which MuJoCo refuses; give it an `inertial`"
-            links[name] = replace(links[name], fault=f"{elements[name].sourceline}: {name}: {reason}")
+            remedy = "replace its `frame_only` by an `inertial` or parts"
+            reason = f"it moves with {moving.name} but has no mass, which MuJoCo refuses; {remedy}"
+            links[name] = replace(links[name], inertial_faults=(f"{elements[name].sourceline}: {name}: {reason}",))
     joints = {joint.get("name") for joint in joint_to.values()}
     if WORLD in links:
         return _onto_world(links, joints)

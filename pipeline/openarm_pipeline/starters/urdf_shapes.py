@@ -14,6 +14,7 @@ from openarm_validation.xmlfile import Element, is_file
 
 Entry = dict[str, object]
 
+_SIZES = ("size", "radius", "length")
 _PLACES = 12  # as the models are written; exporters leave noise such as 1e-29 below that
 
 
@@ -40,6 +41,7 @@ class ShapeConverter:
     """Gathers `materials`, the mesh `files` to copy, and what was `left_out`, by the reason."""
 
     def __init__(self, urdf: Path, root: Element, packages: Mapping[str, Path]) -> None:
+        self._folder = urdf.parent
         self._finder = MeshFinder(urdf, packages)
         self.reader = ElementReader(self._finder, root.get("version", "1.0"))
         self.materials: dict[str, list[float]] = {}
@@ -88,9 +90,17 @@ class ShapeConverter:
             self.leave_out("the colours inside these meshes", file.name)
         return name
 
+    def _locate(self, written: str) -> Path | None:
+        file = self._finder.locate(written)
+        if file is None and written.startswith(PACKAGE):
+            # Exporters for PyBullet and from Onshape put `package://` before a path that starts beside the URDF.
+            beside = self._folder / written.removeprefix(PACKAGE).lstrip("/")
+            return beside if is_file(beside) else None
+        return file
+
     def _mesh(self, form: Element) -> Entry | None:
         written = form.get("filename", "")
-        file = self._finder.locate(written)
+        file = self._locate(written)
         if file is None and written.startswith(PACKAGE):
             package = written.removeprefix(PACKAGE).partition("/")[0]
             self.leave_out(f"meshes that were not found; give --package {package}=DIR", written.rpartition("/")[2])
@@ -107,7 +117,12 @@ class ShapeConverter:
             scale, unit = [factor / abs(factor) for factor in scale], "mm"
         return {"mesh": self._copies[file], "unit": unit} | ({} if scale == [1, 1, 1] else {"scale": scale})
 
-    def _form(self, form: Element, link: str) -> Entry | None:
+    def _form(self, element: Element, link: str) -> Entry | None:
+        form = next(iter(element.xpath("geometry/*")), None)
+        sizes = () if form is None else (size for key in _SIZES for size in floats(form, key))
+        if form is None or any(size <= 0 for size in sizes) or not all(floats(form, "scale")):
+            self.leave_out("shapes without a size, on", link)
+            return None
         match form.tag:
             case "mesh":
                 return self._mesh(form)
@@ -124,7 +139,7 @@ class ShapeConverter:
         """The link's `visual` or `collision` elements."""
         name, found = link.get("name"), []
         for element in link.iterchildren(tag):
-            if form := self._form(element.xpath("geometry/*")[0], name):
+            if form := self._form(element, name):
                 looks = self._material(element, name) if tag == "visual" else {}
                 found.append({**form, **placement(element, self.reader), **looks})
         return found
