@@ -1,12 +1,22 @@
 """A trial's panels as one picture."""
 
 import math
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 from openarm_validation.errors import InputError
 from openarm_validation.trials.result import TrialResult
 
-_STYLES = {"line": "-", "dashed": "--", "points": "o"}
+_MARKERS = "ox+s"  # so that points which coincide all show
+
+
+def _look(style: str, marker: str) -> dict[str, Any]:
+    if style == "cloud":
+        return {"linestyle": "", "marker": ".", "markersize": 2, "color": "0.65"}
+    if style == "points":
+        return {"linestyle": "", "marker": marker, "markersize": 5 if marker == "o" else 7, "fillstyle": "none"}
+    return {"linestyle": "--" if style == "dashed" else "-"}
 
 
 def save_plot(result: TrialResult, path: Path) -> None:
@@ -26,8 +36,10 @@ def save_plot(result: TrialResult, path: Path) -> None:
             axes = figure.add_subplot(
                 rows, columns, index, title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label
             )
+            markers = cycle(_MARKERS)
             for curve in panel.curves:
-                axes.plot(curve.x, curve.y, _STYLES[curve.style], label=curve.label, markersize=4)
+                marker = next(markers) if curve.style == "points" else ""
+                axes.plot(curve.x, curve.y, label=curve.label, **_look(curve.style, marker))
             if panel.equal_axes:
                 axes.set_aspect("equal", adjustable="datalim")
             axes.grid(alpha=0.3)

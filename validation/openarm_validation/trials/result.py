@@ -57,7 +57,7 @@ class Curve:
     label: str
     x: Sequence[float]
     y: Sequence[float]
-    style: Literal["line", "dashed", "points"] = "line"
+    style: Literal["line", "dashed", "points", "cloud"] = "line"
 
 
 @dataclass(frozen=True)

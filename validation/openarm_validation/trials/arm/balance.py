@@ -21,6 +21,7 @@ from openarm_validation.trials.arm.support import (
     Reaction,
     Support,
     base_support,
+    hold_upright,
     on_base,
     standing_robot,
     trace,
@@ -64,6 +65,7 @@ def balance(
     base, limbs = bare.variant.base, bare.limbs(arm)
     support = base_support(bare, *((polygon, "--polygon") if polygon is not None else (_footprint(bare), "footprint")))
     bolts = on_base(bare, base.bolts if base else ())
+    bolted = hold_upright(bolts)
     robot, places, usage = bare.carrying(payload, *limbs), poses.chosen(bare, limbs, pose), Usage()
     still: list[list[Cell]] = []
     tipping: list[list[Cell]] = []
@@ -77,6 +79,7 @@ def balance(
         predicted = support.tipping_acceleration(com, away)
         free = FreeStanding(robot, support, q, payload, limbs)
         centre, measured = free.pressure_centre(), free.tipping_acceleration(away, predicted)
+        usage.add_holding(robot, q)
         gaps += [abs(measured - predicted) * height / G, max(inside, 0) if centre is None else norm(centre - com[:2])]
         still.append([name, *_millimetres(com), 1e3 * inside, math.degrees(math.atan2(inside, height))])
         tipping.append([name, inside > 0, centre is not None, predicted, measured])
@@ -87,13 +90,14 @@ def balance(
             swing = _swing(robot, support, q, payload, limbs, duration, usage)
             zmp, capture = ([support.margin(point) for point in points] for points in (swing.zmp, swing.capture))
             error = np.linalg.norm(swing.zmp - swing.measured, axis=1).max()
-            moving.append([name, 1e3 * min(zmp), 1e3 * min(capture), 1e3 * error])
+            worst = [*_millimetres(swing.zmp[np.argmin(zmp)]), 1e3 * min(zmp), 1e3 * error]
+            moving.append([name, *worst, *_millimetres(swing.capture[np.argmin(capture), :2]), 1e3 * min(capture)])
             margins.append(min(zmp))
             reactions.append(swing.reaction)
             above.append(trace(f"{name}: ZMP on the way", swing.zmp))
             against_time.append(_margins_panel(name, support, swing))
-        if len(bolts):
-            forces = [each.max(axis=0) for reaction in reactions for each in reaction.on_bolts(bolts)]
+        if bolted:
+            forces = [each.max(axis=0).round(6) for reaction in reactions for each in reaction.on_bolts(bolts)]
             for k, bolt in enumerate(bolts):
                 loads.append([name, *_millimetres(bolt[:2]), *[*(each[k] for each in forces), None, None][:4]])
     tables = [
@@ -112,10 +116,14 @@ def balance(
         Limit("ZMP and tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm")
     ]
     if moving:
-        columns = ("to pose", "least ZMP margin, mm", "least capture point margin, mm", "ZMP against MuJoCo, mm")
-        tables.append(Table(f"Bolted, moving from home in {duration:g} s", columns, moving))
-        worst = float(np.max(tables[-1].column(columns[-1])))
-        limits += [Limit("moving ZMP against MuJoCo", worst, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"), *usage.limits()]
+        columns = ("to pose", "ZMP x, mm", "ZMP y, mm", "ZMP margin, mm", "against MuJoCo, mm")
+        title = (
+            f"Bolted, moving from home in {duration:g} s: the ZMP and the capture point where their margins are least"
+        )
+        tables.append(Table(title, (*columns, "capture x, mm", "capture y, mm", "capture margin, mm"), moving))
+        gap = float(np.max(tables[-1].column(columns[-1])))
+        limits.append(Limit("moving ZMP against MuJoCo", gap, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"))
+    limits += usage.limits()
     notes = ["A negative margin means that the robot falls over unless it is bolted down."]
     if loads:
         headings = ("tension, N", "shear, N", "most tension moving, N", "most shear moving, N")
@@ -123,6 +131,8 @@ def balance(
         notes.append(
             "Bolt loads are for a rigid plate, without preload or prying; negative tension presses on the mount."
         )
+    elif len(bolts):
+        notes.append("The bolts are on one line, so the plate's edge bears too; their loads are not computed.")
     if margin is not None:
         limits.append(Limit("least ZMP margin", 1e3 * min(margins), "at least", 1e3 * margin, "mm"))
     notes += poses.collision_notes(Plant(robot, load_spec(robot)), places)
@@ -142,23 +152,24 @@ def _millimetres(point: Array) -> list[float]:
 def _swing(
     robot: Robot, support: Support, q: Array, payload: float, limbs: Sequence[Limb], duration: float, usage: Usage
 ) -> Swing:
-    """The capture point is x + ẋ/ω: where the ZMP would have to be to bring the COM to rest."""
-    plant = Plant(robot, load_spec(robot, collisions=False))
+    """The capture point is x + ẋ/ω: where the ZMP would have to be to bring the COM to rest.
+
+    Joint friction is off: it does not change the ZMP of a given motion, but makes the plant start and stop with a jerk.
+    """
+    plant = Plant(robot, load_spec(robot, collisions=False), friction=False)
     plant.load(payload, *limbs)
     plant.reset(robot.home)
     move, log, every = joint_move(robot.home, q, duration, plant.dt), MomentumLog(plant), max(plant.steps(_INTERVAL), 1)
-    for index in follow(robot, plant, move):
-        if index % every == 0:
-            log.record()
+    for _ in follow(robot.frictionless(), plant, move):
+        log.record()
     usage.add(plant)
-    states = zip(move.q[::every], move.v[::every], move.a[::every], strict=True)
+    samples = slice(0, -1, every)
+    states = zip(move.q[samples], move.v[samples], move.a[samples], strict=True)
     com, velocity, *rates = np.array([robot.momentum(*state) for state in states]).transpose(1, 0, 2)
     reaction = Reaction.of(robot.mass, com, *rates)
     capture = com + velocity / np.array([[support.frequency(point)] for point in com])
-    measured = log.reaction(every * plant.dt).zmp(support.floor)
-    # A difference at either end is one-sided, and so half a sample late.
-    zmp = reaction.zmp(support.floor)
-    return Swing(move.time[::every][1:-1], com[1:-1], capture[1:-1], reaction, zmp[1:-1], measured[1:-1])
+    measured = log.zmp(support.floor)[::every]
+    return Swing(move.time[samples], com, capture, reaction, reaction.zmp(support.floor), measured)
 
 
 def _margins_panel(name: str, support: Support, swing: Swing) -> Panel:

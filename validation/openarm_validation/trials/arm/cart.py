@@ -32,6 +32,7 @@ class Cart:
         within("--deck", self.deck, 0, 5, "m")
         if self.target is not None:
             finite("--target", self.target, 3)
+            within("the height of --target", self.target[2], 0, 100, "m")
 
 
 def on_cart(robot: Robot, limb: Limb, q: Array, load: float, margin: float, cart: Cart) -> TrialResult:
@@ -45,26 +46,33 @@ def on_cart(robot: Robot, limb: Limb, q: Array, load: float, margin: float, cart
         target = np.add(cart.target, (0, 0, support.floor))
     foremost = target[0] - support.corners[:, 0].max() - _STAND_OFF
     bounds = np.array([-np.inf, -np.inf, 0]), np.array([foremost, np.inf, 0])
-    parking = Reach(robot, limb, support, True, *bounds, target, margin)
-    tables, limits = parking.report("Cart: where to park, facing the same way", load, ballast)
+    reach = Reach(robot, limb, support, True, *bounds, target, margin, asked=cart.target is not None)
+    parking = reach.report("Cart: where to park, facing the same way", load, ballast)
 
     com, free = robot.com(q), FreeStanding(robot, support, q, load, [limb], ballast)
     rows: list[list[Cell]] = []
-    gaps, dots = [], []
+    gaps, dots, edges = [], [], []
     for name, direction in _DIRECTIONS.items():
         predicted = support.tipping_acceleration(com, np.array(direction))
         measured = free.tipping_acceleration(np.array(direction), predicted)
         rows.append([name, predicted, measured])
         dots.append(measured * np.array(direction))
+        edges.append(np.append(predicted * np.array(direction), 0))
         gaps.append(abs(measured - predicted) / support.frequency(com) ** 2)
     title = f"Cart: largest acceleration before tipping; {robot.mass:.4g} kg, COM {com[2] - support.floor:.3g} m high"
-    tables.insert(0, Table(title, ("accelerating", "predicted, m/s²", "in MuJoCo, m/s²"), rows))
-    limits += [
+    table = Table(title, ("accelerating", "predicted, m/s²", "in MuJoCo, m/s²"), rows)
+    strain = 100 * max(np.max(np.abs(robot.holding(q, a)) / robot.peak) for a in edges)
+    limits = [
         Limit("cart: ZMP margin at rest", 1e3 * support.margin(com), "at least", 1e3 * margin, "mm"),
         Limit("cart: tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm"),
+        *parking.limits,
     ]
     safe = (com[:2] - support.corners) * support.frequency(com) ** 2
     curves = [trace("predicted", np.vstack([safe, safe[:1]])), replace(trace("MuJoCo", dots), style="points")]
     panel = Panel("Cart: accelerations that do not tip it", "forward, m/s²", "left, m/s²", curves, equal_axes=True)
-    notes = [f"The cart is a rigid {cart.mass:g} kg with its deck {cart.deck:g} m high; its wheels do not slide."]
-    return TrialResult("carrier", robot.name, tables, limits, notes, [panel])
+    notes = [
+        f"The cart is a rigid {cart.mass:g} kg with its deck {cart.deck:g} m high; its wheels do not slide.",
+        f"The joints are locked; to hold them at these accelerations takes up to {strain:.3g} % of a peak torque.",
+        *parking.notes,
+    ]
+    return TrialResult("carrier", robot.name, [table, *parking.tables], limits, notes, [panel])

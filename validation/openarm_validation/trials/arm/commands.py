@@ -88,6 +88,7 @@ def pick(
         tilt=tilt,
         centre=_vector("--centre", centre),
         size=_vector("--size", size),
+        progress=lambda text: typer.echo(text, err=True),
     )
     finish(result, as_json, plot)
 

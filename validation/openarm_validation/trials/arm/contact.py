@@ -25,6 +25,7 @@ TOLERANCE = 5.0  # %
 LINE_LIMIT = 0.002
 _TURNING_STIFFNESS, _LINE_STIFFNESS = 30.0, 3000.0  # N·m/rad, N/m
 _PUSH_TIME, _SETTLE_TIME, _ADMITTANCE_TIME = 0.5, 1.0, 1.2
+_JUDGED_TIME = 0.5  # the end of the settling; with friction compensated the arm hunts, and one instant could be lucky
 _PRESS_TIME, _SLIDE_TIME = 0.8, 2.0
 _FORCE_SHARE, _FORCE_GAIN = 1.0, 30.0  # of the force error: proportional, and integral in 1/s
 _PROBE, _SURFACE, _PROBE_RADIUS, _GAP, _SURFACE_FRICTION = "trial probe", "trial surface", 0.01, 0.001, 0.3
@@ -78,7 +79,7 @@ def contact(
             within("--stiffness", stiffness, 1, mass / plant.dt**2, "N/m, for this --mass and the model's time step")
             for axis, direction in zip("xyz", np.eye(3), strict=True):
                 path = np.array(list(_push(bench, plant, stiffness, direction)))
-                error = norm(path[-1] - still * direction) / still
+                error = np.linalg.norm(path[-plant.steps(_JUDGED_TIME) :] - still * direction, axis=1).max() / still
                 springs.append([label, axis, 1e3 * still, 1e3 * path[-1] @ direction, 100 * error])
             pushes.append(_curve(label, plant, 1e3 * path[:, 2]))
 
@@ -91,7 +92,7 @@ def contact(
             presses.append(_curve(label, plant, normal))
 
             path = np.array(list(_give_way(bench, plant, mass, damping, stiffness)))
-            theory = step_response(mass, damping, stiffness, force, plant.dt * np.arange(len(path)))
+            theory = step_response(mass, damping, stiffness, force, plant.times(len(path)))
             error = np.linalg.norm(path - np.outer(theory, _DIAGONAL), axis=1).max() / theory.max()
             responses.append([label, 1e3 * theory.max(), 1e3 * (path @ _DIAGONAL).max(), 100 * error])
             yields.append(_curve(label, plant, 1e3 * path @ _DIAGONAL))
@@ -196,7 +197,7 @@ def _push(bench: Bench, plant: Plant, stiffness: float, direction: Array) -> Ite
 
 
 def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
-    """The normal force, the drag, and the error along the surface, which faces the hand. A ball at the TCP rubs on it."""
+    """The normal force, the drag, and the error along a surface that faces the hand and a ball at the TCP."""
     robot, limb = bench.robot, bench.limb
     X_WS = robot.tcp(limb, bench.q)
     inward = X_WS.rotation @ robot.pointing(limb)
@@ -215,7 +216,9 @@ def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
     )
     plant = Plant(robot, spec)
     plant.reset(bench.q)
-    law = Impedance(robot, limb, bench.q, _gains(_LINE_STIFFNESS), plant.dt, free=inward)
+    # Stiff enough that the drag takes up only half of the limit.
+    stiffness = max(_LINE_STIFFNESS, 2 * _SURFACE_FRICTION * bench.force / LINE_LIMIT)
+    law = Impedance(robot, limb, bench.q, _gains(stiffness), plant.dt, free=inward)
     integral = measured = 0.0
     for step in range(plant.steps(_PRESS_TIME + _SLIDE_TIME)):
         time = step * plant.dt
@@ -247,4 +250,4 @@ def _give_way(bench: Bench, plant: Plant, mass: float, damping: float, stiffness
 
 
 def _curve(label: str, plant: Plant, values: Array) -> Curve:
-    return Curve(label, list(plant.dt * np.arange(len(values))), list(values))
+    return Curve(label, list(plant.times(len(values))), list(values))

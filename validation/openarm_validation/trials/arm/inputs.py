@@ -1,21 +1,23 @@
 """Checks of the trials' options, which name them as the command line does. Light: `--help` imports this."""
 
-import math
 from collections.abc import Sequence
 
 from openarm_validation.errors import InputError
+
+_LARGEST = 1000.0  # m, rad or m/s: beyond any robot, and far from overflow
 
 
 def within(option: str, value: float, low: float, high: float, unit: str = "") -> None:
     """Refuses a value outside [low, high], and NaN."""
     if not low <= value <= high:
-        raise InputError(f"{option} is {value:g}; it must be from {low:g} to {high:g} {unit}".rstrip())
+        given = str(value) if isinstance(value, int) else f"{value:.10g}"
+        raise InputError(f"{option} is {given}; it must be from {low:.10g} to {high:.10g} {unit}".rstrip())
 
 
 def finite(option: str, values: Sequence[float], count: int) -> None:
-    if len(values) != count or not all(map(math.isfinite, values)):
+    if len(values) != count or not all(abs(value) <= _LARGEST for value in values):
         given = ",".join(f"{value:g}" for value in values)
-        raise InputError(f"{option} is {given}; it must be {count} finite numbers")
+        raise InputError(f"{option} is {given}; it must be {count} numbers, none beyond ±{_LARGEST:g}")
 
 
 def numbers(option: str, text: str) -> tuple[float, ...]:

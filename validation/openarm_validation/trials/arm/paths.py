@@ -53,7 +53,7 @@ def straight_move(robot: Robot, limb: Limb, start: Array, X_WG: Any, duration: f
 
 
 def _timed(path: Callable[..., Array], duration: float, dt: float) -> Move:
-    time = np.arange(round(duration / dt) + 1) * dt
+    time = np.arange(round(duration / dt) + 1, dtype=np.float64) * dt
     s, rate, acceleration = np.array([minimum_jerk(t, duration) for t in time.tolist()]).T
     slope = path(s, 1)
     return Move(time, path(s), slope * rate[:, None], slope * acceleration[:, None] + path(s, 2) * rate[:, None] ** 2)

@@ -30,12 +30,12 @@ class Capacity:
     column: int
 
 
-def capacity(robot: Robot, limb: Limb, q: Array, torques: Array) -> Capacity:
-    """m = min over joints of (τ − sign(u) g(q)) / |u|, where u = −Jᵀ g is the torque for each kilogram."""
+def capacity(robot: Robot, limb: Limb, q: Array, torques: Array, each: Array | None = None) -> Capacity:
+    """m = min over joints of (τ − sign(u) g(q)) / |u|, where u = −Jᵀ g, or `each`, is the torque for a kilogram."""
     own, limit = robot.holding(q)[limb.columns], torques[limb.columns]
     if np.any(np.abs(own) > limit):
         return Capacity(0.0, int(limb.columns[np.argmax(np.abs(own) / limit)]))
-    each = _per_kilogram(robot, limb, q)
+    each = _per_kilogram(robot, limb, q) if each is None else each
     with np.errstate(divide="ignore"):
         masses = (limit - np.sign(each) * own) / np.abs(each)
     mass = float(masses.min())
@@ -84,11 +84,13 @@ def payload(
         Table(f"Over {samples} random poses", ("arm", "torque", "least, kg", "median, kg"), spread),
     ]
     if stated:
-        columns = ("arm", "torque", "end effector, kg", "computed, kg", "published, kg", "difference, kg")
+        columns = ("arm", "torque", "end effector, kg", "computed, kg", "limiting joint", "published, kg")
         counted = "with" if stated.includes_end_effector else "without"
         title = f"At full reach, {counted} the end effector (all that the last joint moves)"
-        tables.append(Table(title, (*columns, "published needs, % of torque"), published))
+        tables.append(Table(title, (*columns, "difference, kg", "if at the last joint, kg"), published))
         notes.append("The published figures are shown for comparison; they do not decide the result.")
+    if math.inf in tables[0].column("payload, kg"):
+        notes.append("Where the payload is inf the load hangs along the links, and no motor limits it.")
     wrong = tables[0].column("MuJoCo agrees").count(False)
     limit = Limit(f"payloads that MuJoCo does not confirm within {100 * BRACKET:g} %", wrong, "at most", 0)
     panels = [
@@ -118,9 +120,13 @@ def _sag(plant: Plant, limb: Limb, q: Array, mass: float) -> Array:
 
 
 def _beside(stated: Payload, rating: str, robot: Robot, limb: Limb, torques: Array) -> list[Cell]:
+    """A maker seldom says where the load sits, so the kindest reading is given too: all of it at the last joint."""
     q = poses.named(robot, [limb], "reach")
     end_effector = float(robot.model.inertias[int(limb.columns[-1]) + 1].mass)
     counted = end_effector if stated.includes_end_effector else 0.0
-    computed, figure = capacity(robot, limb, q, torques).mass + counted, getattr(stated, rating)
-    needed = robot.holding(q)[limb.columns] + (figure - counted) * _per_kilogram(robot, limb, q)
-    return [end_effector, computed, figure, computed - figure, 100 * np.max(np.abs(needed) / torques[limb.columns])]
+    found, figure = capacity(robot, limb, q, torques), getattr(stated, rating)
+    bare, loaded = (robot.with_end_effector(limb, mass) for mass in (0.0, 1.0))
+    each = (loaded.holding(q) - bare.holding(q))[limb.columns]
+    at_wrist = capacity(bare, limb, q, torques, each).mass - (end_effector - counted)
+    computed = found.mass + counted
+    return [end_effector, computed, robot.joints[found.column], figure, computed - figure, at_wrist]

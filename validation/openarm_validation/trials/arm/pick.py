@@ -1,7 +1,7 @@
 """`pick`: move a cube from one spot of a table to another, judged from contacts and the cube's final pose."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,7 @@ _CUBE, _TABLE = "trial cube", "trial table"
 _TABLE_THICKNESS = 0.02
 _GRIP_TIME = 0.25
 _AT_REST = 0.001  # m/s
+_PROGRESS_EVERY = 20
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def pick(
     tilt: float = 45.0,
     centre: Sequence[float] | None = None,
     size: Sequence[float] | None = None,
+    progress: Callable[[str], None] = lambda text: None,
 ) -> TrialResult:
     """`tilt` is in degrees below level. With a `size` of zero, `centre` is a single target."""
     within("--placements", placements, 1, 100_000)
@@ -88,7 +90,11 @@ def pick(
             plant = Plant(robot, _scene(robot, space, cube, mass))
             draws = np.random.default_rng(seed).uniform(-1, 1, (placements, 2, 3))
             jobs = [(space.at(*source), space.at(*goal)) for source, goal in draws]
-            outcomes = [_attempt(picker, plant, start, source, goal, mass) for source, goal in jobs]
+            outcomes: list[Outcome] = []
+            for source, goal in jobs:
+                if outcomes and len(outcomes) % _PROGRESS_EVERY == 0:
+                    progress(f"{label}: {len(outcomes)} of {placements} placements tried")
+                outcomes.append(_attempt(picker, plant, start, source, goal, mass))
             usage.add(plant)
             good = [outcome for outcome in outcomes if not outcome.fault]
             places.append([label, *space.centre, *space.size])
@@ -105,7 +111,7 @@ def pick(
         tables.append(Table("Failures", ("arm", "placement", "cause"), faults))
     notes = [
         f"A {millimetres(cube)} cube of {mass:g} kg, turned by up to {degrees(MOST_YAW)}; the hand tilts {tilt:g}°.",
-        "A success: both pads alone hold the cube while it is carried, the robot touches nothing else, the TCP keeps",
+        "A success: both pads hold the cube all the while it is carried, the robot touches nothing else, the TCP keeps",
         f"within {millimetres(LINE_LIMIT)} of its lines, and the cube ends at rest on the table within "
         f"{millimetres(POSITION_LIMIT)} and {degrees(ANGLE_LIMIT)} of its goal.",
     ]
@@ -160,13 +166,16 @@ def _run(robot: Robot, plant: Plant, limb: Limb, move: Move, carrying: bool) -> 
     allowed = [{cube, table}, *({cube, model.body(finger).id} for finger in limb.hand.fingers)]
     off_line, every = 0.0, max(plant.steps(0.01), 1)
     for index in follow(robot, plant, move):
+        # At every step, since a pad that lets go for a single one kicks the cube.
+        if carrying and plant.pinch(limb, _CUBE)[0] <= 0:
+            return "a pad lost its hold on the cube", off_line
         if index % every:
             continue
         for pair in model.geom_bodyid[plant.data.contact.geom].tolist():
             if set(pair) not in allowed:
                 return f"{model.body(pair[0]).name} touches {model.body(pair[1]).name}", off_line
-        if carrying and (model.geom(_TABLE).id in _touching(plant) or plant.pinch(limb, _CUBE)[0] <= 0):
-            return "the cube is not held between the pads, clear of the table", off_line
+        if carrying and model.geom(_TABLE).id in _touching(plant):
+            return "the cube drags on the table", off_line
         offset = plant.position(limb) - first
         off_line = max(off_line, norm(offset - (offset @ line) * line))
     return "", off_line

@@ -61,7 +61,8 @@ class Picker:
         return pinocchio.SE3(R_WT, spot.position + self.clearance * offset)
 
     def ready(self, centre: Array) -> Array:
-        """Joint positions above a point of the table."""
+        """Joint positions above a point of the table. An error names that point, if it is itself out of reach."""
+        ik.solve(self.robot, self.limb, self.grasp(Spot(centre)), self.robot.home)
         return ik.solve(self.robot, self.limb, self.grasp(Spot(centre), up=1), self.robot.home)
 
     def moves(self, start: Array, source: Spot, goal: Spot, dt: float) -> dict[str, Move]:
@@ -95,7 +96,7 @@ class Workspace:
 
 
 def default_size(picker: Picker) -> Array:
-    return picker.robot.length(picker.limb) * np.array(_WORKSPACE)
+    return np.asarray(picker.robot.length(picker.limb) * np.array(_WORKSPACE))
 
 
 def find_centre(picker: Picker, size: Array) -> Array:
@@ -113,7 +114,7 @@ def find_centre(picker: Picker, size: Array) -> Array:
                 return False
         return True
 
-    grid = itertools.product(range(-2, 3), range(-2, 3), range(-5, 2))
+    grid = itertools.product(range(-4, 3), range(-2, 3), range(-5, 2))
     for offset in sorted(grid, key=lambda offset: math.hypot(*offset)):
         centre: Array = np.round(home + step * yawed(picker.heading) @ offset, 2)
         with contextlib.suppress(ik.Unreachable):

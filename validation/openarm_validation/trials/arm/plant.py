@@ -46,6 +46,9 @@ class Usage:
             Limit("speed, of the motor's limit", 100 * self.speed, "at most", 100, "%"),
         ]
 
+    def add_holding(self, robot: Robot, q: Array) -> None:
+        self.torque = float(np.max(np.abs(robot.holding(q)) / robot.peak, initial=self.torque))
+
     def add(self, plant: "Plant") -> None:
         self.torque = float(np.max(plant.asked / plant.strength, initial=self.torque))
         self.speed = float(np.max(plant.fastest / plant.robot.speed, initial=self.speed))
@@ -147,6 +150,10 @@ class Plant:
 
     def steps(self, duration: float) -> int:
         return round(duration / self.dt)
+
+    def times(self, count: int) -> Array:
+        """At the start of each of the first steps."""
+        return self.dt * np.arange(count, dtype=np.float64)
 
     def position(self, limb: Limb) -> Array:
         """Of the TCP, at the start of the last step."""

@@ -21,7 +21,7 @@ _SLIDE_INERTIA = 100
 
 @dataclass(frozen=True, eq=False)
 class Carried:
-    """The weaker pad's least normal force, the friction, the cube's acceleration, and its largest slip."""
+    """The weaker pad's least normal force, the friction, the cube's acceleration, and its most slip in a second."""
 
     normal_force: float
     friction: float
@@ -40,44 +40,50 @@ class Ride:
 
 
 def ride(robot: Robot, limb: Limb, q: Array, walk: Walk, ground: Array, mass: float, cube: float) -> Ride:
-    """`ground` is the walk's origin in the world. `robot` already carries `mass`. Joint friction is off."""
-    spec = load_spec(robot)
+    """`ground` is the walk's origin in the world. Joint friction is off.
+
+    `robot` already carries `mass`. The plant has it as a cube in the gripper, or without one as a point at the TCP.
+    """
+    spec, gripped = load_spec(robot), bool(mass and limb.arm.hand)
     root = root_body(robot, spec)
     R_WB = Plant(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
     inertia, slide = _SLIDE_INERTIA * robot.mass, mujoco.mjtJoint.mjJNT_SLIDE
     for name, axis in zip("xy", R_WB, strict=False):
         root.add_joint(name=f"trial {name}", type=slide, axis=axis, armature=inertia)
-    if mass:
+    if gripped:
         add_cube(spec, _CUBE, cube, mass)
     plant = Plant(robot, spec, friction=False)
     slides = [plant.model.joint(f"trial {name}").dofadr[0] for name in "xy"]
+    plant.load(0 if gripped else mass, limb)
     plant.reset(q)
-    if mass:
+    if gripped:
         _put_in_hand(plant, limb, q, cube)
     hold(robot, plant, q, _SETTLE_TIME)
 
-    time = plant.dt * np.arange(plant.steps(float(walk.times[-1])) + 1)
+    time = plant.times(plant.steps(float(walk.times[-1])) + 1)
     every, servo, log = max(plant.steps(_INTERVAL), 1), JointServo(robot, q, plant.dt), MomentumLog(plant)
     torques, pinches, in_hand, velocities = [], [], [], []
     for index, acceleration in enumerate(np.c_[walk.com(time)[2], np.zeros(len(time))]):
         plant.data.qfrc_applied[slides] = (inertia + robot.mass) * acceleration[:2]
         torque = robot.holding(q, acceleration) + servo.feedback(plant, q, robot.rest)
         plant.step(torque)
-        if index % every == 0:
-            log.record()
+        log.record()
+        if index % every == 0 and index < len(time) - 1:
             torques.append(torque)
-            if mass:
+            if gripped:
                 hand = plant.data.body(limb.tcp)
                 pinches.append(plant.pinch(limb, _CUBE))
                 in_hand.append((plant.data.body(_CUBE).xpos - hand.xpos) @ hand.xmat.reshape(3, 3))
                 velocities.append(plant.data.joint(_CUBE).qvel[:3].copy())
     carried = None
-    if mass:
+    if gripped:
         normal_force, friction = np.min(pinches, axis=0)
-        slip = max(norm(place - in_hand[0]) for place in in_hand)
+        # MuJoCo's contacts always creep, so over a whole walk the slip would only measure the walk's length.
+        later = in_hand[round(1 / (every * plant.dt)) :]
+        slip = max(norm(after - before) for before, after in zip(in_hand, later, strict=False))
         carried = Carried(normal_force, friction, np.gradient(velocities, every * plant.dt, axis=0), slip)
-    zmp = log.reaction(every * plant.dt).zmp(float(ground[2])) - ground[:2]
-    return Ride(time[::every], zmp, np.array(torques), carried)
+    zmp = log.zmp(float(ground[2])) - ground[:2]
+    return Ride(time[:-1:every], zmp[::every], np.array(torques), carried)
 
 
 def _put_in_hand(plant: Plant, limb: Limb, q: Array, cube: float) -> None:

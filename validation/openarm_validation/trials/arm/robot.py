@@ -103,11 +103,23 @@ class Robot:
             loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.translation)
         return loaded
 
+    def with_end_effector(self, limb: Limb, mass: float) -> "Robot":
+        """The same robot with all that the limb's last joint moves replaced by a point mass at that joint."""
+        other = self._copy()
+        other.model.inertias[int(limb.columns[-1]) + 1] = _point(mass, np.zeros(3))
+        return other
+
     def ballasted(self, mass: float, position: Array) -> "Robot":
         """The same robot with a point mass fixed to its base."""
         loaded = self._copy()
         loaded.model.inertias[0] += _point(mass, position)
         return loaded
+
+    def frictionless(self) -> "Robot":
+        """For a plant whose joint friction is off."""
+        other = self._copy()
+        other.damping = other.friction = self.rest
+        return other
 
     def _copy(self) -> "Robot":
         other = copy.copy(self)

@@ -6,23 +6,26 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
+from openarm_validation.kinematics import norm
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.control import JointServo
 from openarm_validation.trials.arm.plant import Plant, load_spec, root_body
 from openarm_validation.trials.arm.robot import Limb, Robot
-from openarm_validation.trials.arm.support import Reaction, Support
+from openarm_validation.trials.arm.support import G, Reaction, Support
 
 ZMP_LIMIT = 0.001  # m: between a predicted ZMP or tipping point and MuJoCo's
 MOVING_ZMP_LIMIT = 0.002  # m: a plant that moves also lags its plan a little
 _FLOOR, _FOOT_RADIUS = "trial floor", 0.002
-_FOOT_FRICTION = 5.0  # so that it tips and does not slide
-_STIFF = (0.999, 0.9999, 1e-4, 0.5, 2.0)
-_WATCH_TIME, _TIPPED = 0.3, 2e-4  # s, rad
-_SEARCH_RANGE, _BISECTIONS = 0.128, 9  # m of ZMP travel on either side of the prediction
+_FOOT_FRICTION = 20.0  # so that it tips and does not slide
+_STIFF = (0.9999, 0.9999, 1e-4, 0.5, 2.0)
+_LOCKED = 1e6  # an armature that no load turns in the time watched
+# A body of size s whose ZMP is δ beyond an edge leans by about δ / s in the time _WATCH sqrt(s / g).
+_WATCH, _TIPPED = 1.5, 5e-5  # m
+_FIRST_BRACKET, _RESOLUTION = 5e-4, 1e-4  # m of ZMP travel
+_WIDENINGS = 7
 
 
 class FreeStanding:
-    """The plant unbolted, on a ball at each corner of the support, holding the pose `q`.
+    """The plant unbolted, on a ball at each corner of the support, with its joints locked in the pose `q`.
 
     `robot` already carries `load` at each of `limbs`, and `ballast`: a mass and its place on the base.
     """
@@ -44,9 +47,12 @@ class FreeStanding:
         apart = {"contype": 0, "conaffinity": 0}
         plane = mujoco.mjtGeom.mjGEOM_PLANE
         spec.worldbody.add_geom(name=_FLOOR, type=plane, size=[0, 0, 1], pos=[0, 0, support.floor], **apart)
+        # MuJoCo drops a contact whose gap opens by a hair, and the robot would rattle. So the feet have a margin and no
+        # spring: they only stop moving down or sideways, as on a rigid floor.
         contact = {
             "friction": [_FOOT_FRICTION] * 2 + [0] * 3,
-            "solref": [4 * spec.option.timestep, 1],
+            "margin": _FOOT_RADIUS,
+            "solref": [0, -0.5 / spec.option.timestep],
             "solimp": _STIFF,
         }
         for number, corner in enumerate(support.corners):
@@ -58,39 +64,46 @@ class FreeStanding:
         self.robot, self.support, self.q, self.plant = robot, support, q, Plant(robot, spec)
         self.plant.load(load, *limbs)
         self._root, self._up = self.plant.data.body(root.name), R_WB[2]
+        model, com = self.plant.model, robot.com(q)
+        model.dof_armature[model.jnt_type[model.dof_jntid] != mujoco.mjtJoint.mjJNT_FREE] = _LOCKED
+        model.opt.tolerance = 0  # with the usual one the solver stops early on these stiff feet, and they jump
+        self._size = max(norm(com - (*corner, support.floor)) for corner in support.corners)
 
-    def lean(self, acceleration: Array) -> Array:
-        """Where the base's up axis has gone after a short time on a floor that accelerates; stops once it tips.
-
-        In the floor's frame that only changes gravity, to g − a.
-        """
+    def tips(self, acceleration: Array) -> bool:
+        """On a floor that accelerates, which in the floor's frame only changes gravity, to g − a."""
         plant, gravity = self.plant, self.plant.model.opt.gravity.copy()
         plant.model.opt.gravity[:2] -= acceleration
         plant.reset(self.q)
-        servo, torque = JointServo(self.robot, self.q, plant.dt), self.robot.holding(self.q, np.append(acceleration, 0))
-        for _ in range(plant.steps(_WATCH_TIME)):
-            plant.step(torque + servo.feedback(plant, self.q, self.robot.rest))
-            lean = self._root.xmat.reshape(3, 3)[:2] @ self._up
-            if math.hypot(*lean) > _TIPPED:
+        for _ in range(math.ceil(_WATCH * math.sqrt(self._size / G) / plant.dt)):
+            mujoco.mj_step(plant.model, plant.data)
+            if tipped := self._size * norm(self._root.xmat.reshape(3, 3)[:2] @ self._up) > _TIPPED:
                 break
         plant.model.opt.gravity[:] = gravity
-        return np.asarray(lean)
+        return tipped
 
     def pressure_centre(self) -> Array | None:
         """Of the contact forces on a floor at rest; None if the robot tips."""
-        if math.hypot(*self.lean(np.zeros(2))) > _TIPPED:
+        if self.tips(np.zeros(2)):
             return None
         feet = [(contact.pos[:2].copy(), -force[2]) for _, contact, force in self.plant.contacts(_FLOOR)]
         return np.asarray(np.average([place for place, _ in feet], axis=0, weights=[weight for _, weight in feet]))
 
-    def tipping_acceleration(self, direction: Array, predicted: float) -> float:
-        """By bisection, the acceleration along `direction` at which it falls backward; NaN if far from `predicted`."""
-        span = _SEARCH_RANGE * self.support.frequency(self.robot.com(self.q)) ** 2
-        low, high = first = predicted - span, predicted + span
-        for _ in range(_BISECTIONS):
+    def tipping_acceleration(self, direction: Array, guess: float) -> float:
+        """By bisection, the least acceleration along `direction` that tips it; 0 if it falls at rest."""
+        scale = self.support.frequency(self.robot.com(self.q)) ** 2
+        for span in scale * _FIRST_BRACKET * 4.0 ** np.arange(_WIDENINGS):
+            low, high = max(guess - span, 0.0), guess + span
+            if self.tips(low * direction):
+                if low == 0:
+                    return 0.0
+            elif self.tips(high * direction):
+                break
+        else:
+            return math.inf
+        while high - low > scale * _RESOLUTION:
             middle = (low + high) / 2
-            low, high = (low, middle) if -self.lean(middle * direction) @ direction > _TIPPED / 2 else (middle, high)
-        return math.nan if low == first[0] or high == first[1] else (low + high) / 2
+            low, high = (low, middle) if self.tips(middle * direction) else (middle, high)
+        return float(low + high) / 2
 
 
 class MomentumLog:
@@ -101,23 +114,16 @@ class MomentumLog:
         self._rows: list[Array] = []
 
     def record(self) -> None:
+        """Call after each step; MuJoCo then still holds the velocities of the step's start."""
         model, data = self.plant.model, self.plant.data
         mujoco.mj_subtreeVel(model, data)
         self._rows.append(np.array([data.subtree_com[0], data.subtree_linvel[0], data.subtree_angmom[0]]))
 
-    @property
-    def com(self) -> Array:
-        return np.array(self._rows)[:, 0]
-
-    @property
-    def velocity(self) -> Array:
-        return np.array(self._rows)[:, 1]
-
-    def reaction(self, interval: float) -> Reaction:
-        """At each record, given the time between them."""
+    def zmp(self, floor: float) -> Array:
+        """During each step but the last. A difference over more than one step would round off the ZMP's corners."""
         model = self.plant.model
         mass = float(model.body_subtreemass[0])
-        linear = mass * self.velocity
-        angular = np.array(self._rows)[:, 2] + np.cross(self.com, linear)
-        linear_rate, angular_rate = (np.gradient(each, interval, axis=0) for each in (linear, angular))
-        return Reaction.of(mass, self.com, linear_rate, angular_rate, model.opt.gravity)
+        com, velocity, spin = np.array(self._rows).transpose(1, 0, 2)
+        momenta = mass * velocity, spin + mass * np.cross(com, velocity)
+        linear_rate, angular_rate = (np.diff(each, axis=0) / self.plant.dt for each in momenta)
+        return Reaction.of(mass, com[:-1], linear_rate, angular_rate, model.opt.gravity).zmp(floor)

@@ -65,7 +65,12 @@ class Support:
         return math.sqrt(G / (com[2] - self.floor))
 
     def tipping_acceleration(self, com: Array, direction: Array) -> float:
-        """The base's acceleration along a unit vector that takes the ZMP, c − a / ω², over an edge behind it."""
+        """The base's acceleration along a unit vector that takes the ZMP, c − a / ω², over an edge behind it.
+
+        It is 0 for a robot that falls at rest.
+        """
+        if self.margin(com) <= 0:
+            return 0.0
         facing = -self.normals @ direction
         behind = facing > 1e-9
         return float(np.min(self.margins(com)[behind] / facing[behind])) * self.frequency(com) ** 2
@@ -94,10 +99,13 @@ class Reaction:
         There is no preload and no prying. Negative tension is pressure on the mount.
         """
         grasp = np.hstack([np.vstack([np.eye(3), pinocchio.skew(bolt)]) for bolt in bolts])
-        if np.linalg.matrix_rank(grasp, tol=1e-9) < 6:
-            raise InputError("the bolts are on one line, so they alone cannot hold the robot upright")
         forces = (np.hstack([self.force, self.moment]) @ np.linalg.pinv(grasp).T).reshape(-1, len(bolts), 3)
         return -forces[..., 2], np.linalg.norm(forces[..., :2], axis=-1)
+
+
+def hold_upright(bolts: Array) -> bool:
+    """Whether the bolts alone can take any moment: three or more, not on one line."""
+    return len(bolts) > 2 and bool(np.linalg.matrix_rank(bolts - bolts[0], tol=1e-9) > 1)
 
 
 def trace(label: str, points: Array | Sequence[Array]) -> Curve:

@@ -43,11 +43,12 @@ class Walker:
         within("the size of --push", math.hypot(*self.push), 0, 5, "m/s")
         if self.target is not None:
             finite("--low-target", self.target, 3)
+            within("the height of --low-target", self.target[2], 0, 100, "m")
 
 
 def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, walker: Walker) -> TrialResult:
     """`robot` already carries `load`."""
-    if load:
+    if load and limb.arm.hand:
         check_cube(robot, limb, walker.cube)
     gait, com = walker.gait, robot.com(q)
     ground = np.array([*com[:2], base_origin(robot)[2] - walker.hip])
@@ -55,12 +56,12 @@ def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, wa
     if walker.target is None:
         lowest = robot.position(limb, farthest(robot, limb, np.array([0, 0, -1.0])))
         ahead, beside = com[0] + robot.length(limb) / 2, robot.position(limb, robot.home)[1]
-        target = np.array([ahead, beside, lowest[2] - _CROUCH * walker.hip / 2])
+        target = np.array([ahead, beside, max(lowest[2] - _CROUCH * walker.hip / 2, ground[2])])
     else:
         target = np.add(walker.target, (0, 0, ground[2]))
     bounds = -walker.hip * np.array([_SWAY, _SWAY, _CROUCH]), walker.hip * np.array([_SWAY, _SWAY, 0])
-    low = Reach(robot, limb, standing, False, *bounds, target, margin)
-    reach_tables, reach_limits = low.report("Walker: a low target, with both feet planted", load)
+    reach = Reach(robot, limb, standing, False, *bounds, target, margin, asked=walker.target is not None)
+    low = reach.report("Walker: a low target, with both feet planted", load)
 
     walk = Walk.planned(gait, standing.frequency(com))
     run = ride(robot, limb, q, walk, ground, load, walker.cube)
@@ -73,13 +74,16 @@ def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, wa
         Limit("walker: ZMP against the plan", 1e3 * gap, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"),
         Limit("walker: ZMP margin in MuJoCo", 1e3 * inside, "at least", 1e3 * margin, "mm"),
         *(limit for _, each in parts for limit in each),
-        *reach_limits,
+        *low.limits,
     ]
     notes = [
         "No legs are simulated. They have no mass and no limits here: the torso is driven, level and at one height,",
         "along the pendulum's path, so there is no impact at a footfall. Joint friction is off during the walk.",
+        *low.notes,
     ]
-    tables = [_footsteps(gait, walk), *(table for table, _ in parts), *reach_tables]
+    if load and not limb.arm.hand:
+        notes.append("The arm has no gripper, so the load is fixed to its TCP.")
+    tables = [_footsteps(gait, walk), *(table for table, _ in parts), *low.tables]
     return TrialResult("carrier", robot.name, tables, limits, notes, _panels(gait, walk, run))
 
 
@@ -129,11 +133,11 @@ def _grip(carried: Carried, mass: float) -> tuple[Table, list[Limit]]:
     budget = FrictionBudget(carried.normal_force, carried.friction, mass, G)
     used = 100 * max(budget.used(*a) for a in carried.acceleration) if budget.force > 0 else math.inf
     peak = np.linalg.norm(carried.acceleration, axis=1).max()
-    headings = ("normal force, N", "friction", "acceleration, m/s²", "sideways budget, m/s²", "used, %", "slip, mm")
+    headings = ("normal force, N", "friction", "acceleration, m/s²", "sideways budget, m/s²", "used, %", "slip, mm/s")
     row = [carried.normal_force, carried.friction, peak, budget.sideways, used, 1e3 * carried.slip]
     return Table(f"Walker: a cube of {mass:g} kg in the gripper", headings, [row]), [
         Limit("walker: friction budget used", used, "at most", 100, "%"),
-        Limit("walker: slip of the cube", 1e3 * carried.slip, "at most", 1e3 * SLIP_LIMIT, "mm"),
+        Limit("walker: slip of the cube", 1e3 * carried.slip, "at most", 1e3 * SLIP_LIMIT, "mm/s"),
     ]
 
 

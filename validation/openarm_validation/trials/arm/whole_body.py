@@ -12,7 +12,7 @@ from openarm_validation.trials.arm.plant import Plant, load_spec
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Support
-from openarm_validation.trials.result import Cell, Limit, Table
+from openarm_validation.trials.result import Cell, Limit, Table, TrialResult
 from openarm_validation.wording import figure, listed, millimetres
 
 TCP_LIMIT = 0.001
@@ -34,6 +34,8 @@ class Reach:
     upper: Array
     target: Array
     margin: float
+    asked: bool
+    """Whether the user gave the target. If not, a robot that cannot reach it gets a note and no error."""
 
     def seen_from(self, offset: Array) -> Support:
         """The support in the frame of a carrier that has moved."""
@@ -63,7 +65,7 @@ class Reach:
             return max(norm(miss(x)), -float(spare(x).min()))
 
         tried = []
-        for posture in (home, (lower + upper)[3:] / 2):
+        for posture in (home, (lower[3:] + upper[3:]) / 2):
             start = np.r_[0, 0, 0, posture]
             start[:3] = -miss(start) if self.rolls else 0
             x = minimize(
@@ -79,34 +81,43 @@ class Reach:
                 return x[:3], pose(x)
             tried.append(x)
         x, shown = min(tried, key=fault), self.target - (0, 0, self.support.floor)
+        where = "a cart whose wheels stop short of it," if self.rolls else "the walker"
         raise Unreachable(
-            f"{robot.label(limb)} cannot reach {figure(shown)} m from the {'cart' if self.rolls else 'walker'} with "
+            f"{robot.label(limb)} cannot reach {figure(shown)} m from {where} with "
             f"the ZMP {millimetres(self.margin)} inside the support: the search ended {millimetres(norm(miss(x)))} "
             f"from the target, with a margin of {millimetres(float(spare(x).min()) + self.margin)}"
         )
 
-    def report(
-        self, title: str, load: float, ballast: tuple[float, Array] | None = None
-    ) -> tuple[list[Table], list[Limit]]:
+    def report(self, title: str, load: float, ballast: tuple[float, Array] | None = None) -> TrialResult:
         """Solves, and stands the result up in MuJoCo."""
         robot, limb, kind = self.robot, self.limb, "cart" if self.rolls else "walker"
-        offset, q = self.solve()
+        try:
+            offset, q = self.solve()
+        except Unreachable as error:
+            if self.asked:
+                raise
+            option = "--target" if self.rolls else "--low-target"
+            return TrialResult(kind, robot.name, [], [], [f"The default target is left out; give {option}. {error}."])
         support, com = self.seen_from(offset), robot.com(q)
         free = FreeStanding(robot, support, q, load, [limb], ballast)
         centre = free.pressure_centre()
         gap = np.inf if centre is None else norm(centre - com[:2])
         miss = norm(free.plant.position(limb) + offset - self.target)
         touching = Plant(robot, load_spec(robot)).overlapping(q)
+        strain = 100 * float(np.max(np.abs(robot.holding(q)) / robot.peak))
         rows: list[list[Cell]] = [
             ["target, m", figure(np.round(self.target - (0, 0, self.support.floor), 4))],
             [f"the {'cart' if self.rolls else 'torso'} moves by, m", figure(offset.round(4))],
             [f"joints of {robot.label(limb)}", figure(q[limb.columns].round(3))],
             ["ZMP margin, mm", 1e3 * support.margin(com)],
             ["ZMP margin in MuJoCo, mm", None if centre is None else 1e3 * support.margin(centre)],
+            ["largest torque, % of the rated", 100 * np.max(np.abs(robot.holding(q)) / robot.rated)],
             ["overlapping links", listed(touching) or "none"],
         ]
-        return [Table(title, ("quantity", "value"), rows)], [
+        limits = [
             Limit(f"{kind}: TCP from its target in MuJoCo", 1e3 * miss, "at most", 1e3 * TCP_LIMIT, "mm"),
             Limit(f"{kind}: ZMP at the target against MuJoCo", 1e3 * gap, "at most", 1e3 * ZMP_LIMIT, "mm"),
             Limit(f"{kind}: pairs of links that overlap at the target", len(touching), "at most", 0),
+            Limit(f"{kind}: torque at the target, of the motor's peak", strain, "at most", 100, "%"),
         ]
+        return TrialResult(kind, robot.name, [Table(title, ("quantity", "value"), rows)], limits)

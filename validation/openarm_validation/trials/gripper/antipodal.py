@@ -9,9 +9,20 @@ from scipy.spatial import ConvexHull
 
 from openarm_validation.kinematics import inverse, pose
 from openarm_validation.model import Array
-from openarm_validation.trials.gripper.bench import Bench, Load
+from openarm_validation.trials.gripper.bench import Bench
 from openarm_validation.trials.gripper.hand import HandModel, colliding_geoms, geom_points
-from openarm_validation.trials.gripper.surface import Solid, area_vectors, box_planes, clip, exits, sample, unit
+from openarm_validation.trials.gripper.rig import Load
+from openarm_validation.trials.gripper.surface import (
+    Solid,
+    area_vectors,
+    box_planes,
+    clip,
+    enters,
+    exits,
+    moved,
+    sample,
+    unit,
+)
 from openarm_validation.trials.gripper.wrench import capacity, contact_wrenches, quality
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -87,18 +98,14 @@ class Grasp:
         return 2 * jaw_force * capacity(np.vstack(self.wrenches), np.r_[-first[:, 1], second[:, 1]], up)
 
 
-def moved(points: Array, X: Array) -> Array:
-    return np.asarray((points.reshape(-1, 3) @ X[:3, :3].T + X[:3, 3]).reshape(points.shape))
-
-
 def _antipodes(solid: Solid, point: Array, normal: Array, friction: float) -> Iterator[tuple[Array, Array]]:
     """The points, each with its line from `point`, such that the line lies within the friction cones at both ends."""
     least = 1 / np.hypot(1, friction)
-    found = exits(solid.triangles, point, -normal)[1]
+    found = exits(solid.near_line(point, normal), point, -normal)[1]
     # Between faces that are not parallel, the bisector leans equally on both.
     axes = [unit(found[0] - normal)] if len(found) and found[0] @ -normal < 0.999 else []
     for axis in [*axes, -normal]:
-        for distance, other in zip(*exits(solid.triangles, point, axis), strict=True):
+        for distance, other in zip(*exits(solid.near_line(point, axis), point, axis), strict=True):
             if distance > _SKIN and min(other @ axis, -normal @ axis) >= least:
                 yield point + distance * axis, axis
 
@@ -111,19 +118,23 @@ def _frames(centre: Array, axis: Array) -> Iterator[Array]:
         yield pose(np.column_stack([np.cross(axis, approach), axis, approach]), centre)
 
 
-def _collides(jaws: Jaws, triangles: Array, travel: float) -> bool:
-    low, high = triangles.min(axis=1), triangles.max(axis=1)
-    for piece in jaws.pieces:
-        shift = np.array([0, piece.side * travel, 0])
-        near = ((high >= piece.points.min(axis=0) + shift) & (low <= piece.points.max(axis=0) + shift)).all(axis=1)
-        if len(clip(triangles[near] - shift, piece.planes)):
-            return True
-    return False
+def _collides(solid: Solid, jaws: Jaws, X_OG: Array, travel: float) -> bool:
+    shifts = [np.array([0, piece.side * travel, 0]) for piece in jaws.pieces]
+    boxes = ((p.points.min(axis=0) + s, p.points.max(axis=0) + s) for p, s in zip(jaws.pieces, shifts, strict=True))
+    near = solid.near_boxes(inverse(X_OG), boxes)
+    return any(enters(some - s, p.planes) for p, s, some in zip(jaws.pieces, shifts, near, strict=True))
 
 
 def _lowest(jaws: Jaws, X_OG: Array, travel: float) -> float:
     heights = ((piece.points @ X_OG[2, :3]).min() + piece.side * travel * X_OG[2, 1] for piece in jaws.pieces)
     return float(min(heights) + X_OG[2, 3])
+
+
+def _pad_normals(points: Array, facets: Array, face: Array) -> Array:
+    """The directions in which a pad pushes: square to its face, but over its rim as the object's facet leans."""
+    across, normals = points[:, [0, 2]], facets.copy()
+    normals[:, [0, 2]] *= (np.abs(across) > face - 1e-9) & (across * facets[:, [0, 2]] > 0)
+    return unit(normals)
 
 
 def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, patch: Array) -> Grasp | None:
@@ -136,7 +147,7 @@ def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, patch: Array) ->
             return None
         points = touched.reshape(-1, 3)
         corners = np.unique((points @ _DIAGONALS).argmax(axis=0))
-        normals = -unit(area_vectors(touched[corners // 3]))
+        normals = _pad_normals(points[corners], -unit(area_vectors(touched[corners // 3])), jaws.hand.face)
         wrenches.append(contact_wrenches(points[corners] - com, normals, jaws.friction, jaws.torsion, solid.radius))
     epsilon = quality(np.vstack(wrenches))
     return Grasp(X_OG, width, epsilon, (wrenches[0], wrenches[1])) if epsilon else None
@@ -148,14 +159,14 @@ def _fit(solid: Solid, jaws: Jaws, ends: Array, axis: Array, floor: float) -> tu
     # On a slope a pad's edge touches before its middle does.
     reach = np.linalg.norm(ends[1] - ends[0]) / 2 + min(jaws.friction, 1) * np.linalg.norm(hand.face)
     half = np.array([hand.face[0], reach, hand.face[1]])
+    between = solid.near_line(ends[0], axis, float(np.linalg.norm(hand.face)))
     for X_OG in _frames(ends.mean(axis=0), axis):
-        triangles = moved(solid.triangles, inverse(X_OG))
-        patch = clip(triangles, box_planes(-half, half))
+        patch = clip(moved(between, inverse(X_OG)), box_planes(-half, half))
         low, high = patch[..., 1].min(), patch[..., 1].max()
         middle, width = np.array([0, (low + high) / 2, 0]), float(high - low)
         X_OG, travel = X_OG @ pose(np.eye(3), middle), hand.travel_at(width)
         fits = 0 <= travel <= hand.travel_at(jaws.widest) and _lowest(jaws, X_OG, travel) >= floor
-        if fits and not _collides(jaws, triangles - middle, travel):
+        if fits and not _collides(solid, jaws, X_OG, travel):
             return X_OG, width, patch - middle
     return None
 

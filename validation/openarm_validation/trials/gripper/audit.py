@@ -6,10 +6,10 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.errors import InputError
 from openarm_validation.model import Array
-from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Load, Touch
+from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Touch
 from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
 
 CREEP_LIMIT = 0.1  # mm/s
@@ -39,8 +39,8 @@ class Hold:
 
     @property
     def creep(self) -> float:
-        """In mm/s."""
-        return float(1e3 * (self.sag[-1] - self.sag[0]) / self.times[-1])
+        """In mm/s; infinite if it fell."""
+        return np.inf if self.dropped else float(1e3 * (self.sag[-1] - self.sag[0]) / self.times[-1])
 
     @property
     def creep_text(self) -> str:
@@ -53,9 +53,6 @@ def _hold(hand: HandModel, mass: float, width: float, force: float | None, secon
         bench.model.opt.noslip_iterations = _NOSLIP_ITERATIONS
     bench.grasp(width, force)
     touches, normal_force, friction = bench.touches(), float(bench.jaw_forces().min()), bench.friction()
-    if force is not None and 0 < normal_force < 0.9 * force:
-        most = f"{normal_force:.4g} N"
-        raise InputError(f"--force {force:g} N is more than a jaw gives on {width * 1e3:.4g} mm, which is {most}")
     bench.model.opt.gravity = hand.gravity * DOWN
     rows = []
     for wait in [SETTLE, *[seconds / _SAMPLES] * _SAMPLES]:
@@ -67,10 +64,10 @@ def _hold(hand: HandModel, mass: float, width: float, force: float | None, secon
     return Hold(touches, normal_force, friction, times - times[0], sag, forces, bool(dropped))
 
 
-def _contact_items(hand: HandModel, hold: Hold, weight: float) -> list[Item]:
+def _contact_items(hold: Hold, weight: float) -> list[Item]:
     on_pads = [touch for touch in hold.touches if touch.on_pad]
     points = [sum(touch.side == side for touch in on_pads) for side in (0, 1)]
-    priority = min(int(hand.model.geom(pad).priority[0]) for side in hand.pads for pad in side)
+    priority = min((int(touch.priority) for touch in on_pads), default=0)
     dimension = min((touch.dimension for touch in on_pads), default=0)
     torsion = min((touch.torsion for touch in on_pads), default=0.0)
     budget = 2 * hold.friction * hold.normal_force
@@ -145,21 +142,20 @@ def _hold_items(hold: Hold, noslip: Hold, iterations: int) -> list[Item]:
 def audit_trial(
     hand: HandModel, mass: float = 1.0, width: float | None = None, force: float | None = None, seconds: float = 2.0
 ) -> TrialResult:
-    width = hand.widest / 2 if width is None else width
-    hand.check_width(width)
+    width = hand.cube_side(width)
     option = hand.model.opt
     hold = _hold(hand, mass, width, force, seconds, noslip=False)
     noslip = hold if option.noslip_iterations else _hold(hand, mass, width, force, seconds, noslip=True)
     items = [
-        *_contact_items(hand, hold, mass * hand.gravity),
+        *_contact_items(hold, mass * hand.gravity),
         *_option_items(option),
         *_hold_items(hold, noslip, option.noslip_iterations),
     ]
     title = f"Pinching a {width * 1e3:.4g} mm cube of {mass:g} kg for {seconds:g} s"
     table = Table(title, ["check", "found", "passed"], [(i.limit.name, i.found, i.limit.passed) for i in items])
+    shown = {"as the model is": hold} | ({} if noslip is hold else {"with noslip": noslip})
     curves = [
-        Curve(label, each.times.tolist(), (1e3 * (each.sag - each.sag[0])).tolist())
-        for label, each in {"as the model is": hold, "with noslip": noslip}.items()
+        Curve(label, each.times.tolist(), (1e3 * (each.sag - each.sag[0])).tolist()) for label, each in shown.items()
     ]
     notes = [f"For {item.limit.name}: {item.remedy}." for item in items if not item.limit.passed]
     panel = Panel(title, "time, s", "creep, mm", curves)

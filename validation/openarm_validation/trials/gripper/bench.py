@@ -1,13 +1,9 @@
-"""A gripper taken off its arm, with an object between its jaws. The bench's world is the grasp frame G.
-
-The hand keeps the robot's options, contact parameters and constraint softness. Gravity starts at zero.
-"""
+"""Driving and measuring a gripper that is off its arm. The world is the grasp frame G; gravity starts at zero."""
 
 import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import mujoco
 import numpy as np
@@ -17,14 +13,13 @@ from openarm_validation.errors import InputError
 from openarm_validation.kinematics import inverse
 from openarm_validation.model import Array
 from openarm_validation.trials.gripper.hand import HandModel, body_pose
+from openarm_validation.trials.gripper.rig import CARRIAGE, CARRIAGE_MASS, LOAD, Load, assemble
 from openarm_validation.trials.motion import minimum_jerk
 
-LOAD = "trial/load"
 DOWN = np.array([0.0, 0.0, 1.0])  # the hand points at the floor
 SETTLE = 0.25  # s; over ten time constants of a finger's servo
-_CARRIAGE = "trial/carriage"
-_CARRIAGE_MASS = 1e3  # kg, so that neither the load nor its slipping disturbs the move
 _BANDWIDTH = 0.25  # of the carriage's servo, in radians for each time step
+_TRIMS = 8
 _LOOP_STEP = 0.05  # of the stroke; small enough that a loop keeps its assembly
 
 
@@ -33,23 +28,6 @@ class Diverged(Exception):
 
     The arguments are the gripper's label and MuJoCo's warning.
     """
-
-
-@dataclass(frozen=True, eq=False)
-class Load:
-    """A rigid object with MuJoCo's default contact parameters: a box of half sizes `box`, or convex `hulls`."""
-
-    mass: float
-    com: Array
-    inertia: Array
-    box: Array | None = None
-    hulls: Sequence[Array] = ()
-    fixed: bool = False
-
-    @staticmethod
-    def block(width: float, side: float, mass: float = 1.0, fixed: bool = False) -> "Load":
-        size = np.array([side, width, side])
-        return Load(mass, np.zeros(3), np.diag(size @ size - size**2) * mass / 12, size / 2, fixed=fixed)
 
 
 @dataclass(frozen=True)
@@ -63,6 +41,7 @@ class Touch:
     friction: float
     torsion: float
     dimension: int
+    priority: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,71 +53,18 @@ class Carried:
     slip_speed: Array
 
 
-def wxyz(rotation: Array) -> Array:
-    quaternion = np.zeros(4)
-    mujoco.mju_mat2Quat(quaternion, rotation.ravel())
-    return quaternion
-
-
-def _add_load(spec: Any, load: Load) -> None:
-    moments, axes = np.linalg.eigh(load.inertia)
-    body = spec.worldbody.add_body(name=LOAD, mass=load.mass, ipos=load.com, inertia=moments, explicitinertial=True)
-    body.iquat = wxyz(axes * np.linalg.det(axes))
-    if not load.fixed:
-        body.add_freejoint(name=LOAD)
-    if load.box is not None:
-        body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=load.box)
-    for index, points in enumerate(load.hulls):
-        shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
-        mesh = spec.add_mesh(name=f"{LOAD}{index}", uservert=points.ravel(), inertia=shell)
-        body.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name)
-
-
-def _assemble(hand: HandModel, load: Load | None, moving: bool) -> Any:
-    """The hand, with all that is welded to it, on a carriage."""
-    robot, source, spec = hand.model, hand.spec.copy(), mujoco.MjSpec()
-    root = robot.body(hand.link).weldid[0] or robot.body(hand.link).id
-    data = mujoco.MjData(robot)
-    mujoco.mj_kinematics(robot, data)
-    X_GR = hand.X_GH @ inverse(body_pose(data, hand.link)) @ body_pose(data, root)
-    body = source.body(robot.body(root).name)
-    for joint in list(body.joints):
-        source.delete(joint)
-    body.pos, body.quat, body.alt.type = X_GR[:3, 3], wxyz(X_GR[:3, :3]), mujoco.mjtOrientation.mjORIENTATION_QUAT
-    carriage = spec.worldbody.add_body(name=_CARRIAGE, mass=1e-3, inertia=[1e-6] * 3, explicitinertial=True)
-    for axis in np.eye(3) if moving else ():
-        carriage.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=axis, armature=_CARRIAGE_MASS)
-    spec.option = source.option
-    carriage.add_frame().attach_body(body, "", "")
-    if load:
-        _add_load(spec, load)
-    return spec.compile()
-
-
-def _keep_softness(model: Any, robot: Any) -> None:
-    """MuJoCo scales a constraint's softness by its bodies' inverse masses, which the arm has a share in."""
-    for body in (model.body(index) for index in range(1, model.nbody)):
-        if body.name not in (LOAD, _CARRIAGE):
-            body.invweight0 = robot.body(body.name).invweight0
-    for joint in (model.joint(index) for index in range(model.njnt)):
-        if joint.name not in (LOAD, ""):
-            joint.invweight0 = robot.joint(joint.name).invweight0
-    model.stat.meaninertia = robot.stat.meaninertia
-
-
 class Bench:
     def __init__(self, hand: HandModel, load: Load | None = None, moving: bool = False) -> None:
         try:
             with mujoco_warnings(), warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Attaching a spec with an empty prefix")  # about saving it
-                self.model = model = _assemble(hand, load, moving)
+                self.model = model = assemble(hand, load, moving)
         except ValueError as error:
             raise InputError(
                 f"{hand.label}: MuJoCo refuses the gripper alone: {' '.join(str(error).split())}"
             ) from None
         for name in (n for n in hand.actuators if mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, n) < 0):
             raise InputError(f"{hand.label}: the actuator {name} does not drive the gripper")
-        _keep_softness(model, hand.model)
         model.opt.gravity, model.opt.jacobian = 0, mujoco.mjtJacobian.mjJAC_DENSE
         self.hand, self.data = hand, mujoco.MjData(model)
         self.dofs = [model.joint(name).dofadr[0] for name in hand.joints]
@@ -217,6 +143,18 @@ class Bench:
             self.data.ctrl = controls
             self.run(0)
         self.run(SETTLE)
+        if force is not None:
+            self._trim(force, width)
+
+    def _trim(self, force: float, width: float) -> None:
+        """A servo loses force as the pads sink in, so it is aimed again from where they have come to rest."""
+        for _ in range(_TRIMS):
+            if abs(self.jaw_forces().mean() / force - 1) < 1e-4:
+                break
+            self.squeeze(force)
+            self.run(SETTLE)
+        if abs((found := self.jaw_forces().mean()) / force - 1) > 0.01:
+            raise InputError(f"--force {force:g} N cannot be set: on {width * 1e3:.4g} mm a jaw gives {found:.4g} N")
 
     def steps(self, seconds: float) -> int:
         return max(round(seconds / self.model.opt.timestep), 1)
@@ -254,7 +192,7 @@ class Bench:
             for step in range(self.steps(duration + rest)):
                 s, rate, _ = minimum_jerk(step * h, duration)
                 wanted = omega**2 * (start + s * move - position[:3]) + 2 * omega * (rate * move - velocity[:3])
-                data.qfrc_applied[:3] = _CARRIAGE_MASS * wanted
+                data.qfrc_applied[:3] = CARRIAGE_MASS * wanted
                 mujoco.mj_step(model, data)
                 rows.append(np.concatenate([velocity[:3], position[-7:-4] - position[:3]]))
         self._check(messages)
@@ -266,7 +204,7 @@ class Bench:
     def load_pose(self) -> Array:
         """X_GL, the load against the carriage."""
         mujoco.mj_kinematics(self.model, self.data)
-        return np.asarray(inverse(body_pose(self.data, _CARRIAGE)) @ body_pose(self.data, LOAD))
+        return np.asarray(inverse(body_pose(self.data, CARRIAGE)) @ body_pose(self.data, LOAD))
 
     def touches(self) -> list[Touch]:
         """The contacts that bear on the fingers."""
@@ -279,7 +217,8 @@ class Bench:
                     side = self._fingers.index(body)
                     sliding, torsion = contact.friction[0] * (contact.dim > 1), contact.friction[2] * (contact.dim > 3)
                     push = sign * along_y * (1, -1)[side]
-                    found.append(Touch(side, geom in self._pads, force[0], push, sliding, torsion, contact.dim))
+                    on_pad, priority = geom in self._pads, model.geom_priority[geom]
+                    found.append(Touch(side, on_pad, force[0], push, sliding, torsion, contact.dim, priority))
         return found
 
     def jaw_forces(self) -> Array:

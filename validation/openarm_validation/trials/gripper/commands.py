@@ -43,10 +43,7 @@ def _run(name: str, trial: Callable[[], "TrialResult"], as_json: bool, plot: Pat
     except Diverged as error:
         label, warning = error.args
         result = TrialResult(name, label, [], [Limit("runs that diverged", 1, "at most", 0)], [f"MuJoCo: {warning}"])
-    # A trial that failed too early to have curves still exits as a failure.
-    if plot is not None and not result.panels:
-        typer.echo(f"nothing to plot, so {plot} is not written", err=True)
-    finish(result, as_json, plot if result.panels else None)
+    finish(result, as_json, plot)
 
 
 def grip(
@@ -81,7 +78,6 @@ def linkage(
     """The exact gripper against theory, and the reduced one against it."""
     from openarm_validation.trials.gripper.linkage import linkage_trial
 
-    check_positive(torque=torque)
     check_within("points", points, 2, 1000)
     subject = find_subject(context, robot)
     _run("linkage", lambda: linkage_trial(subject, variant, arm, torque, points), as_json, plot)
@@ -110,9 +106,9 @@ def slip(
     check_positive(width=width, force=force)
     check_within("mass", mass, *MASSES)
     check_within("friction", friction, 0.01, 10)
-    check_within("margin", margin, 1, 100)
-    check_within("lift", lift, 0.001, 10)
-    check_within("carry", carry, 0.001, 10)
+    check_within("margin", margin, 1.05, 100)
+    check_within("lift", lift, 0.01, 10)
+    check_within("carry", carry, 0.01, 10)
     hand = find_hand(find_subject(context, robot), variant, arm, exact)
     _run("slip", lambda: slip_trial(hand, Task(mass, width, force, friction, margin, lift, carry)), as_json, plot)
 

@@ -8,11 +8,12 @@ import numpy as np
 from openarm_validation.errors import InputError
 from openarm_validation.kinematics import angle_between, inverse
 from openarm_validation.model import Array
-from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, moved, plan_grasps
-from openarm_validation.trials.gripper.bench import SETTLE, Bench, Load, wxyz
+from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
+from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.bounds import MASSES
 from openarm_validation.trials.gripper.hand import HandModel
-from openarm_validation.trials.gripper.surface import Solid, columns, read_solid, sample
+from openarm_validation.trials.gripper.rig import Load, wxyz
+from openarm_validation.trials.gripper.surface import Solid, columns, moved, read_solid, sample
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 
 HEIGHT, DURATION = 0.1, 0.5  # of the lift, in m and s
@@ -93,16 +94,16 @@ def _tables(hand: HandModel, grasps: list[Grasp], lifts: list[Lift]) -> list[Tab
 
 
 def _sketch(hand: HandModel, grasp: Grasp) -> Array:
-    """The two fingers and the bar between them, in mm."""
-    y, z = grasp.width / 2, -hand.widest / 3
+    """From one pad back to the hand and out to the other, in mm."""
+    y, z = grasp.width / 2, hand.X_GH[2, 3]
     return moved(np.array([[0, y, 0], [0, y, z], [0, -y, z], [0, -y, 0]]), grasp.X_OG) * 1e3
 
 
 def _panels(solid: Solid, hand: HandModel, grasps: list[Grasp]) -> list[Panel]:
-    cloud = sample(solid.triangles, 1500, np.random.default_rng(0))[0] * 1e3
+    cloud = sample(solid.triangles, 3000, np.random.default_rng(0))[0] * 1e3
     panels = []
     for title, (a, b) in {"Front": (0, 2), "Side": (1, 2), "Top": (0, 1)}.items():
-        curves = [Curve("surface", cloud[:, a].tolist(), cloud[:, b].tolist(), "points")]
+        curves = [Curve("surface", cloud[:, a].tolist(), cloud[:, b].tolist(), "cloud")]
         for rank, line in enumerate((_sketch(hand, grasp) for grasp in grasps), 1):
             curves.append(Curve(f"grasp {rank}", line[:, a].tolist(), line[:, b].tolist()))
         panels.append(Panel(title, f"{'xyz'[a]}, mm", f"{'xyz'[b]}, mm", curves, equal_axes=True))
@@ -112,7 +113,7 @@ def _panels(solid: Solid, hand: HandModel, grasps: list[Grasp]) -> list[Panel]:
 def grasps_trial(hand: HandModel, path: Path, search: Search) -> TrialResult:
     solid = read_solid(path, search.unit)
     extent = np.ptp(solid.points, axis=0)
-    size = " × ".join(f"{length * 1e3:.4g}" for length in extent)
+    size = " × ".join(f"{float(f'{length * 1e3:.4g}'):g}" for length in extent)
     mass = search.density * solid.volume if search.mass is None else search.mass
     jaws = Jaws.from_hand(hand)
     grasps, counts = plan_grasps(solid, jaws, search.samples, search.seed, search.table)
@@ -123,12 +124,16 @@ def grasps_trial(hand: HandModel, path: Path, search: Search) -> TrialResult:
     tables = [Table(f"Candidates on {size} mm, {mass:.4g} kg", ["stage", "left"], [(s, counts[s]) for s in STAGES])]
     limits = [Limit("grasps in force closure", len(grasps), "at least", 1)]
     notes = [f"The pads have μ = {jaws.friction:.3g} and {jaws.torsion * 1e3:.3g} mm of torsional friction."]
+    if solid.is_doubled():
+        notes.append("The mesh has shells that overlap. What they share counts twice in its volume and centre of mass.")
     if lifts:
         tables += _tables(hand, best, lifts)
         limits.append(Limit("slip of the best grasp", lifts[0].slip, "at most", MOST_SLIP, "mm"))
         limits.append(Limit("turn of the best grasp", lifts[0].turn, "at most", MOST_TURN, "°"))
     elif counts[STAGES[2]]:
         notes.append("Try more --samples" + (", or --no-table." if search.table else "."))
+    elif counts[STAGES[1]]:
+        notes.append(f"The object is wider than the {jaws.widest * 1e3:.3g} mm that the jaws can close on.")
     if not 0.01 < extent.max() / hand.widest < 20:
         notes.append(f"The object measures {size} mm and the jaws open {hand.widest * 1e3:.3g} mm: check --unit.")
     panels = _panels(solid, hand, best)

@@ -8,8 +8,9 @@ from scipy.linalg import expm
 from openarm_validation.errors import InputError
 from openarm_validation.manifest import Gripper
 from openarm_validation.model import Array
-from openarm_validation.trials.gripper.bench import SETTLE, Bench, Load
+from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
 
 _TOLERANCE = 1.0  # %
@@ -37,7 +38,7 @@ class Servo:
         errors = [np.array([-1.0, 0.0])]
         for _ in times[1:]:
             errors.append(advance @ errors[-1])
-        return 1 + np.array(errors)[:, 0]
+        return np.asarray(1 + np.array(errors)[:, 0])
 
 
 def _bench(hand: HandModel, load: Load | None = None) -> Bench:
@@ -62,12 +63,17 @@ def _pressed(hand: HandModel, width: float, fixed: bool, control: float) -> Arra
     return bench.jaw_forces()
 
 
+def _jaw_force(hand: HandModel, gripper: Gripper, widths: Array, target: float | None) -> Array:
+    """Half the servo's pull kp (q − target), up to its limit."""
+    pull = np.full_like(widths, np.inf) if target is None else gripper.kp * ((widths - hand.closed_gap) / 2 - target)
+    return np.asarray(np.minimum(pull, gripper.force_limit) / 2)
+
+
 def _forces(hand: HandModel, gripper: Gripper, target: float | None) -> Part:
     """With no `target` the actuator is a force source, driven to its limit."""
     least = hand.closed_gap + 2 * max(target or 0, 0)
     widths = least + _WIDTHS * (hand.widest - least)
-    pull = np.inf * widths if target is None else gripper.kp * (widths / 2 - hand.closed_gap / 2 - target)
-    predicted = np.minimum(pull, gripper.force_limit) / 2
+    predicted = _jaw_force(hand, gripper, widths, target)
     control = -gripper.force_limit if target is None else target
     fixed, free = (np.array([_pressed(hand, w, held, control) for w in widths]) for held in (True, False))
     limits = []
@@ -77,7 +83,8 @@ def _forces(hand: HandModel, gripper: Gripper, target: float | None) -> Part:
             Limit(f"force error, {name} block", _percent(forces, predicted[:, None]), "at most", _TOLERANCE, "%"),
             Limit(f"asymmetry, {name} block", 100 * unequal.max(), "at most", _TOLERANCE, "%"),
         ]
-    if (saturated := pull > gripper.force_limit).any():
+    # A pad that sinks in takes a little of the servo's error away, so widths just past the knee do not count.
+    if (saturated := _jaw_force(hand, gripper, 0.99 * widths, target) == gripper.force_limit / 2).any():
         # A fixed block may take unequal shares, which have their own limit.
         error = _percent(np.c_[free, fixed.mean(axis=1)][saturated], gripper.force_limit / 2)
         limits.append(Limit(f"error from {gripper.force_limit / 2:g} N at saturation", error, "at most", 0.01, "%"))
@@ -88,8 +95,10 @@ def _forces(hand: HandModel, gripper: Gripper, target: float | None) -> Part:
         np.c_[(widths * 1e3).round(2), predicted, fixed, free].round(3).tolist(),
     )
     millimetres = table.column("width, mm")
-    curves = [Curve("predicted", millimetres, predicted.tolist(), "dashed")]
+    fine = np.linspace(least, hand.widest, 200)
+    curves = [Curve("predicted", (fine * 1e3).tolist(), _jaw_force(hand, gripper, fine, target).tolist(), "dashed")]
     curves += [Curve(f"fixed block, jaw {i + 1}", millimetres, fixed[:, i].tolist(), "points") for i in (0, 1)]
+    curves.append(Curve("free block", millimetres, free.mean(axis=1).tolist(), "points"))
     return table, limits, Panel(f"Jaw force, {aim}", "width, mm", "force, N", curves)
 
 

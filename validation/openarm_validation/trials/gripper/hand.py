@@ -75,10 +75,12 @@ class HandModel:
             raise InputError(f"{self.label}: the model has no gravity, so nothing in it can slip or fall")
         return gravity
 
-    def check_width(self, width: float) -> None:
-        least = max(self.closed_gap, 0)
-        if not least < width <= self.widest:
-            raise InputError(f"a width of {width:g} m does not fit: the jaws span {least:.3g} to {self.widest:.3g} m")
+    def cube_side(self, width: float | None) -> float:
+        """`width` if it fits; by default half the widest opening."""
+        if width is not None and not max(self.closed_gap, 0) < width <= self.widest:
+            span = f"{max(self.closed_gap, 0) * 1e3:.1f} to {self.widest * 1e3:.1f} mm"
+            raise InputError(f"--width {width:g} m does not fit: the jaws span {span}")
+        return self.widest / 2 if width is None else width
 
 
 def gripper_of(subject: Subject) -> Gripper:
@@ -91,7 +93,10 @@ def find_hand(subject: Subject, variant: str | None = None, arm: str | None = No
     """The first gripper among those that `variant` and `arm` leave. `exact` takes it with its crank and rods."""
     gripper_of(subject)
     variants = subject.variants(variant)
-    variants = {name: each for name, each in variants.items() if arm in each.arms} or variants
+    if arm is not None:
+        arms = dict.fromkeys(name for each in variants.values() for name in each.arms)
+        if not (variants := {name: each for name, each in variants.items() if arm in each.arms}):
+            raise InputError(unknown("arm", arm, arms))
     if exact and not (variants := {name: each for name, each in variants.items() if each.exact_mjcf}):
         raise InputError("--exact needs a variant with `exact_gripper: true` in its description")
     for each in variants.values():

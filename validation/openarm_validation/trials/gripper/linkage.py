@@ -9,9 +9,11 @@ from openarm_validation.errors import InputError
 from openarm_validation.kinematics import inverse
 from openarm_validation.manifest import Gripper
 from openarm_validation.model import Array
-from openarm_validation.trials.gripper.bench import SETTLE, Bench, Load
+from openarm_validation.trials.gripper.bench import SETTLE, Bench
+from openarm_validation.trials.gripper.bounds import check_within
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand
+from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
@@ -109,7 +111,7 @@ def _rod_split(reduced: Bench, exact: Bench, positions: Array) -> Table:
         ours, true = moving_mass(reduced)[0], moving_mass(exact)[0]
         row = [q * 1e3, com * 1e3, 100 * tensor, true * 1e3, ours * 1e3, 100 * (ours / true - 1)]
         rows.append(np.round(row, 4).tolist())
-    columns = ["COM error, mm", "tensor error, %", "moving mass, g", "reduced, g", "mass error, %"]
+    columns = ["COM error, mm", "tensor error, %", "moving mass, g", "reduced, g", "moving mass error, %"]
     return Table("Error of freezing the crank and splitting the rods", ["q, mm", *columns], rows)
 
 
@@ -146,8 +148,7 @@ def linkage_trial(
             f"{subject.manifest.name} has no exact gripper: its description has no `gripper.linkage.parts`"
         )
     torque = gripper.peak_torque if torque is None else torque
-    if torque > gripper.peak_torque:
-        raise InputError(f"--torque {torque:g} N·m is above the motor's peak, {gripper.peak_torque:g} N·m")
+    check_within("torque", torque, gripper.peak_torque / 100, gripper.peak_torque)
     hand = find_hand(subject, variant, arm)
     model = load_stated_hand(subject.folder / gripper.exact.mjcf, gripper.exact.hand, gripper.exact.mjcf)
     reduced, exact = Bench(hand), Bench(model)
@@ -166,7 +167,7 @@ def linkage_trial(
     ]
     panels = [
         panel,
-        _panel("Frozen crank, split rods", split, ["tensor error, %", "mass error, %"]),
+        _panel("Frozen crank, split rods", split, ["tensor error, %", "moving mass error, %"]),
         _panel("Constant gear ratio", ratio, ["ratio error, %", "armature error, %", "force limit error, %"]),
     ]
     notes = [

@@ -8,8 +8,9 @@ import numpy as np
 from openarm_validation.errors import InputError
 from openarm_validation.model import Array
 from openarm_validation.trials.friction import FrictionBudget, shortest_move
-from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Load
+from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.motion import MINIMUM_JERK_PEAK
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 
@@ -162,19 +163,16 @@ def _budget_table(budget: FrictionBudget, task: Task, width: float) -> Table:
 
 
 def slip_trial(hand: HandModel, task: Task) -> TrialResult:
-    width = hand.widest / 2 if task.width is None else task.width
-    hand.check_width(width)
+    width = hand.cube_side(task.width)
     grasp = Grasp(hand, task, width)
-    budget, panels, notes = grasp.budget, [], []
-    if task.force is not None and budget.normal_force < 0.99 * task.force:
-        most = f"{budget.normal_force:.4g} N"
-        raise InputError(f"--force {task.force:g} N is more than a jaw gives on {width * 1e3:.4g} mm, which is {most}")
+    budget = grasp.budget
     tables = [_budget_table(budget, task, width)]
     limits = [Limit("static capacity over the mass", budget.static_capacity / task.mass, "at least", 1)]
     if not (budget.upward and budget.sideways):
         return TrialResult("slip", hand.label, tables, limits, ["The grip cannot hold this mass still."])
     capacity = grasp.static_capacity()
-    notes.append(f"At rest the cube starts to slide under the weight of {capacity:.4g} kg.")
+    notes = [f"At rest the cube starts to slide under the weight of {capacity:.4g} kg."]
+    panels: list[Panel] = []
     error = 100 * abs(capacity / budget.static_capacity - 1)
     limits.append(Limit("error of the static capacity", error, "at most", _ONSET_TOLERANCE, "%"))
     safe, advice = replace(budget, normal_force=budget.normal_force / task.margin), []
@@ -186,11 +184,14 @@ def slip_trial(hand: HandModel, task: Task) -> TrialResult:
         tables, limits, panels = [*tables, table], limits + some, [*panels, panel]
         if allowed:
             run = grasp.move(direction, distance, allowed)
+            if run.delivered > allowed:  # the margin is to hold for what the servo delivers, not just for the plan
+                run = grasp.move(direction, distance, allowed**2 / run.delivered)
             advice.append([f"{name} {distance:g} m", *run.as_row()[:4], run.outcome])
     if advice:
         columns = ["move", *tables[-1].columns[:4], "outcome"]
         tables.append(Table(f"Fastest safe moves with a margin of {task.margin:g}", columns, advice))
         limits.append(Limit("safe moves that did not hold", sum(row[-1] != "held" for row in advice), "at most", 0))
+        notes.append("These are the grip's limits. The arm's motors may not reach them.")
     else:
         notes.append(f"No move has a margin of {task.margin:g}: that needs a mass below {safe.static_capacity:.4g} kg.")
     return TrialResult("slip", hand.label, tables, limits, notes, panels)

@@ -1,6 +1,6 @@
 """An object's surface as an array of triangles, shape (count, 3 corners, 3), and what planning a grasp asks of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +13,7 @@ from openarm_validation.model import Array
 from openarm_validation.xmlfile import is_file
 
 _FORMATS = (".stl", ".obj", ".ply", ".off", ".glb")
+_PROBES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,41 @@ class Solid:
     def radius(self) -> float:
         """From the centre of mass to the farthest point."""
         return float(np.linalg.norm(self.points - self.com, axis=1).max())
+
+    @cached_property
+    def _balls(self) -> tuple[Array, Array]:
+        """A ball about each triangle, to pass over most of them cheaply: the centres as three rows, and the radii."""
+        centres = self.triangles.mean(axis=1)
+        radii = np.linalg.norm(self.triangles - centres[:, None], axis=2).max(axis=1)
+        return np.ascontiguousarray(centres.T), radii * (1 + 1e-9)
+
+    def near_line(self, origin: Array, direction: Array, distance: float = 0.0) -> Array:
+        """At least the triangles that come within `distance` of a line."""
+        centres, radii = self._balls
+        x, y, z = np.cross(np.eye(3), direction).T @ (centres - origin[:, None])
+        return np.asarray(self.triangles[x**2 + y**2 + z**2 <= (radii + distance) ** 2])
+
+    def near_boxes(self, X_GO: Array, boxes: Iterable[tuple[Array, Array]]) -> Iterator[Array]:
+        """For each box in G, given by two corners, at least the triangles that enter it, in G."""
+        centres, radii = self._balls
+        centres = X_GO[:3, :3] @ centres + X_GO[:3, 3:]
+        least, most = centres - radii, centres + radii
+        for low, high in boxes:
+            yield moved(self.triangles[((most >= low[:, None]) & (least <= high[:, None])).all(axis=0)], X_GO)
+
+    def is_doubled(self) -> bool:
+        """Whether shells overlap, as far as some rays from the surface show: they then leave twice without entering."""
+        random = np.random.default_rng(0)
+        for point, normal in zip(*sample(self.triangles, _PROBES, random), strict=True):
+            start, direction = point - 1e-6 * self.radius * normal, unit(random.normal(size=3))
+            crossed = self.near_line(start, direction)
+            if len(exits(crossed, start, direction)[0]) - len(exits(crossed[:, ::-1], start, direction)[0]) > 1:
+                return True
+        return False
+
+
+def moved(points: Array, X: Array) -> Array:
+    return np.asarray((points.reshape(-1, 3) @ X[:3, :3].T + X[:3, 3]).reshape(points.shape))
 
 
 def read_solid(path: Path, unit: float) -> Solid:
@@ -59,7 +95,7 @@ def read_solid(path: Path, unit: float) -> Solid:
     if mesh.volume < 0:
         mesh = trimesh.Trimesh(mesh.vertices, mesh.faces[:, ::-1], process=False)
     triangles = np.array(mesh.triangles)[mesh.area_faces > 0]
-    convex = mesh.volume > (1 - 1e-4) * mesh.convex_hull.volume
+    convex = bool(abs(mesh.volume / mesh.convex_hull.volume - 1) < 1e-4)
     return Solid(triangles, float(mesh.volume), np.array(mesh.center_mass), mesh.moment_inertia / mesh.volume, convex)
 
 
@@ -114,14 +150,21 @@ def _cut(triangles: Array, plane: Array) -> Array:
 def clip(triangles: Array, planes: Array) -> Array:
     """The part of a surface within a convex region: where n · p + d ≤ 0 for each row (n, d) of `planes`."""
     while len(triangles):
-        heights = triangles @ planes[:, :3].T + planes[:, 3]
-        near = (heights.min(axis=1) <= 0).all(axis=1)
-        triangles, worst = triangles[near], heights[near].max(axis=(0, 1), initial=0)
+        a, b, c = (planes[:, :3] @ triangles[:, corner].T + planes[:, 3:] for corner in range(3))
+        near = (np.minimum(np.minimum(a, b), c) <= 0).all(axis=0)
+        triangles, worst = triangles[near], np.maximum(np.maximum(a, b), c)[:, near].max(axis=1, initial=0)
         if not worst.any():
             break
         deepest = int(worst.argmax())
-        triangles, planes = _cut(triangles, planes[deepest]), np.delete(planes, deepest, axis=0)
+        triangles, worst[deepest] = _cut(triangles, planes[deepest]), 0
+        planes = planes[worst > 0]
     return triangles
+
+
+def enters(triangles: Array, planes: Array) -> bool:
+    """Whether `clip` would leave anything. Mostly a corner inside settles it."""
+    inside = (planes[:, :3] @ triangles[:, 0].T + planes[:, 3:] <= 0).all(axis=0)
+    return bool(inside.any() or len(clip(triangles, planes)))
 
 
 def columns(triangles: Array, x_edges: Array, z_edges: Array, reach: float) -> Iterator[Array]:
@@ -130,9 +173,10 @@ def columns(triangles: Array, x_edges: Array, z_edges: Array, reach: float) -> I
     A hull fills the hollows of its column, which a jaw that comes along y cannot enter anyway.
     """
     for x in pairwise(x_edges):
+        slab = clip(triangles, box_planes(np.array([x[0], -reach, z_edges[0]]), np.array([x[1], reach, z_edges[-1]])))
         for z in pairwise(z_edges):
-            planes = box_planes(np.array([x[0], -reach, z[0]]), np.array([x[1], reach, z[1]]))
-            points = np.unique(clip(triangles, planes).reshape(-1, 3).round(9), axis=0)
+            planes = np.array([[0, 0, -1, z[0]], [0, 0, 1, -z[1]]])
+            points = np.unique(clip(slab, planes).reshape(-1, 3).round(9), axis=0)
             # A flat scrap has no hull.
             if len(points) > 3 and np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[2] > 1e-3 * reach:
                 yield points
