@@ -76,15 +76,15 @@ class ExactGripper:
             motor.peak_torque,
             motor.speed,
             motor.armature,
+            linkage=True,
         )
         return self._moving_link(CRANK, mechanism.crank, joint, X_HC.inverse() @ mechanism.crank_motion(0))
 
     def _rod(self, rod: Rod, home: Mapping[str, float]) -> Link:
         mechanism, name = self.mechanism, rod_joint_name(rod)
         pin = mechanism.crank_motion(0).apply(rod.crank_pivot)
-        joint = Joint(
-            name, CRANK, Pose(position=pin - mechanism.centre), "continuous", -mechanism.axis, home=home[name]
-        )
+        X_CR = Pose(position=pin - mechanism.centre)
+        joint = Joint(name, CRANK, X_CR, "continuous", -mechanism.axis, home=home[name], linkage=True)
         link = self._moving_link(rod_name(rod), (rod.part,), joint, Pose(position=-pin) @ mechanism.rod_motion(rod, 0))
         end = rod.slider_pivot - mechanism.saved * rod.slide - pin
         return replace(link, sites=(Site(f"{rod_name(rod)}_end", Pose(position=end)),))

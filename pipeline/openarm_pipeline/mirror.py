@@ -21,8 +21,9 @@ def joint_signs(chain: Robot, spec: MirrorSpec) -> dict[str, int]:
         if joint.parent in spec.links:
             signs[joint.name] = -1 if joint.name in spec.reversed_joints else 1
         else:
-            # The two fingers swap places in the mirror, so both keep their sign.
-            signs[joint.name] = -1 if not joint.finger and _image_axis(joint, spec.axis) @ joint.axis < 0 else 1
+            # The two fingers swap places in the mirror, so both keep their sign, and so does what drives them.
+            gripper = joint.finger or joint.linkage
+            signs[joint.name] = -1 if not gripper and _image_axis(joint, spec.axis) @ joint.axis < 0 else 1
     return signs
 
 
@@ -59,5 +60,8 @@ def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
 
 
 def mirror_chain(chain: Robot, spec: MirrorSpec) -> Robot:
+    for link in chain.links:  # crank and rods are parts of the hand, which is all that a description can name
+        if link.joint.linkage and link.joint.parent in spec.links:
+            spec = spec.model_copy(update={"links": (*spec.links, link.name)})
     signs = joint_signs(chain, spec)
     return replace(chain, links=tuple(_link(link, spec, signs) for link in chain.links))

@@ -64,6 +64,8 @@ class Joint:
     mimic: Coupling | None = None
     motor: str | None = None
     finger: bool = False
+    linkage: bool = False
+    """Of a crank or a rod, which moves with the fingers."""
 
 
 @dataclass(frozen=True)

@@ -84,12 +84,14 @@ def test_users_text_stays_text_also_against_a_revision(tmp_path):
 def test_a_failed_check_is_on_the_page_and_in_the_exit_code(tmp_path):
     description = two_link_arm(tmp_path)
     blocks = json.loads(description.read_text())
-    for link in ("base", "lower"):
-        blocks["links"][link]["collisions"] = [{"box": [1, 1, 1]}]
+    # They overlap at rest only: a pair that touches at every pose would be excluded, and pass.
+    blocks["links"]["base"]["collisions"] = [{"box": [0.05, 0.05, 0.05], "xyz": [0.4, 0, 0.1]}]
+    blocks["links"]["lower"]["collisions"] = [{"box": [0.05, 0.05, 0.05], "xyz": [0.1, 0, 0]}]
     description.write_text(json.dumps(blocks))
     run = CliRunner().invoke(app, ["report", "-d", str(description), "--out", str(tmp_path / "a/b.html"), "--json"])
     assert run.exit_code == 1 and not json.loads(run.stdout)["passed"]
-    assert "FAIL" in html.parse(tmp_path / "a/b.html").xpath("string(//section[@id='validation']//tbody/tr)")
+    first = html.parse(tmp_path / "a/b.html").xpath("string(//section[@id='validation']//tbody/tr)")
+    assert "FAIL" in first and "no contact at rest" in first
 
 
 def test_only_an_earlier_report_is_replaced(tmp_path):

@@ -5,13 +5,18 @@ from typing import Annotated
 
 import typer
 
-from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
+from openarm_pipeline.cli.common import JsonOption, say, show
 
 
 def diff(
     revision: Annotated[str, typer.Argument(metavar="[REV]", help="A branch, tag or commit.")] = "HEAD",
-    description: DescriptionOption = None,
-    out: Annotated[
+    description: Annotated[
+        Path | None,
+        typer.Option(
+            "--description", "-d", metavar="PATH", help="A YAML file or its folder. By default the working directory's."
+        ),
+    ] = None,
+    models: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where mjcf/<name>/ is. By default, above the description.")
     ] = None,
     vendor_meshes: Annotated[
@@ -23,6 +28,6 @@ def diff(
     """Say what changed since a git revision, from cause to effect, as Markdown for a pull request."""
     from openarm_pipeline.review import diff as review
 
-    result = review.diff(revision, description, out, vendor_meshes=vendor_meshes, progress=say)
+    result = review.diff(revision, description, models=models, vendor_meshes=vendor_meshes, progress=say)
     show(result.as_json() if as_json else result.as_markdown())
     raise typer.Exit(1 if exit_code and (result.changed or result.stale) else 0)

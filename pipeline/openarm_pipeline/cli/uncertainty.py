@@ -29,16 +29,6 @@ def _refuse(reason: str, options: dict[str, object]) -> None:
         raise InputError(f"{', '.join(given)}: {reason}")
 
 
-def _write(path: Path, text: str) -> None:
-    from openarm_pipeline.publish import replace_file
-
-    try:
-        replace_file(path.absolute(), f"{text}\n".encode())
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-    say(f"Wrote {path}")
-
-
 def uncertainty(
     description: DescriptionOption = None,
     variant: Annotated[str | None, typer.Option(metavar="NAME", help="By default the scene's.")] = None,
@@ -51,10 +41,9 @@ def uncertainty(
     monte_carlo: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Check against N draws, and exit 1 if they disagree.")
     ] = None,
-    write: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as data.")] = None,
     sample: Annotated[int | None, typer.Option(metavar="N", help="Print N draws of all inertials, as JSON.")] = None,
     data: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="Draw them from a file that --write made.")
+        Path | None, typer.Option("--from", metavar="FILE", help="Draw them from the saved output of --json.")
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="For the draws. By default 0.")] = None,
     spread: Annotated[float | None, typer.Option(metavar="X", help="Draw with X times each uncertainty.")] = None,
@@ -65,6 +54,8 @@ def uncertainty(
 
     if sample is None:
         _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
+    else:
+        _refuse("of no use with --sample", {"--scale": scale, "--monte-carlo": monte_carlo})
     result = None
     if data is None:
         from openarm_pipeline.review.uncertainty import analysis
@@ -77,11 +68,8 @@ def uncertainty(
             monte_carlo=monte_carlo or 0,
             progress=say,
         )
-        if write:
-            _write(write, result.as_json())
     else:
-        settled = {"--description": description, "--variant": variant, "--assume": assume, "--scale": scale}
-        _refuse("of no use with --from", settled | {"--monte-carlo": monte_carlo, "--write": write})
+        _refuse("of no use with --from", {"--description": description, "--variant": variant, "--assume": assume})
     if sample is not None and (drawn_from := result or data):
         show(sample_inertials(drawn_from, sample, seed=seed or 0, spread=1.0 if spread is None else spread).as_json())
     elif result:

@@ -77,7 +77,7 @@ class Commit:
         asked = [path for path in paths if path.is_relative_to(self.root) and "\n" not in str(path)]
         requests = b"".join(os.fsencode(f"{self.sha}:{self._name(path)}\n") for path in asked)
         answers = io.BytesIO(_git(self.root, "cat-file", "--batch", "--follow-symlinks", stdin=requests))
-        found = {}
+        found: dict[Path, bytes] = {}
         for path in asked:
             *kind, size = answers.readline().split()
             if not size.isdigit():

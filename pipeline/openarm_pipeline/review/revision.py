@@ -38,6 +38,11 @@ class Revision:
     """What could not be taken from the revision, as sentences for the user."""
 
 
+def tracked_description(path: Path | None) -> Description:
+    """Never the packaged one by default: its history is not that of the user's repository."""
+    return load_description(path or Path.cwd())
+
+
 def output_root(d: Description, out: Path | None = None) -> Path:
     """The folder that holds `mjcf/<name>/`: `out`, else the nearest above the description, else the working one."""
     if out is not None:

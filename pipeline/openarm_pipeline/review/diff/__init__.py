@@ -6,21 +6,27 @@ effects are those of what was really committed, whatever made it.
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from openarm_pipeline.building import AnyPath
 from openarm_pipeline.derivation import Derivation, derive
-from openarm_pipeline.description import load_description
 from openarm_pipeline.emit import layout
 from openarm_pipeline.errors import InputError
 from openarm_pipeline.outputs import render
-from openarm_pipeline.review.diff.effects import arm_effect, arms_of
+from openarm_pipeline.review.diff.effects import Arm, arm_effect, arms_of
 from openarm_pipeline.review.diff.files import Files, differing, files_in, rendered_files
 from openarm_pipeline.review.diff.inputs import PRESENT, gripper_changes, input_changes, part_changes
-from openarm_pipeline.review.diff.models import BREAKING, ModelPair, merged, same
+from openarm_pipeline.review.diff.models import BREAKING, ModelPair, merged, renamed, same
 from openarm_pipeline.review.diff.values import ArmEffect, BodyChange, Change, RobotDiff
-from openarm_pipeline.review.revision import Revision, open_revision, output_root, without_yardstick, write_folders
+from openarm_pipeline.review.revision import (
+    Revision,
+    open_revision,
+    output_root,
+    tracked_description,
+    without_yardstick,
+    write_folders,
+)
 from openarm_validation.model import Model
 from openarm_validation.readers import read_model
 from openarm_validation.wording import listed
@@ -28,7 +34,6 @@ from openarm_validation.wording import listed
 __all__ = ["RobotDiff", "compare_with", "diff"]
 
 _MOST_FILES = 4
-_MODELS = (".xml", ".urdf")
 # A change of one of these in a model alters torques, mass matrix, TCP or grip.
 _FELT = {"parent", "position", "roll, pitch, yaw", "type", "axis", "range", "follows", "armature"}
 _FELT |= {"", "drives", "force", "effort", "kp", "control range"}
@@ -39,7 +44,12 @@ class _Found:
     changes: list[Change] = field(default_factory=list)
     bodies: list[BodyChange] = field(default_factory=list)
     effects: list[ArmEffect] = field(default_factory=list)
+    uncompared: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def _is_model(name: str) -> bool:
+    return name.count("/") == 1 and name.endswith(".xml" if name.startswith("mjcf/") else ".urdf")
 
 
 def _file_names(names: list[str]) -> str:
@@ -57,52 +67,62 @@ def _read(path: Path, side: str, notes: list[str]) -> Model | None:
     return model if model.links else None
 
 
-def _pair(old: Path, new: Path, revision: str, notes: list[str]) -> ModelPair | None:
-    if not (old.is_file() and new.is_file()):
-        return None
-    before, after = _read(old, f"of {revision}", notes), _read(new, "of the working tree", notes)
-    return ModelPair(before, after) if before and after else None
+def _pair(old: Path, new: Path, revision: str, found: _Found) -> ModelPair | None:
+    if old.is_file() and new.is_file():
+        before, after = _read(old, f"of {revision}", found.notes), _read(new, "of the working tree", found.notes)
+        if before and after:
+            return ModelPair(before, after)
+    if old.is_file() or new.is_file():
+        found.uncompared.append(new.name)
+    return None
 
 
-def _compare_variant(name: str, pairs: list[ModelPair], old: Derivation, new: Derivation, found: _Found) -> None:
+def _variant_files(variant: str) -> list[str]:
+    return [f"mjcf/{layout.mjcf_name(variant)}", f"urdf/{layout.urdf_name(variant)}"]
+
+
+def _compare_variant(pairs: list[ModelPair], old_arms: dict[str, Arm], arms: dict[str, Arm], found: _Found) -> None:
     changes, bodies = [(pair, pair.changes()) for pair in pairs], [(pair, pair.body_changes()) for pair in pairs]
     figures, inertials = merged(changes), merged(bodies)
     found.changes += figures
     found.bodies += inertials
-    old_arms = arms_of(old.description, name) if name in old.description.all_variants() else {}
     # The formats agree unless one was edited by hand, so the first speaks for both.
     apart = any(each.only_in for each in inertials) or any(c.only_in for c in figures if c.quantity in _FELT)
     felt = [p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _FELT & {c.quantity for c in cs}]
     for pair in felt if apart else felt[:1]:
-        arms = arms_of(new.description, name).values()
-        found.effects += filter(None, (arm_effect(pair, old_arms.get(arm.label), arm) for arm in arms))
+        found.effects += filter(None, (arm_effect(pair, old_arms.get(label), arm) for label, arm in arms.items()))
 
 
 def _compare_models(old: Revision, new: Derivation, root: Path, before: Files, after: Files) -> _Found:
-    d, found = new.description, _Found()
+    d, old_d, found = new.description, old.derivation.description, _Found()
     folders = {
         "mjcf": (old.mjcf_folder, root / layout.mjcf_folder(d)),
         "urdf": (old.urdf_folder, root / layout.urdf_folder(d)),
     }
 
-    def pair(file: str) -> ModelPair | None:
-        kind, _, name = file.partition("/")
-        return _pair(folders[kind][0] / name, folders[kind][1] / name, old.name, found.notes)
+    def pair(old_file: str, file: str) -> ModelPair | None:
+        old_folder, folder = folders[file.partition("/")[0]]
+        return _pair(old_folder / Path(old_file).name, folder / Path(file).name, old.name, found)
 
-    models = [name for name in differing(before, after) if name.endswith(_MODELS)]
-    if old.derivation.description.name != d.name:
+    models = list(filter(_is_model, differing(before, after)))
+    if old_d.name != d.name:
         found.changes.append(Change("folder", old.mjcf_folder.name, "", old.mjcf_folder.name, d.name))
     for name in models:
         if name not in before or name not in after:
             sides = (PRESENT if name in files else None for files in (before, after))
             found.changes.append(Change("file", name.partition("/")[2], "", next(sides), next(sides)))
+    old_names = {b: a for a, b in renamed(list(old_d.all_variants()), list(d.all_variants())).items()}
     for variant in d.all_variants():
-        files = [f"mjcf/{layout.mjcf_name(variant)}", f"urdf/{layout.urdf_name(variant)}"]
-        _compare_variant(variant, list(filter(None, map(pair, files))), old.derivation, new, found)
-        models = [name for name in models if name not in files]
-    # The scene and the closed-loop grippers repeat the variants' figures, so only their interface is listed.
-    for other in filter(None, map(pair, models)):
-        found.changes += (change for change in other.changes() if change.quantity in BREAKING)
+        was = old_names.get(variant, variant)
+        old_files, files = _variant_files(was), _variant_files(variant)
+        old_arms = arms_of(old_d, was) if was in old_d.all_variants() else {}
+        _compare_variant(list(filter(None, map(pair, old_files, files))), old_arms, arms_of(d, variant), found)
+        models = [name for name in models if name not in old_files + files]
+    # The scene and the closed-loop grippers repeat the variants' figures, so only their own interface is listed.
+    known = set(found.changes)
+    for other in filter(None, map(pair, models, models)):
+        own = (change for change in other.changes() if change.quantity in BREAKING and change not in known)
+        found.changes += (replace(change, only_in=other.new.path.name) for change in own)
     return found
 
 
@@ -179,6 +199,7 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
         settings=tuple(c for c in changes if c.quantity not in BREAKING and (c.only_in or not repeats_gripper(c))),
         effects=tuple(found.effects),
         files=tuple(name.replace("/", f"/{d.name}/", 1) for name in files),
+        uncompared=tuple(found.uncompared),
         stale=(*(name.replace("/", f"/{d.name}/", 1) for name in stale), *locks),
         previewed=previewed,
         unexplained=unexplained is not None,
@@ -189,16 +210,16 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
 def diff(
     revision: str = "HEAD",
     description: AnyPath | None = None,
-    out: AnyPath | None = None,
     *,
+    models: AnyPath | None = None,
     vendor_meshes: AnyPath | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> RobotDiff:
     """What changed in the working tree since a git revision. Writes nothing. Raises `InputError` for bad input.
 
-    `out` holds `mjcf/<name>/`; by default it is looked for above the description.
+    `models` is the folder that holds `mjcf/<name>/`; by default it is looked for above the description.
     """
-    file, folder, vendor = (None if p is None else Path(p).absolute() for p in (description, out, vendor_meshes))
-    d = load_description(file)
+    file, folder, vendor = (None if p is None else Path(p).absolute() for p in (description, models, vendor_meshes))
+    d = tracked_description(file)
     with open_revision(revision, d, folder) as old:
         return compare_with(old, derive(d, progress), folder, vendor)

@@ -163,7 +163,7 @@ def _mass_matrix_change(old: _Side, new: _Side, q: Array) -> float | None:
     return _beyond_noise((np.linalg.norm(after - before, axis=(1, 2)) / np.linalg.norm(before, axis=(1, 2))).max())
 
 
-def _mass(model: Model, links: Sequence[str | None]) -> float:
+def _mass(model: Model, links: Sequence[str]) -> float:
     return sum(model.links[name].inertial.mass for name in links if name in model.links)
 
 
@@ -175,7 +175,7 @@ def arm_effect(pair: ModelPair, old_arm: Arm | None, arm: Arm) -> ArmEffect | No
         return None
     low = np.maximum(old.limits[:, 0], new.limits[:, 0])
     shared = np.column_stack([low, np.maximum(low, np.minimum(old.limits[:, 1], new.limits[:, 1]))])
-    q = np.random.default_rng(0).uniform(*shared.T, (_POSES, len(names)))
+    q = np.random.default_rng(0).uniform(shared[:, 0], shared[:, 1], (_POSES, len(names)))
     old_tcp = pair.old_name("body", arm.tcp or "")
     if old_arm and old_arm.tcp in pair.old.links:
         old_tcp = old_arm.tcp

@@ -116,7 +116,7 @@ def _torque(change: TorqueChange) -> str:
 
 
 _ROWS: dict[str, Callable[[ArmEffect], str]] = {
-    "mass": lambda arm: _pair(*arm.mass, "kg"),
+    "the arm's mass": lambda arm: _pair(*arm.mass, "kg"),
     "mass matrix": lambda arm: _small(arm.mass_matrix_change, 100, " %"),
     "TCP position": lambda arm: _small(arm.tcp_shift, 1e3, " mm"),
     "TCP orientation": lambda arm: _small(arm.tcp_turn, 180 / math.pi, "°"),
@@ -156,11 +156,13 @@ def as_markdown(diff: RobotDiff) -> str:
     blocks += [*notes, *([_changes("Input", diff.inputs)] if diff.inputs else []), *_results(diff)]
     if diff.effects:
         blocks += _effects(diff.effects)
-    elif diff.files:
+    if diff.uncompared:
+        blocks.append(escape(f"Not compared, so the effects there are unknown: {listed(diff.uncompared)}."))
+    elif not diff.files:
+        blocks.append("The models are unchanged.")
+    elif not diff.effects:
         names = listed(dict.fromkeys(name.split("/", 2)[2] for name in diff.files))
         blocks.append(
             escape(f"No change was found in gravity torques, mass matrix, TCP or grip force. Files: {names}.")
         )
-    else:
-        blocks.append("The models are unchanged.")
     return printable("\n\n".join(filter(None, blocks)))

@@ -134,7 +134,7 @@ def _facts(model: Model, renames: Mapping[str, Mapping[str, str]]) -> dict[Key, 
     }
 
 
-def _renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+def renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
     """A name that is gone is taken as renamed if a new one stands in its place, in a list of the same length."""
     pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
     return {a: b for a, b in pairs if a not in new and b not in old}
@@ -154,7 +154,7 @@ class ModelPair:
     @cached_property
     def renames(self) -> dict[str, dict[str, str]]:
         """For each kind, the new name of each old one that has another."""
-        return {kind: _renamed(old, self.names[1][kind]) for kind, old in self.names[0].items()}
+        return {kind: renamed(old, self.names[1][kind]) for kind, old in self.names[0].items()}
 
     def old_name(self, kind: str, name: str) -> str | None:
         return next((old for old in self.names[0][kind] if self.renames[kind].get(old, old) == name), None)
@@ -166,7 +166,7 @@ class ModelPair:
     def _name_changes(self) -> Iterator[Change]:
         for kind, renames in self.renames.items():
             old, new = [renames.get(name, name) for name in self.names[0][kind]], self.names[1][kind]
-            yield from (Change(kind, name, "", name, renamed) for name, renamed in renames.items())
+            yield from (Change(kind, name, "", name, other) for name, other in renames.items())
             yield from (Change(kind, name, "", PRESENT, None) for name in old if name not in new)
             yield from (Change(kind, name, "", None, PRESENT) for name in new if name not in old)
             moved = [name for index, name in enumerate(old) if name in new and new.index(name) != index]

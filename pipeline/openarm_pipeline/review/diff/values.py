@@ -20,7 +20,7 @@ class Change:
     new: Value
     unit: str = ""
     only_in: str | None = None
-    """The model file that has this change, if the same robot in the other format lacks it."""
+    """The model file that has this change, if other files of the same robot lack it."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,8 @@ class RobotDiff:
     effects: tuple[ArmEffect, ...]
     files: tuple[str, ...]
     """The generated files that differ, below the output directory."""
+    uncompared: tuple[str, ...]
+    """The model files whose effects are unknown: one side lacks them, or cannot be read."""
     stale: tuple[str, ...]
     """The working tree's generated files and locks that a build would change."""
     previewed: bool

@@ -7,9 +7,9 @@ import numpy as np
 from openarm_pipeline.spatial import Array
 
 _SAMPLES = 2000
-_ROUNDS = 24
+_ROUNDS = 60
 _TRIALS = 24
-_SHRINK = 0.78
+_SHRINK = 0.9
 
 
 def worst_poses(function: Callable[[Array], Array], limits: Array) -> Array:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from os import PathLike
 from pathlib import Path
 
+from openarm_pipeline.building import AnyPath
 from openarm_pipeline.derivation import Derivation, derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.emit.readme import gripper_arithmetic
@@ -50,7 +50,7 @@ def explain_derived(derivation: Derivation, name: str) -> Explanation:
 
 
 def explain(
-    name: str, description: str | PathLike[str] | None = None, *, progress: Callable[[str], None] | None = None
+    name: str, description: AnyPath | None = None, *, progress: Callable[[str], None] | None = None
 ) -> Explanation:
     """Explain a link of the description, a body of its models, or `gripper`. Raises `InputError` for bad input."""
     d = load_description(None if description is None else Path(description).absolute())

@@ -25,7 +25,7 @@ from openarm_pipeline.review.report.sections import (
     mass_section,
     validation_section,
 )
-from openarm_pipeline.review.revision import Revision, open_revision, write_folders
+from openarm_pipeline.review.revision import Revision, open_revision, tracked_description, write_folders
 from openarm_pipeline.robots import make_variants
 from openarm_validation.gate import GateReport, check_models
 
@@ -87,11 +87,13 @@ def report(
 ) -> ReportResult:
     """Write the page to the file `out`, or into that folder. Raises `InputError` for bad input.
 
-    With a git `revision` it shows old against new; `models` is then the folder that holds `mjcf/<name>/`, as for `diff`.
+    With a git `revision` it shows old against new, and `models` means what it does for `diff`.
     """
+    if models is not None and revision is None:
+        raise InputError("--models is of use only with a revision")
     file, root, vendor = (None if p is None else Path(p).absolute() for p in (description, models, vendor_meshes))
     path = (Path(out, FILE_NAME) if Path(out).is_dir() else Path(out)).absolute()
-    d = load_description(file)
+    d = load_description(file) if revision is None else tracked_description(file)
     with nullcontext() if revision is None else open_revision(revision, d, root) as opened:
         new, old = derive(d, progress), opened.derivation if opened else None
         outputs = render(new, vendor)

@@ -127,9 +127,10 @@ def mass_section(new: Derivation, old: Derivation | None, yardstick: Yardstick |
 
 def gripper_section(new: Gripper, old: Gripper | None) -> Section:
     words = (
-        f"The Jacobian J is a finger's travel for one radian of the motor. It is least at {new.min_jacobian_at * 1e3:.1f} "
-        f"mm, {new.min_jacobian * 1e3:.2f} mm/rad, and greatest at {new.max_jacobian_at * 1e3:.1f} mm, "
-        f"{new.max_jacobian * 1e3:.2f} mm/rad. A torque τ presses each jaw with τ / 2J, less friction, which is left out."
+        "The Jacobian J is a finger's travel for one radian of the motor. "
+        f"It is least at {new.min_jacobian_at * 1e3:.1f} mm, {new.min_jacobian * 1e3:.2f} mm/rad, "
+        f"and greatest at {new.max_jacobian_at * 1e3:.1f} mm, {new.max_jacobian * 1e3:.2f} mm/rad. "
+        "A torque τ presses each jaw with τ / 2J, less friction, which is left out."
     )
     charts = (
         chart("Force on each jaw, N", force_curves, new, old),

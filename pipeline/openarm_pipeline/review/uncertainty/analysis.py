@@ -4,11 +4,11 @@ import math
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
+from openarm_pipeline.building import AnyPath
 from openarm_pipeline.derivation import Derivation, derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.fields import Block
@@ -143,7 +143,7 @@ def propagate(
 
 
 def uncertainty(
-    description: str | PathLike[str] | None = None,
+    description: AnyPath | None = None,
     *,
     variant: str | None = None,
     assume: float | None = None,

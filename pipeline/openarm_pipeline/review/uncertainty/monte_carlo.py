@@ -79,7 +79,8 @@ def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertain
                 raise InputError(f"most draws have no solution, so the uncertainties are too large: {error}") from None
             continue
         bodies = {name: each.seen(solved[each.link]) for name, each in placed.items()}
-        inertials.append([[(b := bodies[body.name]).mass, *b.com, *six(b.tensor)] for body in result.bodies])
+        ordered = (bodies[body.name] for body in result.bodies)
+        inertials.append([[each.mass, *each.com, *six(each.tensor)] for each in ordered])
         if len(q):
             links = tuple(replace(link, inertia=bodies[link.name]) for link in robot.links)
             torques.append(np.diag(gravity_torques(replace(robot, links=links), q)))

@@ -4,6 +4,7 @@ A draw gives every lump another mass above zero and leaves its shape alone. Each
 it is real too: no tensor needs to be repaired, and mass, COM and tensor vary together as they would on the robot.
 """
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -81,9 +82,11 @@ def _fault(data: _Data) -> str | None:
 
 
 def _read(path: Path) -> _Data:
-    hint = "`openarm-models uncertainty --write FILE` makes such a file"
+    hint = "`openarm-models uncertainty --json` prints such a file"
     try:
-        data = TypeAdapter(_Data).validate_json(path.read_bytes())
+        content = path.read_bytes()
+        # PowerShell's `>` writes UTF-16.
+        data = TypeAdapter(_Data).validate_json(content.decode(json.detect_encoding(content), "replace"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; {hint}") from None
     except ValidationError as error:

@@ -47,7 +47,7 @@ def _source(source: Source) -> list[str]:
 def _torques(result: Uncertainty) -> Iterator[str]:
     unit = result.torque_unit
     rows = ([t.joint, f"{t.rms:.5f}", f"{t.largest:.5f}", t.unit] for t in result.torques)
-    yield columns([f"Gravity torque at {result.poses} poses", "± RMS", "± at most", ""], rows, "<>><")
+    yield columns([f"Gravity torque, {result.poses} random poses", "± RMS", "± largest", ""], rows, "<>><")
     ranked = sorted(zip(result.sources, result.torque_shares, strict=True), key=lambda pair: -pair[1])
     shares = ([*_source(source), f"{share * 100:.1f}"] for source, share in ranked if share >= _LEAST_SHARE)
     yield f"Overall ± {result.torque_uncertainty:.3g} {unit} (RMS over poses and joints). It comes from:"
@@ -62,6 +62,7 @@ def _torques(result: Uncertainty) -> Iterator[str]:
         for number, step in enumerate(result.weigh_next, 1)
     )
     yield columns(["On the scale", "About, g", f"Leaves ± {unit}", "Alone"], steps, "<>>>")
+    yield "A new row changes only parts that have `fit`. For a link with a stated inertial, restate its mass."
 
 
 def _left_out(result: Uncertainty) -> Iterator[str]:

@@ -1,0 +1,47 @@
+# Runs the pull request's code, so it gets no secret and no right to write. review-comment.yml posts the result.
+name: Review
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: review-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  diff:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      # HEAD is the pull request merged into its base, so HEAD^ is that base.
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: constraints.txt
+      - run: pip install --quiet --constraint constraints.txt .
+      - name: Say what changed
+        id: diff
+        run: |
+          text="$RUNNER_TEMP/diff.md" errors="$RUNNER_TEMP/errors.txt" status=0
+          openarm-models diff HEAD^ >"$text" 2>"$errors" || status=$?
+          cat "$errors" >&2
+          if [ "$status" != 0 ]; then
+            { printf 'The models could not be compared:\n\n'; sed 's/^/    /' "$errors"; } >"$text"
+          fi
+          cat "$text" >>"$GITHUB_STEP_SUMMARY"
+          exit "$status"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.diff.outcome != 'skipped' }}
+        with:
+          name: diff
+          path: ${{ runner.temp }}/diff.md
+          overwrite: true
+          retention-days: 7
