@@ -91,8 +91,8 @@ def _inertial(link: Element, converter: ShapeConverter) -> LinkDraft:
 
 def _note_what_is_not_carried(root: Element, converter: ShapeConverter) -> None:
     for found in root.xpath(" | ".join(_NOT_CARRIED)):
-        element = found.getparent() if isinstance(found, str) else found
-        attribute = f" {found.attrname}" if isinstance(found, str) else ""  # type: ignore[attr-defined]
+        # An attribute comes back as lxml's string that knows its element.
+        element, attribute = (found, "") if etree.iselement(found) else (found.getparent(), f" {found.attrname}")
         what = f"<{etree.QName(element).localname}{attribute}> in <{element.getparent().tag}>"
         owner = next(above for above in element.iterancestors() if above.getparent() is root)
         converter.leave_out(f"{what}, which a description cannot say, on", owner.get("name", ""))
