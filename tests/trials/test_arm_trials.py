@@ -88,7 +88,7 @@ def test_deflection_and_overshoot_follow_the_stated_spring_and_damper():
     [
         (extra_mass("openarm_hand", 0.3), "impedance: deflection against F/K"),
         (('frictionloss="0.1"', 'frictionloss="1"'), "hybrid: force against the command"),
-        (('forcerange="-27 27"', 'forcerange="-5 5"'), "admittance: path against theory"),
+        (('damping="0.9"', 'damping="20"'), "admittance: path against theory"),
     ],
 )
 def test_contact_fails_a_spoiled_robot(tmp_path, change, failure):

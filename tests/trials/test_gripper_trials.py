@@ -27,7 +27,7 @@ def test_the_mirrored_gripper_passes(name):
         (('kp="5664"', 'kp="5000"'), "error of kp"),
         (('kv="113.3"', 'kv="90"'), "error of kv"),
         (('armature="0.566"', 'armature="0.283"'), "error of armature"),
-        (('size="0.009 0.002999 0.005"', 'size="0.009 0.0035 0.005"'), "overlap of the closed pads"),
+        (('size="0.009 0.002999 0.005"', 'size="0.009 0.0035 0.005" contype="0"'), "overlap of the closed pads"),
     ],
 )
 def test_grip_fails_a_spoiled_drive(tmp_path, change, failure):

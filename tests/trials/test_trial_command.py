@@ -21,7 +21,7 @@ def test_an_empty_folder_tries_the_packaged_robot_and_saves_a_plot(tmp_path, mon
         (("gravity", "--poses", 0), "--poses"),
         (("payload", "--pose", "0,0"), "--pose"),
         (("slip", "--mass", "nan"), "--mass"),
-        (("grip", "--exact"), "exact_gripper"),
+        (("audit", "--exact"), "exact_gripper"),
         (("balance", "--variant", "openarm"), "no footprint"),
         (("carrier", "--only", "boat"), "cart"),
     ],
