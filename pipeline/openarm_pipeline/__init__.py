@@ -8,10 +8,16 @@ from openarm_pipeline.packaged import model_path
 
 if TYPE_CHECKING:
     from openarm_pipeline.building import BuildResult, build
+    from openarm_pipeline.review.uncertainty.sampling import InertialSamples, sample_inertials
 
-__all__ = ["BuildResult", "InputError", "build", "model_path"]
+__all__ = ["BuildResult", "InertialSamples", "InputError", "build", "model_path", "sample_inertials"]
 
-_MODULES = {"BuildResult": "building", "build": "building"}
+_MODULES = {
+    "BuildResult": "building",
+    "build": "building",
+    "InertialSamples": "review.uncertainty.sampling",
+    "sample_inertials": "review.uncertainty.sampling",
+}
 
 
 def __getattr__(name: str) -> object:
