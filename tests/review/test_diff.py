@@ -4,10 +4,10 @@ import numpy as np
 import pinocchio
 import pytest
 
-from openarm_pipeline import InputError
+from openarm_pipeline import InputError, build
 from openarm_pipeline.review.diff import diff
 from openarm_pipeline.review.explain import explain
-from support.bench import MOTOR, bench, box_file, box_parts, hinge, inertial
+from support.bench import bench, box_file, box_parts, hinge, inertial
 from support.projects import copy_openarm, edit, emit
 from support.reports import commit_all
 
@@ -20,7 +20,7 @@ def committed_openarm(folder):
 
 
 def committed_bench(folder, **blocks):
-    emit(bench(folder, **blocks), folder)
+    assert build(bench(folder, **blocks), out=folder).passed
     commit_all(folder)
 
 
@@ -88,7 +88,7 @@ def test_a_stronger_motor_shows_in_the_gripper_and_the_grip(tmp_path):
     assert "stale" in text
 
 
-@pytest.mark.parametrize(("joint", "said"), [(hinge("elbow"), "elbow"), (hinge(range=[-1, 0.5]), "0.5")])
+@pytest.mark.parametrize(("joint", "said"), [(hinge("elbow"), "elbow"), (hinge(range=[-1, 0.5]), "range")])
 def test_names_and_limits_come_before_all_else(tmp_path, joint, said):
     committed_bench(tmp_path, arm={"inertial": inertial()})
     text, found = changes(bench(tmp_path, arm={"inertial": inertial(1.5), "joint": joint}))
@@ -107,7 +107,7 @@ def test_a_changed_part_in_the_cad_is_named(tmp_path):
 
 
 def test_a_model_edited_by_hand_is_not_passed_off_as_unchanged(tmp_path):
-    committed_bench(tmp_path, arm={"inertial": inertial(1.5)}, motors={"servo": MOTOR})
+    committed_bench(tmp_path, arm={"inertial": inertial(1.5)})
     edit(tmp_path / "mjcf/bench/bench.xml", 'mass="1.5"', 'mass="2.5"')
     text, found = changes(tmp_path / "robot.yaml")
     assert found["stale"] == ["mjcf/bench/bench.xml"] and "stale" in text

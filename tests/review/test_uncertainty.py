@@ -56,7 +56,9 @@ def test_the_part_with_the_longest_lever_is_to_be_weighed_next(tmp_path):
 
 def test_one_density_moves_all_its_parts_together(tmp_path):
     blocks = box_parts(tmp_path, [(CUBE, (0.1, 0, 0)), (CUBE, (0.3, 0, 0))], material="wood")
-    found = as_data(uncertainty(bench(tmp_path, materials={"wood": {"density": 500, "uncertainty": 10}}, **blocks)))
+    found = as_data(
+        uncertainty(bench(tmp_path, materials={"wood": {"density": {"value": 500, "uncertainty": 10}}}, **blocks))
+    )
     arm = next(body for body in found["bodies"] if body["name"] == "arm")
     assert (arm["mass_uncertainty"], *arm["com_uncertainty"]) == pytest.approx((0.02, 0, 0, 0), abs=1e-9)
 
