@@ -98,6 +98,7 @@ def test_names_and_limits_come_before_all_else(tmp_path, joint, said):
 
 def test_a_changed_part_in_the_cad_is_named(tmp_path):
     blocks = box_parts(tmp_path, [((0.1, 0.1, 0.1), (0.2, 0, 0))], material="wood")
+    blocks["cad"]["box0"]["file"] = "box0.obj"
     committed_bench(tmp_path, materials={"wood": {"density": 500}}, **blocks)
     box_file(tmp_path / "box0.obj", (0.2, 0.1, 0.1), (0.2, 0, 0))
     _, found = changes(tmp_path / "robot.yaml")
