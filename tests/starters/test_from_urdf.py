@@ -1,5 +1,7 @@
 """`init --from` a URDF builds the same robot, or says what stands in the way."""
 
+import contextlib
+
 import mujoco
 import numpy as np
 import pytest
@@ -177,19 +179,19 @@ def test_a_fault_is_marked_and_nothing_builds_until_it_is_mended(tmp_path, reaso
     file = tmp_path / starter.description
     (marked,) = (line for line in file.read_text().splitlines() if "FIX THIS" in line)
     assert reason in marked
-    with pytest.raises(InputError):
+    with contextlib.suppress(InputError):  # some faults are bad input, and others fail a check
         build(file, tmp_path)
+    assert not (tmp_path / "mjcf/tiny").exists()
     edit(file, *mend)
     built(tmp_path, starter)
 
 
 def test_a_robot_that_fails_the_builds_checks_is_a_problem_at_once(tmp_path):
-    content = arm(limit=LIMIT + '<mimic joint="wrist" multiplier="1e9"/>') + TIP
-    starter = start(tmp_path, urdf(tmp_path, content))
-    failed = [
-        check.name for check in build(tmp_path / starter.description, tmp_path).validation.checks if not check.passed
-    ]
-    assert failed and all(problem.startswith(name) for problem, name in zip(starter.problems, failed, strict=True))
+    speck = f'<link name="arm">{inertial(1e-3, (1e-17, 1e-17, 1e-17))}</link>'
+    starter = start(tmp_path, urdf(tmp_path, link("base") + speck + hinge("swing", "base", "arm")))
+    (problem,) = starter.problems
+    assert problem.startswith("MuJoCo refuses the file")
+    assert not build(tmp_path / starter.description, tmp_path).passed
 
 
 @pytest.mark.parametrize(

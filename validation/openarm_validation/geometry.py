@@ -10,6 +10,7 @@ from openarm_validation.model import Array, Shape
 
 _STL_HEADER = 84
 _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+_COLLADA_UNIT = re.compile(rb"""<unit\s[^>]*?\bmeter\s*=\s*["']([^"']*)""")
 _THREE_NUMBERS = rb"[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)"
 
 
@@ -59,10 +60,16 @@ def _read_vertices(path: Path, _modified: int, _size: int) -> Array | None:
             case _:
                 import coal  # comes with Pinocchio, and reads COLLADA and glTF
 
-                points = np.array(coal.MeshLoader().load(str(path)).vertices())
+                points = np.array(coal.MeshLoader().load(str(path)).vertices()) * _unit(path)
     except (OSError, ValueError, RuntimeError):
         return None
     return points if len(points) and np.isfinite(points).all() else None
+
+
+def _unit(path: Path) -> float:
+    """In metres. coal leaves out the unit that a COLLADA file states, although ROS applies it."""
+    stated = _COLLADA_UNIT.search(path.read_bytes()) if path.suffix.lower() == ".dae" else None
+    return float(stated[1]) if stated else 1.0
 
 
 def _stl_vertices(content: bytes) -> Array:

@@ -87,7 +87,7 @@ class _Converter:
             if key.value in own:
                 raise InputError(f"{line}: duplicate key {key.value!r}, first on line {own[key.value].line.number}")
             item = self.item(child, depth + 1)
-            if key.value != "<<":
+            if key.value != "<<" or key.style:  # in quotes it is a name
                 own[key.value] = Item(item.value, line)
                 continue
             for base in item.value if isinstance(item.value, list) else [item]:

@@ -45,8 +45,10 @@ def rehearse(files: Mapping[str, bytes], home: Path, *, validate: bool) -> Rehea
     """`files` are those of the description's folder, which messages call `home`."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        write_files(scratch, files)
         try:
+            write_files(scratch, files)
             return _rehearse(scratch, validate)
         except (InputError, NoContacts) as error:
             return Rehearsal(problems=tuple(str(error).replace(shown(scratch), shown(home)).splitlines()))
+        except OSError as error:
+            raise InputError(f"cannot write to {scratch.parent}: {error.strerror}; nothing was written") from None

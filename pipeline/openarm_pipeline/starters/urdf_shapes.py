@@ -92,10 +92,10 @@ class ShapeConverter:
 
     def _locate(self, written: str) -> Path | None:
         file = self._finder.locate(written)
-        if file is None and written.startswith(PACKAGE):
+        if (file is None or not is_file(file)) and written.startswith(PACKAGE):
             # Exporters for PyBullet and from Onshape put `package://` before a path that starts beside the URDF.
             beside = self._folder / written.removeprefix(PACKAGE).lstrip("/")
-            return beside if is_file(beside) else None
+            return beside if is_file(beside) else file
         return file
 
     def _mesh(self, form: Element) -> Entry | None:
