@@ -1,5 +1,7 @@
 """`openarm-models`: the list of commands and the exit codes."""
 
+import gc
+import os
 import sys
 from typing import Annotated
 
@@ -54,8 +56,13 @@ app.command()(swap)
 
 
 def main() -> None:
+    os.environ.setdefault("MUJOCO_GL", "disable")  # no command renders, so none needs to load OpenGL
+    # Most objects here are modules and live to the end. Searching them for cycles takes a tenth of a build.
+    gc.set_threshold(200_000)
     try:
         app()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()
