@@ -53,8 +53,9 @@ class Exchange:
         sections = self._data_sections()
         for section in sections:
             self._index(section)
-        referenced = {int(number) for section in sections for number in set(_REFERENCE.findall(section))}
-        self.missing = sorted(referenced - self._records.keys() - {0})  # some exporters write #0 for "none"
+        referenced = (int(match[1]) for section in sections for match in _REFERENCE.finditer(section))
+        absent = {number for number in referenced if number not in self._records}
+        self.missing = sorted(absent - {0})  # some exporters write #0 for "none"
         self._texts, self.guessed_encoding = decode_strings(list(self._strings))
 
     def _data_sections(self) -> list[bytes]:
@@ -76,11 +77,12 @@ class Exchange:
 
     def _index(self, section: bytes) -> None:
         kinds: dict[bytes, list[int]] = defaultdict(list)
+        shared: dict[bytes, bytes] = {}  # one copy of each kind's name, in place of one for each record
         end = number = 0
         for match in _RECORD.finditer(section):
             if match.start() != end:
                 break
-            end, number, kind = match.end(), int(match[1]), match[2]
+            end, number, kind = match.end(), int(match[1]), shared.setdefault(match[2], match[2])
             if number in self._records:
                 raise self.damaged(number, "is defined twice")
             self._records[number] = kind, match[3]
