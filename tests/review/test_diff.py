@@ -8,8 +8,7 @@ from openarm_pipeline import InputError, build
 from openarm_pipeline.review.diff import diff
 from openarm_pipeline.review.explain import explain
 from support.bench import bench, box_file, box_parts, hinge, inertial
-from support.projects import copy_openarm, edit, emit
-from support.reports import commit_all
+from support.projects import commit_all, copy_openarm, edit, emit
 
 
 def committed_openarm(folder):

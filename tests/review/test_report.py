@@ -17,8 +17,8 @@ from openarm_pipeline.review.report.flow import connected, part_flows
 from openarm_pipeline.review.report.scene import inertia_box
 from openarm_pipeline.spatial import Pose, SpatialInertia
 from support.hand_kept import two_link_arm
-from support.projects import OPENARM, edit
-from support.reports import NASTY, commit_all, weighed_arm
+from support.projects import OPENARM, commit_all, edit
+from support.reports import NASTY, weighed_arm
 
 
 @pytest.fixture(scope="module")

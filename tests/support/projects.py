@@ -63,7 +63,11 @@ def committed_copy(folder):
         if (CHECKOUT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, folder / name)
+    commit_all(folder)
+    return folder
+
+
+def commit_all(folder):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
     for arguments in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "Copy"]):
         subprocess.run([*git, *arguments], cwd=folder, check=True)
-    return folder

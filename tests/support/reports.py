@@ -1,18 +1,11 @@
 """Projects for `report` to draw."""
 
 import json
-import subprocess
 
 from support.hand_kept import stated, two_link_arm
-from support.projects import copy_openarm, edit
+from support.projects import commit_all, copy_openarm, edit
 
 NASTY = """</script><!--<img src=x onerror="document.title='run'">&amp; $title *a* [b](c)"""
-
-
-def commit_all(folder):
-    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *command], cwd=folder, check=True)
 
 
 def changed_openarm(folder):

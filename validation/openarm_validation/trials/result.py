@@ -82,10 +82,6 @@ class TrialResult:
     def passed(self) -> bool:
         return all(limit.passed for limit in self.limits)
 
-    @property
-    def failures(self) -> list[str]:
-        return [limit.name for limit in self.limits if not limit.passed]
-
     def as_text(self) -> str:
         blocks = [
             f"{self.trial}: {self.subject}",
