@@ -8,6 +8,7 @@ from pathlib import Path
 from openarm_pipeline.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.outputs import render
+from openarm_pipeline.scratch import write_folders
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 OPENARM = CHECKOUT / "measurements/openarm_v1"
@@ -44,10 +45,7 @@ def extend_openarm(folder, **blocks):
 
 def emit(description, out):
     """Writes the models under `out` without validating them, which is quicker than a build."""
-    for folder, files in render(derive(load_description(description))).folders.items():
-        for name, content in files.items():
-            (out / folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / folder / name).write_bytes(content)
+    write_folders(render(derive(load_description(description))).folders, out)
     return out
 
 

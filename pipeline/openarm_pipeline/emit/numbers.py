@@ -15,6 +15,10 @@ def numbers(values: Iterable[float]) -> str:
     return " ".join(map(number, values))
 
 
+def fixed(value: float, places: int) -> str:
+    return f"{round(value, places) + 0.0:.{places}f}"
+
+
 def coordinates(values: Iterable[float]) -> str:
     """Positions, angles and directions, to 1e-12: what lies below is the noise of a rotation."""
     return numbers(round(float(value), DIGITS) for value in values)

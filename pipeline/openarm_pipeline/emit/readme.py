@@ -9,7 +9,7 @@ from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.markdown import escape, table
-from openarm_pipeline.emit.numbers import number
+from openarm_pipeline.emit.numbers import fixed, number
 from openarm_pipeline.emit.xml import NOTICE
 from openarm_pipeline.gripper import Gripper
 from openarm_pipeline.inertia import Body
@@ -18,16 +18,12 @@ from openarm_pipeline.variants import Variant
 from openarm_pipeline.yardstick import Yardstick
 
 
-def _fixed(value: float, places: int) -> str:
-    return f"{round(value, places) + 0.0:.{places}f}"
-
-
 def _files(d: Description, variants: Mapping[str, Variant], has_exact: bool) -> Iterator[str]:
     rows = []
     for name, variant in variants.items():
         robot = variant.robot
         rows.append([layout.mjcf_name(name), f"{len(robot.moving_joints)} joints, {len(robot.actuators)} actuators"])
-        rows[-1].append(_fixed(robot.mass, 9))
+        rows[-1].append(fixed(robot.mass, 9))
         if variant.spec.exact_gripper:
             rows.append([layout.mjcf_name(layout.exact_variant(name)), "the same, with cranks and rods", ""])
     rows.append([layout.SCENE, f"{layout.mjcf_name(d.scene_variant)} on a floor", ""])
@@ -47,7 +43,7 @@ def _weighings(derivation: Derivation) -> Iterator[str]:
         [
             row.name,
             f"{number(row.mass * 1e3)} ± {number(row.uncertainty * 1e3)}",
-            _fixed(residual * 1e3, 3),
+            fixed(residual * 1e3, 3),
             ", ".join(name if count is None else f"{count} × {name}" for name, count in row.parts.items()),
             row.note,
         ]
@@ -63,11 +59,11 @@ def _parts(derivation: Derivation) -> Iterator[str]:
     rows = []
     for name, part in derivation.parts.items():
         mass, links = derivation.allocation.masses[name], part.spec.link
-        shape = [_fixed(part.volume * 1e9, 3), _fixed(mass / part.volume, 0)] if part.pieces else ["", ""]
+        shape = [fixed(part.volume * 1e9, 3), fixed(mass / part.volume, 0)] if part.pieces else ["", ""]
         deciding = ", ".join(row.name for row in derivation.deciding_weighings(name))
         origin = derivation.origin(name) + (f": {deciding}" if deciding else "")
         where = ", ".join(link if len(links) == 1 else f"{share:g} {link}" for link, share in links.items())
-        rows.append([name, str(part.count), _fixed(mass * 1e3, 6), *shape, origin, where])
+        rows.append([name, str(part.count), fixed(mass * 1e3, 6), *shape, origin, where])
     yield table(["Part", "Pieces", "Mass, g", "Volume, mm³", "Density, kg/m³", "From", "Link"], rows)
 
 
@@ -93,9 +89,9 @@ def _inertials(derivation: Derivation) -> Iterator[str]:
         [
             name,
             "stated" if body.stated else f"{len(body.pieces)} parts",
-            _fixed(body.inertia.mass, 9),
-            " ".join(_fixed(value * 1e3, 4) for value in body.inertia.com),
-            *(_fixed(body.inertia.tensor[index] * 1e6, 4) for index in TENSOR_KEYS.values()),
+            fixed(body.inertia.mass, 9),
+            " ".join(fixed(value * 1e3, 4) for value in body.inertia.com),
+            *(fixed(body.inertia.tensor[index] * 1e6, 4) for index in TENSOR_KEYS.values()),
         ]
         for name, body in derivation.bodies.items()
         if body.inertia.mass
@@ -135,8 +131,8 @@ def gripper_arithmetic(gripper: Gripper) -> list[list[str]]:
             number(written.armature),
         ],
         ["True crank travel", f"φ(0) − φ({spec.stroke * 1e3:g} mm)", f"{travel:.2f}°", ""],
-        ["Least J", f"at q = {_fixed(gripper.min_jacobian_at * 1e3, 4)} mm", f"{least:.12f} m/rad", ""],
-        ["Greatest J", f"at q = {_fixed(gripper.max_jacobian_at * 1e3, 4)} mm", f"{most:.10f} m/rad", ""],
+        ["Least J", f"at q = {fixed(gripper.min_jacobian_at * 1e3, 4)} mm", f"{least:.12f} m/rad", ""],
+        ["Greatest J", f"at q = {fixed(gripper.max_jacobian_at * 1e3, 4)} mm", f"{most:.10f} m/rad", ""],
         [
             "Force limit",
             f"{motor.peak_torque:g} N·m / greatest J",

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from openarm_pipeline.spatial import Array, Pose, SpatialInertia, frozen
+from openarm_validation.wording import listed
 
 # Five digits short of a float's noise, so that machines round alike, and five beyond any CAD file's accuracy.
 _DIGITS = 10
@@ -98,8 +99,7 @@ def _rounded(values: Array, decimals: int) -> Array:
 
 def some(names: Sequence[str]) -> str:
     """The first few names, and how many more there are."""
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return listed(names, _MOST_NAMED)
 
 
 def summarize(notes: Iterable[Note]) -> tuple[str, ...]:

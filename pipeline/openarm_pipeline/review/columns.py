@@ -16,7 +16,3 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) ->
         return text + padding if align[index] == "<" else padding + text
 
     return "\n".join("  ".join(cell(row[index], index) for index in used).rstrip() for row in [header, *body])
-
-
-def fixed(value: float, places: int) -> str:
-    return f"{round(value, places) + 0.0:.{places}f}"

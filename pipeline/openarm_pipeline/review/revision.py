@@ -18,8 +18,9 @@ from openarm_pipeline.errors import InputError
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.outputs import render
 from openarm_pipeline.packaged import MAIN_FILE
-from openarm_pipeline.publish import Folders
 from openarm_pipeline.review.git import Commit, is_lfs_pointer
+from openarm_pipeline.scratch import write_files, write_folders
+from openarm_validation.wording import listed
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,6 @@ def output_root(d: Description, out: Path | None = None) -> Path:
     return Path.cwd().resolve()
 
 
-def write_folders(folders: Folders, root: Path) -> None:
-    for folder, files in folders.items():
-        for name, content in files.items():
-            _write(root / folder / name, content)
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-
-
 def named_files(value: object) -> Iterator[Path]:
     """Every path in a description or a piece of one."""
     if isinstance(value, Path):
@@ -102,12 +92,12 @@ class _Copy:
                 wanted.append(path)
             elif path.is_file():
                 self.current.add(path)
-                _write(place, path.read_bytes())
+                write_files(place.parent, {place.name: path.read_bytes()})
         for path, content in self.commit.read(wanted).items():
             if is_lfs_pointer(content):
                 self.pointers.add(path)
             else:
-                _write(self.place(path), content)
+                write_files(self.place(path).parent, {path.name: content})
 
     def fetch_description(self, file: Path) -> Description:
         """A description, those that it extends, and the files that they name. A lock stands in for its CAD file."""
@@ -136,8 +126,7 @@ class _Copy:
 
 
 def _names(paths: Iterable[Path]) -> str:
-    names = sorted({path.name for path in paths})
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+    return listed(sorted({path.name for path in paths}), 5)
 
 
 def without_yardstick(derivation: Derivation) -> Derivation:

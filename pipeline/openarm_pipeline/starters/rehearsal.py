@@ -11,7 +11,7 @@ from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit import layout
 from openarm_pipeline.errors import InputError
 from openarm_pipeline.outputs import render
-from openarm_pipeline.starters.starter import write_files
+from openarm_pipeline.scratch import write_files, write_folders
 from openarm_validation.contacts import NoContacts
 from openarm_validation.gate import check_models
 from openarm_validation.linting import resting_overlaps
@@ -28,8 +28,7 @@ class Rehearsal:
 
 def _rehearse(scratch: Path, validate: bool) -> Rehearsal:
     d = load_description(scratch)
-    for folder, files in render(derive(d)).folders.items():
-        write_files(scratch / folder, files)
+    write_folders(render(derive(d)).folders, scratch)
     models = scratch / layout.mjcf_folder(d)
     mjcf = read_model(models / layout.mjcf_name(d.name), visuals=False)
     if mjcf.engine is None:

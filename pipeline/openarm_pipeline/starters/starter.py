@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from openarm_pipeline.emit import layout
 from openarm_pipeline.errors import InputError
 from openarm_pipeline.packaged import MAIN_FILE
 from openarm_pipeline.publish import Folders
+from openarm_pipeline.scratch import write_files
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,6 @@ def unused(wish: str, taken: set[str]) -> str:
         name = f"{wish}_{number}"
     taken.add(name.casefold())
     return name
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def refuse_existing(folder: Path) -> None:

@@ -25,8 +25,8 @@ from openarm_pipeline.review.revision import (
     output_root,
     tracked_description,
     without_yardstick,
-    write_folders,
 )
+from openarm_pipeline.scratch import write_folders
 from openarm_validation.model import Model
 from openarm_validation.readers import read_model
 from openarm_validation.wording import listed

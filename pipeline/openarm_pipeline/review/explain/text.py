@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from openarm_pipeline.review.columns import columns, fixed
+from openarm_pipeline.emit.numbers import fixed
+from openarm_pipeline.review.columns import columns
 from openarm_pipeline.review.explain.values import (
     BodyExplanation,
     Explanation,

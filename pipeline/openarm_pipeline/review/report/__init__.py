@@ -25,8 +25,9 @@ from openarm_pipeline.review.report.sections import (
     mass_section,
     validation_section,
 )
-from openarm_pipeline.review.revision import Revision, open_revision, tracked_description, write_folders
+from openarm_pipeline.review.revision import Revision, open_revision, tracked_description
 from openarm_pipeline.robots import make_variants
+from openarm_pipeline.scratch import write_folders
 from openarm_validation.gate import GateReport, check_models
 
 __all__ = ["ReportResult", "report"]

@@ -4,7 +4,8 @@ import math
 import textwrap
 from collections.abc import Iterator
 
-from openarm_pipeline.review.columns import columns, fixed
+from openarm_pipeline.emit.numbers import fixed
+from openarm_pipeline.review.columns import columns
 from openarm_pipeline.review.pieces import Six
 from openarm_pipeline.review.uncertainty.values import Source, Uncertainty
 from openarm_validation.wording import listed, printable

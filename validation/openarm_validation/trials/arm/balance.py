@@ -10,7 +10,6 @@ from openarm_validation.kinematics import norm
 from openarm_validation.model import Array
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import follow
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.paths import joint_move
 from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
 from openarm_validation.trials.arm.robot import STILL, Limb, Robot
@@ -26,6 +25,7 @@ from openarm_validation.trials.arm.support import (
     standing_robot,
     trace,
 )
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 

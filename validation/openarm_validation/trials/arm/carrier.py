@@ -3,10 +3,10 @@
 from openarm_validation.errors import InputError, unknown
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.cart import Cart, on_cart
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.plant import Plant, load_spec, watched
 from openarm_validation.trials.arm.support import standing_robot
 from openarm_validation.trials.arm.walker import Walker, on_walker
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import TrialResult
 from openarm_validation.trials.subject import Subject
 

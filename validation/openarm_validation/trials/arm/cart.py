@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.inputs import finite, within
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Polygon, base_support, trace
 from openarm_validation.trials.arm.whole_body import Reach
+from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Limit, Panel, Table, TrialResult
 
 _DIRECTIONS = {"forward": (1.0, 0.0), "backward": (-1.0, 0.0), "left": (0.0, 1.0), "right": (0.0, -1.0)}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from openarm_validation.trials.arm.inputs import finite, numbers, points
+from openarm_validation.trials.inputs import finite, numbers, points
 from openarm_validation.trials.options import (
     ArmOption,
     JsonOption,

@@ -13,9 +13,9 @@ from openarm_validation.model import Array
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import Admittance, Impedance
 from openarm_validation.trials.arm.ik import travel_used
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
 from openarm_validation.trials.arm.robot import STILL, Limb, Robot, robots_of
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.support import Support
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 
 _WEIGHT_SHIFT = 1.0  # s on both feet, before the first step and after the last

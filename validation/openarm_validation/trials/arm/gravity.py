@@ -3,10 +3,10 @@
 import numpy as np
 
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 

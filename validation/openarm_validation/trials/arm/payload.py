@@ -10,9 +10,9 @@ from openarm_validation.manifest import Payload
 from openarm_validation.model import Array
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import hold
-from openarm_validation.trials.arm.inputs import within
 from openarm_validation.trials.arm.plant import Plant, load_spec, watched
 from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 

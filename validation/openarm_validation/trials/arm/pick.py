@@ -14,11 +14,11 @@ from openarm_validation.kinematics import angle_between, norm
 from openarm_validation.model import Array
 from openarm_validation.trials.arm.control import follow, hold
 from openarm_validation.trials.arm.ik import Unreachable
-from openarm_validation.trials.arm.inputs import finite, within
 from openarm_validation.trials.arm.paths import Move
 from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, default_size, find_centre, yawed
 from openarm_validation.trials.arm.plant import Plant, Usage, add_cube, load_spec, watched
 from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
+from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 from openarm_validation.wording import degrees, figure, millimetres

@@ -6,9 +6,9 @@ import numpy as np
 
 from openarm_validation.errors import InputError, unknown
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.inputs import finite, within
 from openarm_validation.trials.arm.plant import Plant
 from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.inputs import finite, within
 from openarm_validation.wording import listed
 
 NAMES = ("home", "reach", "side")

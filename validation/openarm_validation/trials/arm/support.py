@@ -11,8 +11,8 @@ from scipy.spatial import ConvexHull, QhullError
 from openarm_validation.errors import InputError
 from openarm_validation.kinematics import GRAVITY, norm
 from openarm_validation.model import Array
-from openarm_validation.trials.arm.inputs import finite
 from openarm_validation.trials.arm.robot import Robot, robots_of
+from openarm_validation.trials.inputs import finite
 from openarm_validation.trials.result import Curve
 from openarm_validation.trials.subject import Subject
 from openarm_validation.wording import listed

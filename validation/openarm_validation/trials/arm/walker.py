@@ -9,7 +9,6 @@ import numpy as np
 from openarm_validation.kinematics import norm
 from openarm_validation.model import Array
 from openarm_validation.trials.arm.gait import Gait, Walk
-from openarm_validation.trials.arm.inputs import finite, within
 from openarm_validation.trials.arm.pick import check_cube
 from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
@@ -18,6 +17,7 @@ from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
 from openarm_validation.trials.arm.support import G, base_origin, trace
 from openarm_validation.trials.arm.whole_body import Reach
 from openarm_validation.trials.friction import FrictionBudget
+from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.wording import figure
 

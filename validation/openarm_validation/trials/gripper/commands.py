@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from openarm_validation.errors import InputError, unknown
-from openarm_validation.trials.gripper.bounds import MASSES, check_positive, check_within
+from openarm_validation.trials.inputs import MASSES, positive, within
 from openarm_validation.trials.options import (
     ArmOption,
     JsonOption,
@@ -78,7 +78,7 @@ def linkage(
     """The exact gripper against theory, and the reduced one against it."""
     from openarm_validation.trials.gripper.linkage import linkage_trial
 
-    check_within("points", points, 2, 1000)
+    within("--points", points, 2, 1000)
     subject = find_subject(context, robot)
     _run("linkage", lambda: linkage_trial(subject, variant, arm, torque, points), as_json, plot)
 
@@ -103,12 +103,12 @@ def slip(
     from openarm_validation.trials.gripper.hand import find_hand
     from openarm_validation.trials.gripper.slip import Task, slip_trial
 
-    check_positive(width=width, force=force)
-    check_within("mass", mass, *MASSES)
-    check_within("friction", friction, 0.01, 10)
-    check_within("margin", margin, 1.05, 100)
-    check_within("lift", lift, 0.01, 10)
-    check_within("carry", carry, 0.01, 10)
+    positive(width=width, force=force)
+    within("--mass", mass, *MASSES)
+    within("--friction", friction, 0.01, 10)
+    within("--margin", margin, 1.05, 100)
+    within("--lift", lift, 0.01, 10)
+    within("--carry", carry, 0.01, 10)
     hand = find_hand(find_subject(context, robot), variant, arm, exact)
     _run("slip", lambda: slip_trial(hand, Task(mass, width, force, friction, margin, lift, carry)), as_json, plot)
 
@@ -138,9 +138,9 @@ def audit(
     from openarm_validation.trials.gripper.audit import audit_trial
     from openarm_validation.trials.gripper.hand import Names, find_hand, load_hand
 
-    check_positive(width=width, force=force)
-    check_within("mass", mass, *MASSES)
-    check_within("seconds", seconds, 0.1, 600)
+    positive(width=width, force=force)
+    within("--mass", mass, *MASSES)
+    within("--seconds", seconds, 0.1, 600)
     if mjcf is None:
         if joint or actuator or pad:
             raise InputError("--joint, --actuator and --pad name the parts of an MJCF; give that file too")
@@ -177,10 +177,10 @@ def grasps(
         raise InputError(f"--unit: {unknown('unit', unit, _UNITS)}")
     if mass is not None and density is not None:
         raise InputError("give --mass or --density, not both")
-    check_positive(density=density, lifts=lifts)
-    check_within("mass", mass, *MASSES)
-    check_within("samples", samples, 1, 100_000)
-    check_within("seed", seed, 0, math.inf)
+    positive(density=density, lifts=lifts)
+    within("--mass", mass, *MASSES)
+    within("--samples", samples, 1, 100_000)
+    within("--seed", seed, 0, math.inf)
     search = Search(_UNITS[unit], mass, density or Search.density, samples, seed, lifts, table)
     hand = find_hand(find_subject(context, robot), variant, arm, exact)
     _run("grasps", lambda: grasps_trial(hand, mesh, search), as_json, plot)

@@ -10,10 +10,10 @@ from openarm_validation.kinematics import angle_between, inverse
 from openarm_validation.model import Array
 from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
-from openarm_validation.trials.gripper.bounds import MASSES
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load, wxyz
 from openarm_validation.trials.gripper.surface import Solid, columns, moved, read_solid, sample
+from openarm_validation.trials.inputs import MASSES
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 
 HEIGHT, DURATION = 0.1, 0.5  # of the lift, in m and s

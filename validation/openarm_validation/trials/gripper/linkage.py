@@ -10,10 +10,10 @@ from openarm_validation.kinematics import inverse
 from openarm_validation.manifest import Gripper
 from openarm_validation.model import Array
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
-from openarm_validation.trials.gripper.bounds import check_within
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand
 from openarm_validation.trials.gripper.rig import Load
+from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
@@ -148,7 +148,7 @@ def linkage_trial(
             f"{subject.manifest.name} has no exact gripper: its description has no `gripper.linkage.parts`"
         )
     torque = gripper.peak_torque if torque is None else torque
-    check_within("torque", torque, gripper.peak_torque / 100, gripper.peak_torque)
+    within("--torque", torque, gripper.peak_torque / 100, gripper.peak_torque)
     hand = find_hand(subject, variant, arm)
     model = load_stated_hand(subject.folder / gripper.exact.mjcf, gripper.exact.hand, gripper.exact.mjcf)
     reduced, exact = Bench(hand), Bench(model)
