@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from openarm_pipeline.errors import InputError
-from openarm_pipeline.packaged import model_path
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.packaged import model_path
 
 if TYPE_CHECKING:
-    from openarm_pipeline.building import BuildResult, build
-    from openarm_pipeline.review.uncertainty.sampling import InertialSamples, sample_inertials
+    from openarm_pipeline.building.build import BuildResult, build
+    from openarm_pipeline.tools.uncertainty.sampling import InertialSamples, sample_inertials
 
 __all__ = ["BuildResult", "InertialSamples", "InputError", "build", "model_path", "sample_inertials"]
 
 _MODULES = {
-    "BuildResult": "building",
-    "build": "building",
-    "InertialSamples": "review.uncertainty.sampling",
-    "sample_inertials": "review.uncertainty.sampling",
+    "BuildResult": "building.build",
+    "build": "building.build",
+    "InertialSamples": "tools.uncertainty.sampling",
+    "sample_inertials": "tools.uncertainty.sampling",
 }
 
 

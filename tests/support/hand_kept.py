@@ -7,11 +7,11 @@ import mujoco
 import numpy as np
 import pinocchio
 
-from openarm_pipeline.derivation import derive
+from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
-from openarm_pipeline.emit.mjcf import mjcf_file
+from openarm_pipeline.emit.mjcf.robot import mjcf_file
 from openarm_pipeline.emit.urdf import urdf_file
-from openarm_pipeline.robots import make_variants
+from openarm_pipeline.model.robots import make_variants
 from support.projects import OPENARM, write_description
 
 PUBLISHED = OPENARM / "published.yaml"

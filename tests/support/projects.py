@@ -5,10 +5,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from openarm_pipeline.derivation import derive
+from openarm_pipeline.base.scratch import write_folders
+from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
-from openarm_pipeline.outputs import render
-from openarm_pipeline.scratch import write_folders
+from openarm_pipeline.emit.render import render
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 OPENARM = CHECKOUT / "measurements/openarm_v1"

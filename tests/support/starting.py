@@ -1,7 +1,7 @@
 """URDFs of the kinds that people bring to `init`, and the round trip through a description."""
 
 from openarm_pipeline import build
-from openarm_pipeline.starters import start
+from openarm_pipeline.tools.init import start
 from openarm_validation import compare
 from support.tiny_files import inertial, joint
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_pipeline.spatial import Pose
+from openarm_pipeline.base.spatial import Pose
 
 METRES = {"mm": 1e-3, "m": 1.0, "inch": 0.0254}
 HEADER = (

@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from openarm_validation.errors import InputError
+from openarm_validation.text.errors import InputError
 
 if TYPE_CHECKING:
     from openarm_validation.comparison import compare
-    from openarm_validation.gate import check_models
-    from openarm_validation.linting import lint
-    from openarm_validation.results import Cause, Check, Comparison, Finding, GateReport, LintReport, Measure
+    from openarm_validation.gate.checks import check_models
+    from openarm_validation.linting.lint import lint
+    from openarm_validation.results.values import Cause, Check, Comparison, Finding, GateReport, LintReport, Measure
 
 __all__ = [
     "Cause",
@@ -25,14 +25,14 @@ __all__ = [
     "lint",
 ]
 
-_MODULE_OF_FUNCTION = {"check_models": "gate", "compare": "comparison", "lint": "linting"}
+_MODULE_OF_FUNCTION = {"check_models": "gate.checks", "compare": "comparison", "lint": "linting.lint"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use: the engines take half a second to load."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULE_OF_FUNCTION.get(name, 'results')}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULE_OF_FUNCTION.get(name, 'results.values')}"), name)
 
 
 def __dir__() -> list[str]:

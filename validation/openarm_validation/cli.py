@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from openarm_validation.errors import InputError
-from openarm_validation.results import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport, to_json
-from openarm_validation.wording import printable
+from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport, to_json
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import printable
 
 _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")]
@@ -32,15 +32,15 @@ def lint(
     junit: _Junit = None,
 ) -> None:
     """Check that each URDF or MJCF is physically sound."""
-    from openarm_validation import linting
-    from openarm_validation.junit import lint_as_junit
+    from openarm_validation.linting.lint import lint as lint_file
     from openarm_validation.readers import NotAModel
+    from openarm_validation.results.junit import lint_as_junit
 
     folders = _package_folders(packages)
     reports, unusable = [], []
     for file in files:
         try:
-            reports.append(linting.lint(file, srdf=srdf, packages=folders))
+            reports.append(lint_file(file, srdf=srdf, packages=folders))
         except InputError as error:
             if skip_others and isinstance(error, NotAModel):
                 typer.echo(printable(f"{file}: skipped, as it is not a whole URDF or MJCF"), err=True)
@@ -89,7 +89,7 @@ def compare(
 ) -> None:
     """Say whether two URDF or MJCF files are the same robot, and if not, why."""
     from openarm_validation import comparison
-    from openarm_validation.junit import comparison_as_junit
+    from openarm_validation.results.junit import comparison_as_junit
 
     result = comparison.compare(
         a,

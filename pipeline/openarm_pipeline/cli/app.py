@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.apply import apply
 from openarm_pipeline.cli.build import build
 from openarm_pipeline.cli.diff import diff
@@ -17,7 +18,6 @@ from openarm_pipeline.cli.report import report
 from openarm_pipeline.cli.swap import swap
 from openarm_pipeline.cli.trial import trials
 from openarm_pipeline.cli.uncertainty import uncertainty
-from openarm_pipeline.errors import InputError
 from openarm_validation.cli import compare, lint
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

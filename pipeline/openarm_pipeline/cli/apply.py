@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionOption, say, show
-from openarm_pipeline.errors import InputError
 
 _Names = list[str] | None
 
@@ -37,7 +37,7 @@ def apply(
     """
     from openarm_pipeline.description import find_description
     from openarm_pipeline.description.text import shown
-    from openarm_pipeline.review import apply as applying
+    from openarm_pipeline.tools import apply as applying
 
     file = find_description(description)
     say(f"Applying {shown(file)}")

@@ -10,7 +10,7 @@ import typer
 from openarm_pipeline.cli.common import DescriptionArgument, say, show
 
 if TYPE_CHECKING:
-    from openarm_pipeline.building import BuildResult
+    from openarm_pipeline.building.build import BuildResult
 
 _MOST_NAMES = 8
 
@@ -56,7 +56,7 @@ def build(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Compute, emit and validate the models, and only then replace the old ones."""
-    from openarm_pipeline import building
+    from openarm_pipeline.building import build as building
     from openarm_pipeline.description import find_description
     from openarm_pipeline.description.text import shown
 

@@ -26,7 +26,7 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Say what changed since a git revision, from cause to effect, as Markdown for a pull request."""
-    from openarm_pipeline.review import diff as review
+    from openarm_pipeline.tools import diff as review
 
     result = review.diff(revision, description, models=models, vendor_meshes=vendor_meshes, progress=say)
     show(result.as_json() if as_json else result.as_markdown())

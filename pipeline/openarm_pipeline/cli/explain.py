@@ -13,7 +13,7 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Say where each gram of a body comes from, or show the gripper's arithmetic."""
-    from openarm_pipeline.review import explain as review
+    from openarm_pipeline.tools import explain as review
 
     result = review.explain(body, description, progress=say)
     show(result.as_json() if as_json else result.as_text())

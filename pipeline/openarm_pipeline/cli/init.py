@@ -8,8 +8,8 @@ import typer
 
 from openarm_pipeline.cli.common import JsonOption, say, show
 from openarm_validation.cli import _package_folders, _Packages
-from openarm_validation.results import to_json
-from openarm_validation.wording import counted, printable
+from openarm_validation.results.values import to_json
+from openarm_validation.text.wording import counted, printable
 
 
 def init(
@@ -24,7 +24,7 @@ def init(
 ) -> None:
     """Start a description in DIR/measurements/<name>/. Exit 1 if it needs mending before it builds."""
     from openarm_pipeline.description.text import shown
-    from openarm_pipeline.starters import start
+    from openarm_pipeline.tools.init import start
 
     starter = start(folder, source, name=name, packages=_package_folders(packages), progress=say)
     file = shown(folder / starter.description)
@@ -42,6 +42,6 @@ def init(
 
 def schema() -> None:
     """Print the description's JSON Schema, for editors."""
-    from openarm_pipeline.starters.json_schema import schema_text
+    from openarm_pipeline.tools.init.json_schema import schema_text
 
     typer.echo(schema_text().encode(), nl=False)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.cli.common import say, show
-from openarm_pipeline.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from openarm_pipeline.geometry import Bore, Part

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionArgument, say
-from openarm_pipeline.errors import InputError
 
 
 def swap(
@@ -31,7 +31,7 @@ def swap(
     Exits with 1 if a part that has mass was not found, or if the override does not build as it is.
     """
     from openarm_pipeline.description import load_description
-    from openarm_pipeline.swap import account, propose
+    from openarm_pipeline.tools.swap import account, propose
 
     if out and out.exists():
         raise InputError(f"{out}: exists already; remove it or choose another name")

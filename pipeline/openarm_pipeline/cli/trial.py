@@ -2,7 +2,7 @@
 
 import typer
 
-from openarm_pipeline.packaged import data_root
+from openarm_pipeline.base.packaged import data_root
 from openarm_validation.trials.arm.commands import balance, carrier, contact, gravity, payload, pick
 from openarm_validation.trials.gripper.commands import audit, grasps, grip, linkage, slip
 

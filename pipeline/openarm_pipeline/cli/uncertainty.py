@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
-from openarm_pipeline.errors import InputError
 
 
 def _quantity(option: str, text: str | None, example: str) -> float | None:
@@ -50,7 +50,7 @@ def uncertainty(
     as_json: JsonOption = False,
 ) -> None:
     """Say how far each inertial and gravity torque can be trusted and what to weigh next, or draw random robots."""
-    from openarm_pipeline.review.uncertainty.sampling import sample_inertials
+    from openarm_pipeline.tools.uncertainty.sampling import sample_inertials
 
     if sample is None:
         _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
@@ -58,7 +58,7 @@ def uncertainty(
         _refuse("of no use with --sample", {"--scale": scale, "--monte-carlo": monte_carlo})
     result = None
     if data is None:
-        from openarm_pipeline.review.uncertainty import analysis
+        from openarm_pipeline.tools.uncertainty import analysis
 
         result = analysis.uncertainty(
             description,

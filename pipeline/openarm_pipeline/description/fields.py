@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
 
+from openarm_pipeline.base.errors import unknown
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description.units import UNITS, Figure, split_quantity, to_si
-from openarm_pipeline.errors import unknown
-from openarm_pipeline.spatial import Pose
 
 _FIGURE_KEYS = ("value", "uncertainty", "source")
 

@@ -10,13 +10,13 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.packaged import MAIN_FILE, data_root, descriptions_in
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.references import check_references
 from openarm_pipeline.description.schema import FORMAT, Description
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.description.yaml_file import Item, Key, Line, locate, read_yaml
-from openarm_pipeline.errors import InputError, unknown
-from openarm_pipeline.packaged import MAIN_FILE, data_root, descriptions_in
+from openarm_pipeline.description.yaml_file import Item, Key, Line, error_at, read_yaml
 
 MAX_EXTENDS = 16
 _MOST_ERRORS = 10
@@ -134,7 +134,7 @@ def _explain(error: ErrorDetails) -> str:
             annotation: Any = Description
             for key in error["loc"][:-1]:
                 annotation = _child(annotation, key)
-            return unknown("key", str(error["loc"][-1]), _keys(annotation) or ())
+            return str(unknown("key", str(error["loc"][-1]), _keys(annotation) or ()))
         case "missing":
             return "is missing"
         case "value_error":
@@ -150,7 +150,7 @@ def _messages(error: ValidationError, lines: Mapping[Key, Line], file: Path) -> 
     # A misspelt key also makes the right one missing; the misspelling is the cause, so it comes first.
     details = sorted(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
     for detail in details[:_MOST_ERRORS]:
-        yield f"{locate(lines, detail['loc'], file)}: {_explain(detail)}"
+        yield str(error_at(lines, detail["loc"], file, _explain(detail)))
     if len(details) > _MOST_ERRORS:
         yield f"and {len(details) - _MOST_ERRORS} more"
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.units import Figure
-from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia
 
 Axis = Literal["x", "y", "z"]
 

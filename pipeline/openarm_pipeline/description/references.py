@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.schema import Description
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.yaml_file import Key
-from openarm_pipeline.errors import unknown
 
 MAX_CHAIN_DEPTH = 200
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PrivateAttr
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.gripper import GripperSpec
@@ -14,8 +15,7 @@ from openarm_pipeline.description.parts import CadFile, Material, PartSpec
 from openarm_pipeline.description.ros import RosSpec
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.variants import MirrorSpec, Mount, VariantSpec
-from openarm_pipeline.description.yaml_file import Key, Line, locate
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.description.yaml_file import Key, Line, error_at
 
 FORMAT = 1
 
@@ -93,9 +93,9 @@ class Description(Block):
     def file(self) -> Path:
         return self._file
 
-    def error(self, key: Key, message: str) -> InputError:
+    def error(self, key: Key, cause: object) -> InputError:
         """An error that names the file and line of `key`."""
-        return InputError(f"{locate(self._lines, key, self._file)}: {message}")
+        return error_at(self._lines, key, self._file, cause)
 
     @property
     def joints(self) -> dict[str, JointSpec]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.text import read_bytes, read_text, shown
-from openarm_pipeline.errors import InputError
 
 MAX_ROWS = 10_000
 _MAX_COLUMNS = 256

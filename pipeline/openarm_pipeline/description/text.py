@@ -4,7 +4,7 @@ import codecs
 import os
 from pathlib import Path
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
 
 MAX_BYTES = 4_000_000
 

@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.description.sheet import Sheet, read_sheet
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.units import split_quantity, to_si
-from openarm_pipeline.errors import InputError, unknown
 
 COLUMNS = ("name", "mass", "unit", "uncertainty", "parts", "note")
 _REQUIRED = ("name", "mass", "parts")

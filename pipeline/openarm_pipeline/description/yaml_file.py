@@ -11,8 +11,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.text import read_text, shown
-from openarm_pipeline.errors import InputError
 
 MAX_DEPTH = 32
 MAX_VALUES = 500_000
@@ -40,10 +40,12 @@ class Item:
     line: Line
 
 
-def locate(lines: Mapping[Key, Line], key: Key, file: Path) -> str:
-    """`file:line: a.b.c`, with the line of the nearest enclosing key that was written."""
+def error_at(lines: Mapping[Key, Line], key: Key, file: Path, cause: object) -> InputError:
+    """An error at the line of the nearest enclosing key that was written."""
     line = next((lines[key[:size]] for size in range(len(key), 0, -1) if key[:size] in lines), None)
-    return f"{line or shown(file)}" + (f": {'.'.join(map(str, key))}" if key else "")
+    return InputError(
+        cause, file=shown(line.file if line else file), line=line.number if line else None, key=".".join(map(str, key))
+    )
 
 
 class _Converter:

@@ -1,4 +1,4 @@
-"""`robot.json`. Its keys are those of `openarm_validation.manifest`."""
+"""`robot.json`. Its keys are those of `openarm_validation.readers.manifest`."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -6,15 +6,15 @@ from dataclasses import asdict
 from itertools import product, repeat
 from typing import Any
 
-from openarm_pipeline.derivation import Derivation
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.variants import Mount
 from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.numbers import number
-from openarm_pipeline.exact_gripper import CRANK, CRANK_JOINT, rod_joint_name, rod_name
-from openarm_pipeline.mirror import joint_signs
-from openarm_pipeline.robot import Robot
-from openarm_pipeline.variants import Variant, control_name
+from openarm_pipeline.model.closed_loop import CRANK, CRANK_JOINT, rod_joint_name, rod_name
+from openarm_pipeline.model.mirror import joint_signs
+from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.variants import Variant, control_name
 
 FORMAT = 1
 

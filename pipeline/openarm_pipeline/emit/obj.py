@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from openarm_pipeline.errors import InputError
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.robot import MeshFile
-from openarm_pipeline.spatial import Array
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.model.robot import MeshFile
 
 MESH_FOLDER = "meshes"
 _PLACES = 6  # a micrometre

@@ -3,7 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from openarm_pipeline.derivation import Derivation
+from openarm_pipeline.base.spatial import TENSOR_KEYS
+from openarm_pipeline.building.distance import Yardstick
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.gripper.servo import Gripper
+from openarm_pipeline.derive.mass.inertia import Body
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.units import Figure
@@ -11,11 +15,7 @@ from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.markdown import escape, table
 from openarm_pipeline.emit.numbers import fixed, number
 from openarm_pipeline.emit.xml import NOTICE
-from openarm_pipeline.gripper import Gripper
-from openarm_pipeline.inertia import Body
-from openarm_pipeline.spatial import TENSOR_KEYS
-from openarm_pipeline.variants import Variant
-from openarm_pipeline.yardstick import Yardstick
+from openarm_pipeline.model.variants import Variant
 
 
 def _files(d: Description, variants: Mapping[str, Variant], has_exact: bool) -> Iterator[str]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.robot import Joint, Link, Robot, Shape
-from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia
+from openarm_pipeline.model.robot import Joint, Link, Robot, Shape
 
 
 def _add_origin(parent: Element, pose: Pose) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 
 from lxml import etree
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.errors import InputError
-from openarm_validation.xmlfile import load_xml
+from openarm_validation.text.xmlfile import load_xml
 
 Element = Any
 Attributes = Mapping[str, str | None]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.geometry.table import Bore, round_directions, round_lengths
-from openarm_pipeline.spatial import Array, Pose
 
 _SAME = 1e-6  # m
 # A fillet goes a quarter of the way round and a slot's end half; a clamp's slit or a keyway leaves more than this.

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from openarm_pipeline.errors import InputError
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import Array
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array
 
 # On a grid of this many steps, orientation tests are exact in 64-bit integers, so every machine decides alike.
 _STEPS = 1 << 19

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.table import Bore, Part
-from openarm_pipeline.spatial import Array
 
 Row = tuple[str, ...]
 

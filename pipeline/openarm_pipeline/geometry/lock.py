@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 from openarm_pipeline.geometry import patterns
 from openarm_pipeline.geometry.table import Bore, Note, Part
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 
 FORMAT = 1
 

@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.geometry import cache, lock
 from openarm_pipeline.geometry.lock import MeshKey, Origin, Scope, Survey
 from openarm_pipeline.geometry.mesh_file import PART_FORMATS, MeshReader
 from openarm_pipeline.geometry.source import fingerprint, plain_name
 from openarm_pipeline.geometry.table import Bore, Note, Part, PartTable, coincident, summarize
-from openarm_pipeline.mesh import Mesh
 
 _LOCK_SUFFIX = ".parts.json"
 _WHOLE: tuple[Scope, ...] = ((),)

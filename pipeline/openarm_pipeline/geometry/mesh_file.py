@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError, unknown
+from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.geometry import patterns
 from openarm_pipeline.geometry.polyhedron import enclosed
 from openarm_pipeline.geometry.simplify import simplified, split_at_sharp_edges, welded
 from openarm_pipeline.geometry.source import plain_name, read_content
 from openarm_pipeline.geometry.step.names import segment
 from openarm_pipeline.geometry.table import Bore, Note, Part
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import Pose
 
 PART_FORMATS = (".stl", ".obj")
 _FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")

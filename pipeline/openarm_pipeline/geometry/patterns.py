@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from openarm_pipeline.errors import InputError, unknown
+from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.geometry.table import Part
 
 # Fusion's version, Fusion's or Onshape's instance number, and our ordinal.

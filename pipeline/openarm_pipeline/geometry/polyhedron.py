@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.simplify import components, distinct_faces, shared_edges
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import Array, SpatialInertia
 
 INSIDE_OUT = "a solid was inside out, and was corrected"
 

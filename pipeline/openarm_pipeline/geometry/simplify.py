@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from openarm_pipeline.errors import InputError
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import Array
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array
 
 Indices = NDArray[np.int64]
 

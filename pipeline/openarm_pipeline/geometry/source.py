@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
 
 MOST_BYTES = 1 << 30
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from openarm_pipeline.spatial import Array, Pose, SpatialInertia, frozen
-from openarm_validation.wording import listed
+from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia, frozen
+from openarm_validation.text.wording import listed
 
 # Five digits short of a float's noise, so that machines round alike, and five beyond any CAD file's accuracy.
 _DIGITS = 10

@@ -18,11 +18,11 @@ from openarm_validation.comparison.settings import Settings
 from openarm_validation.comparison.shapes import compare_collisions
 from openarm_validation.comparison.structure import compare_structure
 from openarm_validation.comparison.transmissions import compare_transmissions
-from openarm_validation.errors import InputError
-from openarm_validation.lint_rules import structural_findings
-from openarm_validation.model import Model
+from openarm_validation.linting.rules import structural_findings
+from openarm_validation.model.robot import Model
 from openarm_validation.readers import read_model
-from openarm_validation.results import DEFAULT_POSES, DEFAULT_TOLERANCE, Cause, Comparison
+from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Cause, Comparison
+from openarm_validation.text.errors import InputError
 
 __all__ = ["Settings", "compare", "compare_models"]
 

@@ -6,9 +6,16 @@ import numpy as np
 
 from openarm_validation.comparison.matching import Match
 from openarm_validation.comparison.settings import Settings
-from openarm_validation.kinematics import GRAVITY, TILTED_GRAVITY, link_poses, own_weight, sample_states, static_torques
-from openarm_validation.model import WORLD, Array, Joint
-from openarm_validation.results import Cause, Measure
+from openarm_validation.model.kinematics import (
+    GRAVITY,
+    TILTED_GRAVITY,
+    link_poses,
+    own_weight,
+    sample_states,
+    static_torques,
+)
+from openarm_validation.model.robot import WORLD, Array, Joint
+from openarm_validation.results.values import Cause, Measure
 
 # An effect is a share of the robot's largest gravity torque, or of its size. These kinds have no such measure:
 # a robot that is put together differently comes first, and what only shows at a limit or in a contact comes late.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
-from openarm_validation.drives import Tie, close, is_linear, ties
-from openarm_validation.wording import figure
+from openarm_validation.model.drives import Tie, close, is_linear, ties
+from openarm_validation.text.wording import figure
 
 _Relation = tuple[float, float]  # multiplier and offset
 

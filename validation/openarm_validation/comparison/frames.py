@@ -14,9 +14,9 @@ import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.inertials import merged_inertials
-from openarm_validation.kinematics import angle_between, inverse, norm, pose
-from openarm_validation.model import TOKEN_MASS, WORLD, Array, Inertial, Joint, Link, Model
-from openarm_validation.wording import against, degrees, millimetres
+from openarm_validation.model.kinematics import angle_between, inverse, norm, pose
+from openarm_validation.model.robot import TOKEN_MASS, WORLD, Array, Inertial, Joint, Link, Model
+from openarm_validation.text.wording import against, degrees, millimetres
 
 
 @dataclass

@@ -5,11 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from openarm_validation.comparison.context import ACCELERATION, STRUCTURAL, Context
-from openarm_validation.drives import close
-from openarm_validation.kinematics import inverse, norm
-from openarm_validation.model import Array, Inertial, Link
-from openarm_validation.soundness import inertial_error
-from openarm_validation.wording import against, listed, masses, millimetres
+from openarm_validation.model.drives import close
+from openarm_validation.model.kinematics import inverse, norm
+from openarm_validation.model.robot import Array, Inertial, Link
+from openarm_validation.model.soundness import inertial_error
+from openarm_validation.text.wording import against, listed, masses, millimetres
 
 # Below this share of the whole robot's mass or inertia a link is a frame, whatever token values it has.
 _NEGLIGIBLE = 1e-4

@@ -3,10 +3,10 @@
 import numpy as np
 
 from openarm_validation.comparison.context import ACCELERATION, AT_THE_LIMIT, Context
-from openarm_validation.drives import close, reversed_range
-from openarm_validation.kinematics import travel
-from openarm_validation.model import UNLIMITED, Joint
-from openarm_validation.wording import against, figure, listed
+from openarm_validation.model.drives import close, reversed_range
+from openarm_validation.model.kinematics import travel
+from openarm_validation.model.robot import UNLIMITED, Joint
+from openarm_validation.text.wording import against, figure, listed
 
 
 def compare_joints(context: Context) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from openarm_validation.comparison.settings import Settings
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import TOKEN_MASS, WORLD, Model
+from openarm_validation.model.robot import TOKEN_MASS, WORLD, Model
+from openarm_validation.text.errors import InputError, unknown
 
 
 @dataclass(frozen=True)

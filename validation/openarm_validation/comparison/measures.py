@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
-from openarm_validation.kinematics import GRAVITY, TILTED_GRAVITY, angle_between, norm
-from openarm_validation.model import WORLD, Array, Dynamics, Model
-from openarm_validation.wording import listed
+from openarm_validation.model.kinematics import GRAVITY, TILTED_GRAVITY, angle_between, norm
+from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
+from openarm_validation.text.wording import listed
 
 # Causes of these kinds show in the frames and dynamics.
 _DYNAMIC = ("missing", "parent", "joint-type", "axis", "frame", "mass", "com", "tensor")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.results import DEFAULT_POSES, DEFAULT_TOLERANCE
+from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE
+from openarm_validation.text.errors import InputError, unknown
 
 # The kinds of cause that a user may accept. A file that cannot be read, or dynamics that differ for no known reason,
 # are not among them.

@@ -8,11 +8,11 @@ import numpy as np
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.touching import compare_contacts
-from openarm_validation.drives import close
-from openarm_validation.geometry import reach
-from openarm_validation.kinematics import angle_between, norm
-from openarm_validation.model import Array, Shape
-from openarm_validation.wording import against, counted, degrees, listed, millimetres
+from openarm_validation.model.drives import close
+from openarm_validation.model.kinematics import angle_between, norm
+from openarm_validation.model.robot import Array, Shape
+from openarm_validation.model.shapes import reach
+from openarm_validation.text.wording import against, counted, degrees, listed, millimetres
 
 # MuJoCo and STL keep vertices in single precision.
 _MESH_PRECISION = 1e-6

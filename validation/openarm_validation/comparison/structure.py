@@ -4,8 +4,8 @@ from os.path import commonprefix
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, STRUCTURAL, Context
 from openarm_validation.comparison.matching import Grouping
-from openarm_validation.model import WORLD, Joint, Model
-from openarm_validation.wording import listed
+from openarm_validation.model.robot import WORLD, Joint, Model
+from openarm_validation.text.wording import listed
 
 
 def compare_structure(context: Context) -> None:

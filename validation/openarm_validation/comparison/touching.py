@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
-from openarm_validation.contacts import NoContacts, never_tested, overlaps
-from openarm_validation.model import LinkPair, Model, link_pair
-from openarm_validation.results import Measure
-from openarm_validation.wording import counted, millimetres
+from openarm_validation.model.contacts import NoContacts, never_tested, overlaps
+from openarm_validation.model.robot import LinkPair, Model, link_pair
+from openarm_validation.results.values import Measure
+from openarm_validation.text.wording import counted, millimetres
 
 # An overlap shallower than this, in metres, may come and go with rounding.
 _GRAZING = 1e-4

@@ -2,7 +2,7 @@
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.couplings import compare_couplings
-from openarm_validation.drives import (
+from openarm_validation.model.drives import (
     actuators_by_joint,
     close,
     drive_difference,
@@ -10,8 +10,8 @@ from openarm_validation.drives import (
     ties,
     unequal_sides,
 )
-from openarm_validation.model import UNLIMITED, Joint, Model, Range
-from openarm_validation.wording import against, figure, listed
+from openarm_validation.model.robot import UNLIMITED, Joint, Model, Range
+from openarm_validation.text.wording import against, figure, listed
 
 
 def compare_transmissions(context: Context) -> None:

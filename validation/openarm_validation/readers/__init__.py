@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from openarm_validation.errors import InputError
-from openarm_validation.model import Model
+from openarm_validation.model.robot import Model
 from openarm_validation.readers.mjcf import read_mjcf
 from openarm_validation.readers.urdf import read_urdf
-from openarm_validation.results import Finding
-from openarm_validation.xmlfile import load_xml
+from openarm_validation.results.values import Finding
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.xmlfile import load_xml
 
 _SRDF_ELEMENTS = "disable_collisions | group | virtual_joint"
 _LARGEST = 1e30

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from openarm_validation.errors import InputError
-from openarm_validation.xmlfile import is_file, load_xml
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.xmlfile import is_file, load_xml
 
 PACKAGE = "package://"
 

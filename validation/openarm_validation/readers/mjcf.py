@@ -8,14 +8,25 @@ from typing import Any, Literal
 import mujoco
 import numpy as np
 
-from openarm_validation.engines import MujocoEngine, zero_qpos
-from openarm_validation.kinematics import inverse, pose, rotation_from_wxyz
-from openarm_validation.model import MASSLESS, UNLIMITED, WORLD, Array, Inertial, Joint, Link, Model, Shape, link_pair
+from openarm_validation.model.engines import MujocoEngine, zero_qpos
+from openarm_validation.model.kinematics import inverse, pose, rotation_from_wxyz
+from openarm_validation.model.robot import (
+    MASSLESS,
+    UNLIMITED,
+    WORLD,
+    Array,
+    Inertial,
+    Joint,
+    Link,
+    Model,
+    Shape,
+    link_pair,
+)
 from openarm_validation.readers import mjcf_drives
 from openarm_validation.readers.mjcf_compile import Compiled, compile_mjcf, derives_mass, has_mass
 from openarm_validation.readers.mjcf_sources import vet_sources
-from openarm_validation.results import Finding
-from openarm_validation.xmlfile import Element
+from openarm_validation.results.values import Finding
+from openarm_validation.text.xmlfile import Element
 
 # In the order of mjtJoint.
 _JOINT_KINDS: tuple[Literal["floating", "ball", "prismatic", "revolute"], ...] = (

@@ -10,12 +10,12 @@ import mujoco
 import numpy as np
 from lxml import etree
 
-from openarm_validation.engines import mujoco_warnings
-from openarm_validation.kinematics import rotation_from_wxyz
-from openarm_validation.model import Inertial
-from openarm_validation.results import Finding
-from openarm_validation.soundness import inertial_error
-from openarm_validation.xmlfile import Element, is_file
+from openarm_validation.model.engines import mujoco_warnings
+from openarm_validation.model.kinematics import rotation_from_wxyz
+from openarm_validation.model.robot import Inertial
+from openarm_validation.model.soundness import inertial_error
+from openarm_validation.results.values import Finding
+from openarm_validation.text.xmlfile import Element, is_file
 
 _TETRAHEDRON = (1e-3 * np.array([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1])).tolist()
 # Enough for MuJoCo to accept a moving body, and too little to show in a report.

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from openarm_validation.model import UNLIMITED, Actuator, Array, Coupling, Range
+from openarm_validation.model.robot import UNLIMITED, Actuator, Array, Coupling, Range
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from openarm_validation.errors import InputError
-from openarm_validation.xmlfile import Element, is_file, load_xml
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.xmlfile import Element, is_file, load_xml
 
 MOST_ELEMENTS = 200_000
 _MOST_NESTING = 32

@@ -17,15 +17,15 @@ import numpy as np
 import pinocchio
 from lxml import etree
 
-from openarm_validation.engines import PinocchioEngine
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import WORLD, Inertial, Link, LinkPair, Model, link_pair
+from openarm_validation.model.engines import PinocchioEngine
+from openarm_validation.model.robot import WORLD, Inertial, Link, LinkPair, Model, link_pair
+from openarm_validation.model.soundness import inertial_error
 from openarm_validation.readers.mesh_paths import MeshFinder
 from openarm_validation.readers.urdf_elements import ElementReader
-from openarm_validation.results import Finding
-from openarm_validation.soundness import inertial_error
-from openarm_validation.wording import listed
-from openarm_validation.xmlfile import Element, is_file, load_xml
+from openarm_validation.results.values import Finding
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.wording import listed
+from openarm_validation.text.xmlfile import Element, is_file, load_xml
 
 
 def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[str, Path]) -> Model:
@@ -93,7 +93,7 @@ def _tree(links: Mapping[str, Link], joints: Mapping[str, Element], reader: Elem
     for name, joint in joints.items():
         parent, child = (str(joint.xpath(f"string({tag}/@link)")) for tag in ("parent", "child"))
         if strangers := [end for end in (parent, child) if end not in links]:
-            reader.error("structure", name, unknown("link", strangers[0], links), joint)
+            reader.error("structure", name, str(unknown("link", strangers[0], links)), joint)
         elif child in joint_of:
             other = joint_of[child].get("name")
             reader.error("structure", child, f"is the child of both {other} and {name}; URDF holds only trees", joint)

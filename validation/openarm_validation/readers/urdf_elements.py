@@ -9,12 +9,12 @@ import numpy as np
 import pinocchio
 from lxml import etree
 
-from openarm_validation.errors import unknown
-from openarm_validation.kinematics import norm, pose, rotation_from_wxyz
-from openarm_validation.model import UNLIMITED, Array, Coupling, Inertial, Joint, Link, Shape
+from openarm_validation.model.kinematics import norm, pose, rotation_from_wxyz
+from openarm_validation.model.robot import UNLIMITED, Array, Coupling, Inertial, Joint, Link, Shape
 from openarm_validation.readers.mesh_paths import PACKAGE, MeshFinder
-from openarm_validation.results import Finding
-from openarm_validation.xmlfile import Element, is_file
+from openarm_validation.results.values import Finding
+from openarm_validation.text.errors import unknown
+from openarm_validation.text.xmlfile import Element, is_file
 
 _KINDS: dict[str, Literal["revolute", "prismatic", "planar", "floating"]] = {
     "revolute": "revolute",
@@ -89,7 +89,7 @@ class ElementReader:
         name, written = element.get("name"), element.get("type", "")
         if written not in _KINDS:
             if written != "fixed":
-                self.error("structure", name, unknown("joint type", written, [*_KINDS, "fixed"]), element)
+                self.error("structure", name, str(unknown("joint type", written, [*_KINDS, "fixed"])), element)
             return None
         axis = self.numbers(element.find("axis"), "xyz", name, 1, 0, 0)
         if not axis.any():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from openarm_validation.errors import InputError
+from openarm_validation.text.errors import InputError
 
 MASSES = (1e-4, 100.0)  # kg, for the gripper's trials; the carriage that moves the hand must far outweigh the object
 _LARGEST = 1000.0  # m, rad or m/s: beyond any robot, and far from overflow

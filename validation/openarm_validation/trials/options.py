@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openarm_validation.errors import InputError
+from openarm_validation.text.errors import InputError
 
 if TYPE_CHECKING:
     from openarm_validation.trials.result import TrialResult

@@ -5,7 +5,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from openarm_validation.errors import InputError
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.result import TrialResult
 
 _MARKERS = "ox+s"  # so that points which coincide all show

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from openarm_validation.results import to_json
-from openarm_validation.wording import printable
+from openarm_validation.results.values import to_json
+from openarm_validation.text.wording import printable
 
 Cell = float | int | str | bool | None
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.manifest import Arm, Manifest, Variant, read_manifest
+from openarm_validation.readers.manifest import Arm, Manifest, Variant, read_manifest
+from openarm_validation.text.errors import InputError, unknown
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from openarm_pipeline.emit.ros.control import check_hardware
 from openarm_pipeline.emit.ros.display import LAUNCH_FILE, launch_file, rviz_file, rviz_name
 from openarm_pipeline.emit.ros.package import cmake_file, package_name, package_xml
 from openarm_pipeline.emit.ros.xacro import xacro_file, xacro_name
-from openarm_pipeline.variants import Variant
+from openarm_pipeline.model.variants import Variant
 
 
 def ros_files(d: Description, variants: Mapping[str, Variant]) -> dict[str, bytes]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.ros import RosSpec
-from openarm_pipeline.errors import unknown
-from openarm_pipeline.robot import Joint
-from openarm_pipeline.variants import Variant
+from openarm_pipeline.model.robot import Joint
+from openarm_pipeline.model.variants import Variant
 
 MOCK_ARGUMENT = "use_mock_hardware"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.emit.ros.xacro import xacro_name
 from openarm_pipeline.emit.xml import NOTICE
-from openarm_pipeline.robot import Robot
-from openarm_pipeline.spatial import Pose
+from openarm_pipeline.model.robot import Robot
 
 LAUNCH_FILE = "launch/display.launch.py"
 

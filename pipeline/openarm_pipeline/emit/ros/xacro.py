@@ -11,7 +11,7 @@ from openarm_pipeline.emit.numbers import coordinates
 from openarm_pipeline.emit.ros.control import MOCK_ARGUMENT, System, systems
 from openarm_pipeline.emit.urdf import urdf_tree
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.variants import Variant
+from openarm_pipeline.model.variants import Variant
 
 _NAMESPACE = "http://www.ros.org/wiki/xacro"
 _MOCK_PLUGIN = "mock_components/GenericSystem"

@@ -25,8 +25,8 @@ from OCP.GeomAbs import (
 )
 from OCP.TopAbs import TopAbs_REVERSED
 
+from openarm_pipeline.base.spatial import Array, frozen
 from openarm_pipeline.geometry.kernel.solid import Shape
-from openarm_pipeline.spatial import Array, frozen
 
 # Where each integral is in a result. GAP is ∮ n dA, which is zero if the faces close.
 VOLUME, FIRST, SECOND, GAP, AREA = 0, slice(1, 4), slice(4, 13), slice(13, 16), 16

@@ -11,9 +11,9 @@ from OCP.GProp import GProp_GProps
 from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 
+from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.geometry.holes import Wall
 from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, faces
-from openarm_pipeline.mesh import Mesh
 
 # Factors on the deflection, each with the largest angle in radians between neighbouring triangles.
 _COARSENING = ((1.0, 0.6), (1.0, 0.9), (2.0, 1.2), (4.0, 1.6), (8.0, 2.2))

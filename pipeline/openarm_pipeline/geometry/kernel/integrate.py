@@ -10,12 +10,12 @@ from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
 from OCP.TopAbs import TopAbs_VERTEX
 from OCP.TopoDS import TopoDS
 
+from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.kernel.expansion import AREA, FIRST, GAP, SECOND, VOLUME
 from openarm_pipeline.geometry.kernel.features import triangles
 from openarm_pipeline.geometry.kernel.quadrature import face_moments
 from openarm_pipeline.geometry.kernel.solid import HEALED, MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
 from openarm_pipeline.geometry.polyhedron import INSIDE_OUT, from_moments, mesh_inertia
-from openarm_pipeline.spatial import Array, SpatialInertia
 
 # All relative to the solid's volume.
 _AGREEMENT = 1e-4

@@ -20,7 +20,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
 
 MOST_SECONDS = 600  # for one solid
 _MOST_WORKERS = 4  # each holds its own copy of the kernel

@@ -19,9 +19,9 @@ from OCP.gp import gp_Pnt2d, gp_Vec2d
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopoDS import TopoDS
 
+from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.kernel.expansion import Expansion, curve_breaks, expand, gauss
 from openarm_pipeline.geometry.kernel.solid import Shape, explore
-from openarm_pipeline.spatial import Array
 
 _SIGNS = {TopAbs_FORWARD: 1.0, TopAbs_REVERSED: -1.0}  # an edge within a face has neither, and bounds nothing
 _LEAST_PIECES = 6

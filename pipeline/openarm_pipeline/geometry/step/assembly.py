@@ -10,13 +10,13 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.geometry.source import read_content
 from openarm_pipeline.geometry.step.exchange import Exchange
 from openarm_pipeline.geometry.step.names import numbered
 from openarm_pipeline.geometry.step.products import MOST_LEVELS, MOST_PARTS, Body, Instance, Product, read_products
 from openarm_pipeline.geometry.table import Note, some
-from openarm_pipeline.spatial import Array, Pose
 
 # The last segment for the solids that an assembly has beside its components, so that no path is a prefix of another.
 OWN_BODIES = "(bodies)"

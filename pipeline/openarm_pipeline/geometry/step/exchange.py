@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.geometry.step.names import decode_strings
 
 # Some exporters do not double an apostrophe, so a string ends only where a comma or a bracket follows.

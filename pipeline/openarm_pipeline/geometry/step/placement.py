@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.spatial import Array, skew
 from openarm_pipeline.geometry.step.exchange import Exchange, Ref
-from openarm_pipeline.spatial import Array, skew
 
 _PREFIXES = {None: 1.0, ".KILO.": 1e3, ".DECI.": 0.1, ".CENTI.": 0.01, ".MILLI.": 1e-3, ".MICRO.": 1e-6, ".NANO.": 1e-9}
 _MOST_CONVERSIONS = 8

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.spatial import Array, frozen
 from openarm_pipeline.geometry.step import placement
 from openarm_pipeline.geometry.step.exchange import Exchange
 from openarm_pipeline.geometry.step.names import instance_name, segment
-from openarm_pipeline.spatial import Array, frozen
 
 MOST_LEVELS = 100
 MOST_PARTS = 100_000

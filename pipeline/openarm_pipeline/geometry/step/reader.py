@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from openarm_pipeline.errors import InputError
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
 from openarm_pipeline.geometry import cache, patterns
 from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
 from openarm_pipeline.geometry.simplify import simplified
 from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
 from openarm_pipeline.geometry.table import Bore, Note, Part, coincident, some
-from openarm_pipeline.mesh import Mesh
-from openarm_pipeline.spatial import Array, Pose, SpatialInertia
 
 _BYTES_FOR_EACH_WORKER = 500_000  # less is done sooner than another process starts
 _SECONDS_BETWEEN_REPORTS = 2

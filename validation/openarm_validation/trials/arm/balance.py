@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import follow
 from openarm_validation.trials.arm.paths import joint_move

@@ -1,6 +1,6 @@
 """`carrier`: balance under base motion, on a cart and on a walker."""
 
-from openarm_validation.errors import InputError, unknown
+from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.cart import Cart, on_cart
 from openarm_validation.trials.arm.plant import Plant, load_spec, watched

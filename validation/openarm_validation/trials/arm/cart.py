@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Polygon, base_support, trace

@@ -7,9 +7,10 @@ import mujoco
 import numpy as np
 import pinocchio
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import figure, millimetres
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import Admittance, Impedance
 from openarm_validation.trials.arm.ik import travel_used
@@ -19,7 +20,6 @@ from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
-from openarm_validation.wording import figure, millimetres
 
 TOLERANCE = 5.0  # %
 LINE_LIMIT = 0.002

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pinocchio
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.ik import pose_error
 from openarm_validation.trials.arm.paths import Move
 from openarm_validation.trials.arm.plant import Plant

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.support import Support
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pinocchio
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import degrees, figure, listed, millimetres
 from openarm_validation.trials.arm.robot import Limb, Robot
-from openarm_validation.wording import degrees, figure, listed, millimetres
 
 TOLERANCE = 1e-6  # m and rad
 _ITERATIONS, _CENTRING_ITERATIONS = 40, 12

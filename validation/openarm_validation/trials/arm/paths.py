@@ -8,8 +8,8 @@ import numpy as np
 import pinocchio
 from scipy.interpolate import CubicSpline
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import ik
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.motion import minimum_jerk

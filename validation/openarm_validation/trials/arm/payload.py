@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.kinematics import GRAVITY
-from openarm_validation.manifest import Payload
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import GRAVITY
+from openarm_validation.model.robot import Array
+from openarm_validation.readers.manifest import Payload
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import hold
 from openarm_validation.trials.arm.plant import Plant, load_spec, watched

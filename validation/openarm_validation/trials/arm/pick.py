@@ -9,9 +9,10 @@ import mujoco
 import numpy as np
 import pinocchio
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import angle_between, norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import angle_between, norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import degrees, figure, millimetres
 from openarm_validation.trials.arm.control import follow, hold
 from openarm_validation.trials.arm.ik import Unreachable
 from openarm_validation.trials.arm.paths import Move
@@ -21,7 +22,6 @@ from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
 from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
-from openarm_validation.wording import degrees, figure, millimetres
 
 SUCCESS = 95.0  # %
 POSITION_LIMIT, ANGLE_LIMIT, LINE_LIMIT = 0.003, math.radians(3), 0.003

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pinocchio
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import ik
 from openarm_validation.trials.arm.paths import Move, straight_move
 from openarm_validation.trials.arm.robot import Limb, Robot

@@ -8,13 +8,13 @@ from typing import Any, ParamSpec
 import mujoco
 import numpy as np
 
-from openarm_validation.engines import mujoco_warnings
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import Array
+from openarm_validation.model.engines import mujoco_warnings
+from openarm_validation.model.robot import Array
 from openarm_validation.readers.mjcf_compile import compile_mjcf
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.xmlfile import load_xml
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.result import Limit, TrialResult
-from openarm_validation.xmlfile import load_xml
 
 Options = ParamSpec("Options")
 

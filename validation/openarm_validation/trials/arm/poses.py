@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.wording import listed
 from openarm_validation.trials.arm.plant import Plant
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.inputs import finite, within
-from openarm_validation.wording import listed
 
 NAMES = ("home", "reach", "side")
 Pose = str | Sequence[float]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.control import JointServo, hold
 from openarm_validation.trials.arm.gait import Walk
 from openarm_validation.trials.arm.plant import Plant, add_cube, load_spec, root_body

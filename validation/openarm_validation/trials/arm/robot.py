@@ -10,15 +10,15 @@ import numpy as np
 import pinocchio
 from numpy.typing import NDArray
 
-from openarm_validation.engines import PinocchioEngine
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.kinematics import GRAVITY, norm
-from openarm_validation.manifest import Arm, Hand
-from openarm_validation.model import Array, Model
+from openarm_validation.model.engines import PinocchioEngine
+from openarm_validation.model.kinematics import GRAVITY, norm
+from openarm_validation.model.robot import Array, Model
+from openarm_validation.readers.manifest import Arm, Hand
 from openarm_validation.readers.urdf import read_urdf
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.wording import listed
+from openarm_validation.text.xmlfile import load_xml
 from openarm_validation.trials.subject import Subject, arms_of
-from openarm_validation.wording import listed
-from openarm_validation.xmlfile import load_xml
 
 STILL = np.zeros(3)
 

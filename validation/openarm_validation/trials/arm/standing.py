@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.plant import Plant, load_spec, root_body
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.arm.support import G, Reaction, Support

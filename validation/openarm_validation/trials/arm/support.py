@@ -8,14 +8,14 @@ import numpy as np
 import pinocchio
 from scipy.spatial import ConvexHull, QhullError
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import GRAVITY, norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import GRAVITY, norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import listed
 from openarm_validation.trials.arm.robot import Robot, robots_of
 from openarm_validation.trials.inputs import finite
 from openarm_validation.trials.result import Curve
 from openarm_validation.trials.subject import Subject
-from openarm_validation.wording import listed
 
 G = norm(GRAVITY)
 Polygon = Sequence[Sequence[float]]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.wording import figure
 from openarm_validation.trials.arm.gait import Gait, Walk
 from openarm_validation.trials.arm.pick import check_cube
 from openarm_validation.trials.arm.poses import farthest
@@ -19,7 +20,6 @@ from openarm_validation.trials.arm.whole_body import Reach
 from openarm_validation.trials.friction import FrictionBudget
 from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
-from openarm_validation.wording import figure
 
 TORQUE_LIMIT = 2.0  # % of the rated torque, between Pinocchio and MuJoCo
 SLIP_LIMIT, RECOVERY_LIMIT = 0.001, 1e-4

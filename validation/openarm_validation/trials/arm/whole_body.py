@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from openarm_validation.kinematics import norm
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import norm
+from openarm_validation.model.robot import Array
+from openarm_validation.text.wording import figure, listed, millimetres
 from openarm_validation.trials.arm.ik import TOLERANCE, Unreachable
 from openarm_validation.trials.arm.plant import Plant, load_spec
 from openarm_validation.trials.arm.robot import Limb, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Support
 from openarm_validation.trials.result import Cell, Limit, Table, TrialResult
-from openarm_validation.wording import figure, listed, millimetres
 
 TCP_LIMIT = 0.001
 _JOINT_CLEARANCE = 0.02  # of each range

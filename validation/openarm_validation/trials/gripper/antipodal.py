@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from openarm_validation.kinematics import inverse, pose
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import inverse, pose
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.gripper.bench import Bench
 from openarm_validation.trials.gripper.hand import HandModel, colliding_geoms, geom_points
 from openarm_validation.trials.gripper.rig import Load

@@ -6,7 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Touch
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load

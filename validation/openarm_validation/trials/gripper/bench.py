@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from openarm_validation.engines import mujoco_warnings
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import inverse
-from openarm_validation.model import Array
+from openarm_validation.model.engines import mujoco_warnings
+from openarm_validation.model.kinematics import inverse
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.hand import HandModel, body_pose
 from openarm_validation.trials.gripper.rig import CARRIAGE, CARRIAGE_MASS, LOAD, Load, assemble
 from openarm_validation.trials.motion import minimum_jerk

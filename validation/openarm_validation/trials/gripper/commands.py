@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openarm_validation.errors import InputError, unknown
+from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.inputs import MASSES, positive, within
 from openarm_validation.trials.options import (
     ArmOption,

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from openarm_validation.errors import InputError
-from openarm_validation.manifest import Gripper
+from openarm_validation.readers.manifest import Gripper
+from openarm_validation.text.errors import InputError
 
 
 def crank_pin(gripper: Gripper, q: float) -> complex:

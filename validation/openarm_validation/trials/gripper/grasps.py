@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import angle_between, inverse
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import angle_between, inverse
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import expm
 
-from openarm_validation.errors import InputError
-from openarm_validation.manifest import Gripper
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
+from openarm_validation.readers.manifest import Gripper
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load

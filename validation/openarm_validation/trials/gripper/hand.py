@@ -13,14 +13,14 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.kinematics import inverse, pose
-from openarm_validation.manifest import Gripper, Hand
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import inverse, pose
+from openarm_validation.model.robot import Array
+from openarm_validation.readers.manifest import Gripper, Hand
 from openarm_validation.readers.mjcf_compile import compile_mjcf
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.wording import listed
+from openarm_validation.text.xmlfile import load_xml
 from openarm_validation.trials.subject import Subject, arms_of
-from openarm_validation.wording import listed
-from openarm_validation.xmlfile import load_xml
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _FACE_DEPTH = 3e-4  # what lies this close to a pad's foremost point is its face

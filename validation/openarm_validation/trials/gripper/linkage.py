@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from openarm_validation.errors import InputError
-from openarm_validation.kinematics import inverse
-from openarm_validation.manifest import Gripper
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import inverse
+from openarm_validation.model.robot import Array
+from openarm_validation.readers.manifest import Gripper
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand

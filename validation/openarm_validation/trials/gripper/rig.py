@@ -10,8 +10,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.kinematics import inverse
-from openarm_validation.model import Array
+from openarm_validation.model.kinematics import inverse
+from openarm_validation.model.robot import Array
 from openarm_validation.trials.gripper.hand import HandModel, body_pose
 
 LOAD = "trial/load"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from openarm_validation.errors import InputError
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.friction import FrictionBudget, shortest_move
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from openarm_validation.errors import InputError, unknown
-from openarm_validation.model import Array
-from openarm_validation.xmlfile import is_file
+from openarm_validation.model.robot import Array
+from openarm_validation.text.errors import InputError, unknown
+from openarm_validation.text.xmlfile import is_file
 
 _FORMATS = (".stl", ".obj", ".ply", ".off", ".glb")
 _PROBES = 200

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
-from openarm_validation.model import Array
+from openarm_validation.model.robot import Array
 
 CONE_EDGES = 8
 _INSIDE = 1e-6  # an origin nearer than this to the hull's boundary is on it

@@ -1,0 +1,1 @@
+"""The build, replacing its folders, and the distance to a reference description."""

@@ -1,0 +1,59 @@
+"""From a description to the links' inertials, with every step kept for those who explain it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from openarm_pipeline.derive.cad_frames import OpenCad, open_cad_files
+from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, find_mechanism, pose_mechanism
+from openarm_pipeline.derive.gripper.servo import Gripper, derive_gripper
+from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
+from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, place_parts
+from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
+from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
+from openarm_pipeline.description import Description, Weighing, read_weighings
+from openarm_pipeline.description.yaml_file import Key
+from openarm_pipeline.geometry import Part
+
+
+@dataclass(frozen=True)
+class Derivation:
+    description: Description
+    weighings: tuple[Weighing, ...]
+    cads: Mapping[str, OpenCad]
+    claimed: Mapping[Key, tuple[Part, ...]]
+    parts: Mapping[str, PlacedPart]
+    """As the CAD has them. `bodies` holds them with the linkage at its reference opening."""
+    priors: Mapping[str, Prior]
+    allocation: Allocation
+    gripper: Gripper | None
+    mechanism: Mechanism | None
+    bodies: Mapping[str, Body]
+
+    def origin(self, part: str) -> Origin:
+        """What a part's mass rests on."""
+        return mass_origin(self.parts[part].spec, any(list(row.parts) == [part] for row in self.weighings))
+
+    def deciding_weighings(self, part: str) -> list[Weighing]:
+        """The readings on which a part's mass depends."""
+        group = self.priors[part].group
+        return [self.weighings[index] for index in self.allocation.deciding(group)] if group else []
+
+    @property
+    def warnings(self) -> list[str]:
+        from_cad = [f"{name}: {note}" for name, cad in self.cads.items() for note in cad.locked.table.notes]
+        return from_cad + density_warnings(self.description, self.parts, self.allocation.masses)
+
+
+def derive(d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False) -> Derivation:
+    """With `fresh`, the CAD is read anew and its locks are not trusted."""
+    weighings = read_weighings(d.weighings, d.parts) if d.weighings else ()
+    gripper = derive_gripper(d)
+    cads = open_cad_files(d, progress, fresh)
+    claimed = claim_parts(d, cads)
+    parts = place_parts(d, cads, claimed)
+    priors = prior_masses(d, parts)
+    allocation = solve_masses(priors, weighings)
+    mechanism = find_mechanism(d, gripper, cads, parts)
+    posed = pose_mechanism(d, mechanism, parts, gripper.spec.linkage.reference) if gripper and mechanism else parts
+    bodies = compose_bodies(d, posed, allocation.masses)
+    return Derivation(d, weighings, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies)

@@ -1,0 +1,1 @@
+"""The gripper's servo, and one module for each transmission."""

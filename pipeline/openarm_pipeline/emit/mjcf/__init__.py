@@ -1,0 +1,1 @@
+"""MJCF, in the order and manner of MuJoCo Menagerie."""

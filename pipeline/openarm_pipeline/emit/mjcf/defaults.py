@@ -1,0 +1,80 @@
+"""The MJCF's default classes: what the joints and actuators of one motor share, and the kinds of geom."""
+
+from openarm_pipeline.description.schema import Simulation
+from openarm_pipeline.emit import xml
+from openarm_pipeline.emit.numbers import number, numbers
+from openarm_pipeline.emit.xml import Element, add
+from openarm_pipeline.model.robot import Actuator, Joint, Robot
+
+# MuJoCo's constraints give way in proportion to force over mass. With its defaults a light finger under a motor's full
+# force leaves its twin, its end stop and its linkage by millimetres.
+STIFF = {"solref": "0.004 1", "solimp": "0.999 0.9999 0.0001"}
+# A pad that stiff at first touch sinks in by a micron, less than the integrator's error on a moving arm: the contact
+# then vanishes for single steps, and the other pad kicks the object. This one is as stiff from 0.05 mm on.
+_PAD = {**STIFF, "solimp": "0.9 0.9999 0.00005"}
+
+_PLAIN_JOINT = {"type": "hinge", "armature": "0", "damping": "0", "frictionloss": "0"}
+
+
+def joint_class(joint: Joint) -> str | None:
+    return "finger" if joint.finger else joint.motor and f"motor_{joint.motor}"
+
+
+def joint_attributes(joint: Joint) -> dict[str, str | None]:
+    # A driven joint's limit is its actuator's; on any other, it waits for the actuator that a user may add.
+    bound = numbers((-joint.effort, joint.effort)) if joint.effort and not joint_class(joint) else None
+    return {
+        "type": "slide" if joint.type == "prismatic" else "hinge",
+        "armature": number(joint.armature),
+        "damping": number(joint.damping),
+        "frictionloss": number(joint.friction),
+        "actuatorfrcrange": bound,
+        **({f"{key}limit": value for key, value in STIFF.items()} if joint.finger else {}),
+    }
+
+
+def actuator_tag(actuator: Actuator) -> str:
+    return "motor" if actuator.kp is None else "position"
+
+
+def actuator_attributes(actuator: Actuator) -> dict[str, str | None]:
+    bound = numbers((-actuator.limit, actuator.limit))
+    if actuator.kp is None:
+        return {"ctrlrange": bound, "forcerange": bound}
+    return {"kp": number(actuator.kp), "kv": number(actuator.kv), "forcerange": bound}
+
+
+def _add_geom_classes(parent: Element, robot: Robot, simulation: Simulation) -> None:
+    visual = add(parent, "default", {"class": "visual"})
+    add(visual, "geom", type="mesh", contype="0", conaffinity="0", group="2")
+    collision = add(parent, "default", {"class": "collision"})
+    add(collision, "geom", type="mesh", group="3", rgba="0.9 0.45 0.1 0.5")
+    if any(shape.pad for link in robot.links for shape in link.collisions):
+        pad = add(collision, "default", {"class": "pad"})
+        xml.comment(pad, "With priority, the pad's friction and stiffness count, whatever it touches.")
+        friction = numbers((simulation.pad_friction, simulation.pad_torsion))
+        add(pad, "geom", {"condim": "4", "priority": "1", "friction": friction, **_PAD, "rgba": "0.1 0.7 0.3 0.7"})
+
+
+def add_defaults(
+    top: Element, name: str, robot: Robot, simulation: Simulation
+) -> dict[tuple[str, str], xml.Attributes]:
+    """Adds the class `name` and those below it. Returns what each class gives to each kind of element."""
+    outer = add(add(top, "default"), "default", {"class": name})
+    given: dict[tuple[str, str], xml.Attributes] = {(name, "joint"): _PLAIN_JOINT}
+    classes: dict[str, Element] = {}
+    for joint in robot.moving_joints:
+        if (kind := joint_class(joint)) and kind not in classes:
+            classes[kind] = add(outer, "default", {"class": kind})
+            given[kind, "joint"] = joint_attributes(joint)
+            add(classes[kind], "joint", {k: v for k, v in given[kind, "joint"].items() if v != _PLAIN_JOINT.get(k)})
+    joints = {joint.name: joint for joint in robot.moving_joints}
+    for actuator in robot.actuators:
+        kind, tag = joint_class(joints[actuator.joints[0]]), actuator_tag(actuator)
+        if kind and (kind, tag) not in given:
+            given[kind, tag] = actuator_attributes(actuator)
+            if actuator.note:
+                xml.comment(classes[kind], actuator.note)
+            add(classes[kind], tag, given[kind, tag])
+    _add_geom_classes(outer, robot, simulation)
+    return given

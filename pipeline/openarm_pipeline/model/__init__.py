@@ -1,0 +1,1 @@
+"""The neutral robot, and the passes that make it from a derivation."""

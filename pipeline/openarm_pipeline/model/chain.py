@@ -1,0 +1,105 @@
+"""One chain of the description as a robot, under the description's own names."""
+
+from collections.abc import Mapping
+
+from openarm_pipeline.base.spatial import Pose, frozen
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.gripper.servo import Gripper
+from openarm_pipeline.description import Description
+from openarm_pipeline.description.link_poses import with_mimics
+from openarm_pipeline.description.links import JointSpec
+from openarm_pipeline.description.variants import Mount
+from openarm_pipeline.model.robot import Actuator, Coupling, Joint, Link, Robot, Site
+from openarm_pipeline.model.shapes import LinkShapes
+
+
+def _changed(joint: JointSpec, mount: Mount) -> JointSpec:
+    change = mount.joints.get(joint.name)
+    keys = change.stated("xyz", "rpy", "range", "home") if change else []
+    return joint.model_copy(update={key: getattr(change, key) for key in keys})
+
+
+def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None) -> Joint:
+    if spec.axis is None:
+        return Joint(spec.name, spec.parent, spec.pose)
+    figures: dict[str, float] = {}
+    limits: tuple[float, float] | None = spec.range
+    finger = gripper is not None and spec.name in gripper.spec.joints
+    if gripper and finger:
+        servo, limits = gripper.written, (0.0, gripper.spec.stroke)
+        figures = {"effort": servo.force_limit, "speed": servo.speed_limit, "armature": servo.armature}
+    elif spec.motor:
+        motor = d.motors[spec.motor]
+        figures = {key: getattr(motor, key) for key in ("speed", "armature", "damping", "friction")}
+        figures["effort"] = motor.peak_torque
+    figures |= {key: getattr(spec, key) for key in spec.stated("effort", "speed", "armature", "damping", "friction")}
+    mimic = spec.mimic or (d.mimics.get(spec.name) if finger else None)
+    return Joint(
+        spec.name,
+        spec.parent,
+        spec.pose,
+        spec.type,
+        frozen(spec.axis),
+        limits,
+        home,
+        figures.get("effort"),
+        figures.get("speed"),
+        figures.get("armature", 0.0),
+        figures.get("damping", 0.0),
+        figures.get("friction", 0.0),
+        Coupling(mimic.joint, mimic.multiplier, mimic.offset) if mimic else None,
+        spec.motor,
+        finger,
+    )
+
+
+def _joint_actuator(d: Description, spec: JointSpec, motor_name: str) -> Actuator:
+    motor = d.motors[motor_name]
+    limit = motor.peak_torque if spec.effort is None else spec.effort
+    kp = motor.kp if d.control == "position" else None
+    return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv)
+
+
+def _gripper_actuator(gripper: Gripper) -> Actuator:
+    spec, servo = gripper.spec, gripper.written
+    note = (
+        f"g = {spec.motor_travel:.6g} rad / {spec.stroke:g} m; kp = {spec.kp:g} g^2; kv = {spec.kd:g} g^2; "
+        f"force = {gripper.motor.peak_torque:g} N m / {gripper.max_jacobian:.6g} m."
+    )
+    return Actuator(
+        spec.actuator,
+        spec.joints,
+        servo.force_limit,
+        servo.kp if spec.control == "position" else None,
+        servo.kv,
+        spec.control_range,
+        spec.tendon if spec.drive == "tendon" else None,
+        note,
+    )
+
+
+def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: Mount) -> Robot:
+    """The chain of `mount.root` with the mount's changes to its joints; not yet mirrored, renamed or placed."""
+    d, gripper = derivation.description, derivation.gripper
+    names = d.chains()[mount.root]
+    specs = {name: _changed(stated, mount) for name in names if (stated := d.links[name].joint)}
+    home = with_mimics(d, {spec.name: spec.home for spec in specs.values() if spec.home is not None})
+    links, actuators = [], []
+    for name in names:
+        spec = specs.get(name)
+        joint = _joint(d, spec, home.get(spec.name, 0.0), gripper) if spec else Joint("", None, Pose())
+        if joint.range and not joint.mimic and not joint.range[0] <= joint.home <= joint.range[1]:
+            message = f"`home` is {joint.home:g}, outside the range {joint.range[0]:g} to {joint.range[1]:g}"
+            raise d.error(("links", name, "joint", "home"), message)
+        sites = tuple(
+            Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
+            for label, site in d.links[name].sites.items()
+        )
+        inertia = derivation.bodies[name].inertia
+        links.append(Link(name, joint, inertia, shapes[name].visuals, shapes[name].collisions, sites))
+        if spec and spec.motor:
+            actuators.append(_joint_actuator(d, spec, spec.motor))
+        if spec and gripper and spec.name == gripper.spec.joints[0]:
+            actuators.append(_gripper_actuator(gripper))
+    excludes = {pair: "User" for pair in d.exclude if set(pair) <= set(names)}
+    return Robot(mount.root, tuple(links), tuple(actuators), excludes=excludes)

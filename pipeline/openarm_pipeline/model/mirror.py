@@ -1,0 +1,67 @@
+"""A chain's mirror image. S flips one coordinate; each mirrored frame is kept right-handed, X' = S X S."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from openarm_pipeline.base.spatial import Array, reflection
+from openarm_pipeline.description.variants import MirrorSpec
+from openarm_pipeline.model.robot import Coupling, Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.shapes import MIRRORED
+
+
+def _image_axis(joint: Joint, axis: str) -> Array:
+    """The axis on which the same q gives the mirrored motion: S a for a slide, −S a for a turn."""
+    return reflection(axis) @ joint.axis * (1 if joint.type == "prismatic" else -1)
+
+
+def joint_signs(chain: Robot, spec: MirrorSpec) -> dict[str, int]:
+    """For each moving joint, s in q_image = s · q. A joint on an unmirrored link has the sign that its axis gives."""
+    signs = {}
+    for joint in chain.moving_joints:
+        if joint.parent in spec.links:
+            signs[joint.name] = -1 if joint.name in spec.reversed_joints else 1
+        else:
+            # The two fingers swap places in the mirror, so both keep their sign, and so does what drives them.
+            gripper = joint.finger or joint.linkage
+            signs[joint.name] = -1 if not gripper and _image_axis(joint, spec.axis) @ joint.axis < 0 else 1
+    return signs
+
+
+def _shape(shape: Shape, axis: str) -> Shape:
+    mesh = MeshFile(shape.mesh.stem + MIRRORED, shape.mesh.mesh.mirrored(axis)) if shape.mesh else None
+    return replace(shape, pose=shape.pose.mirrored(axis), mesh=mesh)
+
+
+def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int]) -> Joint:
+    sign = signs.get(joint.name, 1)
+    joint = replace(joint, home=sign * joint.home)
+    if joint.mimic:
+        leader = joint.mimic.leader
+        mimic = Coupling(leader, sign * signs[leader] * joint.mimic.multiplier, sign * joint.mimic.offset)
+        joint = replace(joint, mimic=mimic)
+    if joint.parent not in spec.links:
+        return joint
+    limits = (-joint.range[1], -joint.range[0]) if joint.range and sign < 0 else joint.range
+    axis = sign * _image_axis(joint, spec.axis)
+    return replace(joint, origin=joint.origin.mirrored(spec.axis), axis=axis, range=limits)
+
+
+def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
+    link = replace(link, joint=_joint(link.joint, spec, signs))
+    if link.name not in spec.links:
+        return link
+    return replace(
+        link,
+        inertia=link.inertia.mirrored(spec.axis),
+        visuals=tuple(_shape(shape, spec.axis) for shape in link.visuals),
+        collisions=tuple(_shape(shape, spec.axis) for shape in link.collisions),
+        sites=tuple(replace(site, pose=site.pose.mirrored(spec.axis)) for site in link.sites),
+    )
+
+
+def mirror_chain(chain: Robot, spec: MirrorSpec) -> Robot:
+    for link in chain.links:  # crank and rods are parts of the hand, which is all that a description can name
+        if link.joint.linkage and link.joint.parent in spec.links:
+            spec = spec.model_copy(update={"links": (*spec.links, link.name)})
+    signs = joint_signs(chain, spec)
+    return replace(chain, links=tuple(_link(link, spec, signs) for link in chain.links))

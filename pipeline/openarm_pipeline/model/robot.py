@@ -1,0 +1,135 @@
+"""The neutral robot that every emitter writes. All in SI."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia, frozen
+from openarm_pipeline.description.links import JointType
+
+
+@dataclass(frozen=True)
+class MeshFile:
+    stem: str
+    mesh: Mesh
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`size` is a box's three sides, a cylinder's radius and length, or a sphere's radius."""
+
+    kind: Literal["box", "cylinder", "sphere", "mesh"]
+    pose: Pose = field(default_factory=Pose)
+    size: tuple[float, ...] = ()
+    mesh: MeshFile | None = None
+    material: str | None = None
+    pad: bool = False
+
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    pose: Pose
+    size: float = 0.002
+    color: tuple[float, ...] = (0.5, 0.5, 0.5, 1.0)
+    group: int = 4
+
+
+@dataclass(frozen=True)
+class Coupling:
+    """q = multiplier · q_leader + offset."""
+
+    leader: str
+    multiplier: float
+    offset: float
+
+
+@dataclass(frozen=True)
+class Joint:
+    """`origin` is the link's pose in `parent` at zero; a `parent` of None is the world."""
+
+    name: str
+    parent: str | None
+    origin: Pose
+    type: JointType = "fixed"
+    axis: Array = field(default_factory=lambda: frozen([0, 0, 1]))
+    range: tuple[float, float] | None = None
+    home: float = 0.0
+    effort: float | None = None
+    speed: float | None = None
+    armature: float = 0.0
+    damping: float = 0.0
+    friction: float = 0.0
+    mimic: Coupling | None = None
+    motor: str | None = None
+    finger: bool = False
+    linkage: bool = False
+    """Of a crank or a rod, which moves with the fingers."""
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    joint: Joint
+    inertia: SpatialInertia
+    visuals: tuple[Shape, ...] = ()
+    collisions: tuple[Shape, ...] = ()
+    sites: tuple[Site, ...] = ()
+
+    def collision_names(self) -> list[str]:
+        """The same in both formats."""
+        kinds = ["pad" if shape.pad else "collision" for shape in self.collisions]
+        return [f"{self.name}_{kind}_{kinds[:index].count(kind)}" for index, kind in enumerate(kinds)]
+
+
+@dataclass(frozen=True)
+class Actuator:
+    """A position servo, or without `kp` a source of torque or force, limited to ±`limit`.
+
+    With a `tendon` it acts on the mean of `joints`, else on the first.
+    """
+
+    name: str
+    joints: tuple[str, ...]
+    limit: float
+    kp: float | None = None
+    kv: float = 0.0
+    target_range: tuple[float, float] | None = None
+    """A servo's control range, where it is not the joint's."""
+    tendon: str | None = None
+    note: str | None = None
+    """The arithmetic behind its figures."""
+
+
+@dataclass(frozen=True)
+class Robot:
+    """`links` holds each parent before its children, depth first."""
+
+    name: str
+    links: tuple[Link, ...]
+    actuators: tuple[Actuator, ...] = ()
+    loops: tuple[tuple[str, str], ...] = ()
+    """Pairs of sites that are held together."""
+    excludes: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """Pairs of links that never collide, with the reason."""
+    keys: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Named joint positions other than `home`."""
+
+    @property
+    def moving_joints(self) -> list[Joint]:
+        """In the order of `qpos`."""
+        return [link.joint for link in self.links if link.joint.type != "fixed"]
+
+    @property
+    def mass(self) -> float:
+        return sum(link.inertia.mass for link in self.links)
+
+    @property
+    def materials(self) -> list[str]:
+        return sorted({shape.material for link in self.links for shape in link.visuals if shape.material})
+
+    @property
+    def meshes(self) -> list[MeshFile]:
+        shapes = (shape for link in self.links for shape in (*link.visuals, *link.collisions))
+        return list({shape.mesh.stem: shape.mesh for shape in shapes if shape.mesh}.values())

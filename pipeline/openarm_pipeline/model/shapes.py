@@ -1,0 +1,162 @@
+"""Each link's looks and collision shapes, from the CAD, mesh files and primitives."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, link_in_cad, selected
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.description.links import Collision, Hull, ShapeSpec, Visual
+from openarm_pipeline.description.parts import Selector
+from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.yaml_file import Key
+from openarm_pipeline.geometry import Part, convex_hull, read_mesh
+from openarm_pipeline.model.robot import MeshFile, Shape
+
+MIRRORED = "_mirrored"
+
+
+@dataclass(frozen=True)
+class LinkShapes:
+    visuals: tuple[Shape, ...]
+    collisions: tuple[Shape, ...]
+
+
+def slab_points(mesh: Mesh, axis: int, low: float, high: float) -> Array:
+    """The corners of the mesh's slice between two planes: its vertices there, and where its edges cross them."""
+    heights = mesh.vertices[:, axis]
+    points = [mesh.vertices[(heights >= low) & (heights <= high)]]
+    starts, ends = mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
+    for plane in (low, high):
+        crossing = (heights[starts] - plane) * (heights[ends] - plane) < 0
+        a, b = mesh.vertices[starts[crossing]], mesh.vertices[ends[crossing]]
+        points.append(a + (b - a) * ((plane - a[:, axis]) / (b[:, axis] - a[:, axis]))[:, None])
+    return np.vstack(points)
+
+
+class ShapeMaker:
+    """Makes the shapes of one build, reading each file once and giving each mesh a file name of its own."""
+
+    def __init__(self, derivation: Derivation, vendor_folder: Path | None = None) -> None:
+        self._derivation = derivation
+        self._d = derivation.description
+        self._vendor_folder = vendor_folder or (self._d.vendor_meshes.folder if self._d.vendor_meshes else None)
+        if self._vendor_folder and not self._d.vendor_meshes:
+            raise self._d.error((), "has no `vendor_meshes` block to say where each mesh belongs")
+        self._stems: set[str] = set()
+        self._from_file = cache(self._read_file)
+
+    def _mesh_file(self, wish: str, mesh: Mesh) -> MeshFile:
+        base = re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:80]
+        stem, number = base, 1
+        while {stem.lower(), stem.lower() + MIRRORED} & self._stems:  # some file systems ignore case
+            number += 1
+            stem = f"{base}_{number}"
+        self._stems |= {stem.lower(), stem.lower() + MIRRORED}
+        return MeshFile(stem, mesh)
+
+    def _read_file(self, file: Path, scale: tuple[float, ...]) -> MeshFile:
+        return self._mesh_file(file.stem, read_mesh(file).scaled(scale))
+
+    def _look(self, material: str | None) -> str | None:
+        return (self._d.materials[material].look or material) if material else None
+
+    def _stated(self, key: Key, spec: ShapeSpec) -> Shape:
+        if spec.mesh:
+            if not spec.mesh.is_file():
+                raise self._d.error(key, f"the mesh {shown(spec.mesh)} does not exist")
+            scale = tuple(factor * (spec.unit or 1) for factor in spec.scale)
+            return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, scale))
+        if spec.cylinder:
+            return Shape("cylinder", spec.pose, (spec.cylinder.radius, spec.cylinder.length))
+        return Shape("box", spec.pose, spec.box) if spec.box else Shape("sphere", spec.pose, (spec.sphere or 0,))
+
+    def _tessellated(self, key: Key, cad: OpenCad, parts: Sequence[Part], link: str) -> Mesh:
+        settings = self._d.cad[cad.name]
+        meshes = cad.locked.meshes(parts, settings.deflection, settings.max_faces)
+        return Mesh.from_union(meshes).transformed(link_in_cad(self._d, key, cad, link).inverse())
+
+    def _drawn(self, keys: Iterable[tuple[Key, Selector, str | None]], link: str) -> dict[str | None, Mesh]:
+        """The CAD parts of these selectors, one mesh for each look, in the link's frame."""
+        by_look: dict[str | None, list[Mesh]] = {}
+        for key, selector, material in keys:
+            mesh = self._tessellated(key, cad_of(self._derivation.cads, selector), self._derivation.claimed[key], link)
+            by_look.setdefault(self._look(material), []).append(mesh)
+        return {look: Mesh.from_union(meshes) for look, meshes in by_look.items()}
+
+    def _as_visuals(self, name: str, meshes: dict[str | None, Mesh]) -> tuple[Shape, ...]:
+        return tuple(
+            Shape("mesh", mesh=self._mesh_file(f"{name}_{look}" if look else name, mesh), material=look)
+            for look, mesh in meshes.items()
+        )
+
+    def _part_keys(self, names: Iterable[str]) -> Iterator[tuple[Key, Selector, str | None]]:
+        specs = ((name, self._d.parts[name]) for name in names)
+        return ((("parts", name), spec, spec.material) for name, spec in specs if spec.select and spec.drawn)
+
+    def part_visuals(self, name: str, parts: Iterable[str], link: str) -> tuple[Shape, ...]:
+        """The looks of some parts as the CAD has them, in the frame of `link`."""
+        return self._as_visuals(name, self._drawn(self._part_keys(parts), link))
+
+    def _own_meshes(self, link: str) -> dict[str | None, Mesh]:
+        # Crank and rods move against every link, so frozen into one they would hang in the air.
+        moving = self._derivation.mechanism.moving_parts if self._derivation.mechanism else ()
+        largest_share = (n for n in self._derivation.bodies[link].pieces if _main_link(self._d.parts[n].link) == link)
+        keys = list(self._part_keys(name for name in largest_share if name not in moving))
+        for index, visual in enumerate(self._d.links[link].visuals):
+            if visual.parts:
+                keys.append((("links", link, "visuals", index), visual.parts, visual.material))
+        return self._drawn(keys, link)
+
+    def _vendor_visuals(self, link: str) -> list[Visual] | None:
+        vendor = self._d.vendor_meshes
+        if not (vendor and self._vendor_folder and link in vendor.links):
+            return None
+        return [
+            Visual.model_construct(None, **dict(mesh), mesh=self._vendor_folder / mesh.file, unit=vendor.unit)
+            for mesh in vendor.links[link]
+        ]
+
+    def _hull(self, key: Key, link: str, hull: Hull, own: Sequence[Mesh]) -> Mesh:
+        if hull.select:
+            cad = cad_of(self._derivation.cads, hull)
+            own = [self._tessellated(key, cad, selected(self._d, key, cad, hull), link)]
+        if not own:
+            raise self._d.error(key, f"{link} draws no CAD parts to take the hull of")
+        mesh = Mesh.from_union(own)
+        points = mesh.vertices
+        for axis, (low, high) in hull.between.items():
+            points = slab_points(mesh, "xyz".index(axis), low, high)
+        if len(points) < 4 or np.linalg.matrix_rank(points - points[0], tol=1e-7) < 3:
+            raise self._d.error(key, "the hull is empty or flat")
+        return convex_hull(points, hull.max_vertices)
+
+    def _collision(self, link: str, index: int, spec: Collision, own: Sequence[Mesh]) -> Shape:
+        key = ("links", link, "collisions", index)
+        if spec.hull is None:
+            return replace(self._stated(key, spec), pad=spec.pad)
+        mesh = self._mesh_file(f"{link}_hull_{index}", self._hull(key, link, spec.hull, own))
+        return Shape("mesh", spec.pose, mesh=mesh, pad=spec.pad)
+
+    def link_shapes(self, link: str) -> LinkShapes:
+        spec, own, vendor = self._d.links[link], self._own_meshes(link), self._vendor_visuals(link)
+        key = ("links", link, "visuals") if vendor is None else ("vendor_meshes", "links", link)
+        stated = tuple(
+            replace(self._stated((*key, index), visual), material=self._look(visual.material))
+            for index, visual in enumerate(spec.visuals if vendor is None else vendor)
+            if not visual.parts
+        )
+        visuals = (self._as_visuals(link, own) if vendor is None else ()) + stated
+        meshes = list(own.values())
+        return LinkShapes(visuals, tuple(self._collision(link, i, c, meshes) for i, c in enumerate(spec.collisions)))
+
+
+def _main_link(shares: Mapping[str, float]) -> str:
+    """The link that draws a split part: that with the largest share, or the first of equals."""
+    return max(shares, key=lambda link: shares[link])

@@ -1,5 +1,0 @@
-"""Point a description at another CAD file, by finding its parts there by shape and position."""
-
-from openarm_pipeline.swap.proposal import Proposal, propose
-
-__all__ = ["Proposal", "propose"]

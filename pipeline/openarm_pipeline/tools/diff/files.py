@@ -1,0 +1,43 @@
+"""Which generated files differ, and whether the inputs account for that."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from openarm_pipeline.building.publish import LIST_NAME, Folders
+from openarm_pipeline.emit import layout
+
+Files = Mapping[str, bytes]
+"""By `mjcf/...` or `urdf/...`, without the robot's name, so that a renamed robot can be compared."""
+
+_PROSE = (layout.README, LIST_NAME)
+
+
+def _files(folders: Folders) -> Files:
+    # git may turn line ends on checkout.
+    return {
+        f"{folder}/{name}": content.replace(b"\r\n", b"\n")
+        for folder, files in folders.items()
+        for name, content in files.items()
+        if name not in _PROSE
+    }
+
+
+def rendered_files(folders: Folders) -> Files:
+    return _files({folder.partition("/")[0]: files for folder, files in folders.items()})
+
+
+def _generated(folder: Path) -> dict[str, bytes]:
+    """What the folder lists as a build's, or all if it has no list. The rest is the user's own."""
+    found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    names = found[LIST_NAME].read_text(encoding="utf-8", errors="replace").splitlines() if LIST_NAME in found else found
+    return {name: found[name].read_bytes() for name in names if name in found}
+
+
+def files_in(mjcf_folder: Path, urdf_folder: Path) -> Files:
+    return _files({"mjcf": _generated(mjcf_folder), "urdf": _generated(urdf_folder)})
+
+
+def differing(a: Files, b: Files) -> list[str]:
+    """Models first, then meshes."""
+    names = (name for name in {*a, *b} if a.get(name) != b.get(name))
+    return sorted(names, key=lambda name: (name.count("/"), name))

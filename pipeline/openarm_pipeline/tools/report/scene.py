@@ -1,0 +1,133 @@
+"""The robots as plain data for the page's viewer. All in SI; a quaternion is x, y, z, w."""
+
+import base64
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
+from openarm_pipeline.description import Description
+from openarm_pipeline.model.robot import Joint, Link, Shape
+from openarm_pipeline.model.statics import link_poses
+from openarm_pipeline.model.variants import Variant
+
+Data = dict[str, Any]
+
+_PLAIN = (0.7, 0.72, 0.75, 1.0)
+_NOISE = 1e-10  # relative; what twelve digits cannot show is no change
+
+
+@dataclass(frozen=True)
+class Robots:
+    """The variants of one description."""
+
+    description: Description
+    variants: Mapping[str, Variant]
+
+
+def inertia_box(inertia: SpatialInertia) -> tuple[Pose, Array]:
+    """The uniform box with the same mass and tensor: the side along principal axis a is sqrt(6 (Ib + Ic − Ia) / m)."""
+    moments, axes = np.linalg.eigh(inertia.tensor)
+    axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
+    # A flat plate has a side of zero, which rounding may put just below.
+    return Pose(axes, inertia.com), np.sqrt(np.maximum(6 * (moments.sum() - 2 * moments) / inertia.mass, 0))
+
+
+def _pose(pose: Pose) -> Data:
+    return {"position": pose.position.tolist(), "xyzw": np.roll(pose.as_wxyz(), -1).tolist()}
+
+
+def _joint(joint: Joint, d: Description) -> Data | None:
+    if joint.type == "fixed":
+        return None
+    return {
+        "name": joint.name,
+        "slides": joint.type == "prismatic",
+        "axis": joint.axis.tolist(),
+        "range": joint.range or (joint.home - math.pi, joint.home + math.pi),
+        "home": joint.home,
+        "mimic": asdict(joint.mimic) if joint.mimic else None,
+        "rated": d.motors[joint.motor].rated_torque if joint.motor and joint.type != "prismatic" else None,
+    }
+
+
+def _differs(a: SpatialInertia, b: SpatialInertia) -> bool:
+    pairs = ((a.mass, b.mass, a.mass), (a.com, b.com, 1.0), (a.tensor, b.tensor, np.abs(a.tensor).max()))
+    return any(np.abs(first - second).max() > _NOISE * scale for first, second, scale in pairs)
+
+
+def _size(variant: Variant) -> float:
+    """How far the links' origins and inertia boxes spread at the zero pose."""
+    robot = variant.robot
+    poses = link_poses(robot, np.zeros((1, len(robot.moving_joints))))
+    spread = np.linalg.norm(np.ptp([poses[link.name][1][0] for link in robot.links], axis=0))
+    boxes = (inertia_box(link.inertia)[1].max() for link in robot.links if link.inertia.mass)
+    return float(max(spread, 2 * max(boxes, default=0.05)))
+
+
+@dataclass
+class _Packer:
+    """Holds each distinct mesh once, however many arms, variants and revisions use it."""
+
+    meshes: dict[tuple[bytes, bytes], int] = field(default_factory=dict)
+
+    def _mesh(self, mesh: Mesh) -> int:
+        key = mesh.vertices.astype("<f4").tobytes(), mesh.faces.astype("<u4").tobytes()
+        return self.meshes.setdefault(key, len(self.meshes))
+
+    def _shape(self, shape: Shape, d: Description) -> Data:
+        return {
+            "kind": shape.kind,
+            "size": shape.size,
+            "mesh": self._mesh(shape.mesh.mesh) if shape.mesh else None,
+            "color": d.materials[shape.material].color if shape.material else _PLAIN,
+            "pad": shape.pad,
+            **_pose(shape.pose),
+        }
+
+    def _link(self, link: Link, d: Description) -> Data:
+        box = inertia_box(link.inertia) if link.inertia.mass else None
+        return {
+            "name": link.name,
+            "parent": link.joint.parent,
+            "origin": _pose(link.joint.origin),
+            "joint": _joint(link.joint, d),
+            "mass": link.inertia.mass,
+            "box": {**_pose(box[0]), "size": box[1].tolist()} if box else None,
+            "visuals": [self._shape(shape, d) for shape in link.visuals],
+            "collisions": [self._shape(shape, d) for shape in link.collisions],
+        }
+
+    def links(self, d: Description, variant: Variant, other: Variant | None) -> list[Data]:
+        """`changed` marks the links whose inertial `other` lacks or has otherwise."""
+        tcps = {m.prefix + name for m in variant.spec.mounts.values() for name, link in d.links.items() if link.tcp}
+        theirs = {link.name: link.inertia for link in other.robot.links} if other else {}
+        return [
+            {
+                **self._link(link, d),
+                "tcp": link.name in tcps,
+                "changed": bool(other) and (link.name not in theirs or _differs(link.inertia, theirs[link.name])),
+            }
+            for link in variant.robot.links
+        ]
+
+
+def scene_data(new: Robots, old: Robots | None) -> Data:
+    packer, variants = _Packer(), []
+    for name, variant in new.variants.items():
+        before = old.variants.get(name) if old else None
+        variants.append(
+            {
+                "name": name,
+                "size": _size(variant),
+                "new": packer.links(new.description, variant, before),
+                "old": packer.links(old.description, before, variant) if old and before else None,
+            }
+        )
+    encoded = ([base64.b64encode(part).decode() for part in mesh] for mesh in packer.meshes)
+    meshes = [{"vertices": vertices, "faces": faces} for vertices, faces in encoded]
+    return {"first": new.description.scene_variant, "variants": variants, "meshes": meshes}

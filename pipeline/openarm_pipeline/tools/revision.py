@@ -1,0 +1,172 @@
+"""The robot as a git revision has it, laid out in a temporary folder from committed files alone."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.packaged import MAIN_FILE
+from openarm_pipeline.base.scratch import write_files, write_folders
+from openarm_pipeline.derive.derivation import Derivation, derive
+from openarm_pipeline.description import Description, load_description
+from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.load import MAX_EXTENDS
+from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.yaml_file import read_yaml
+from openarm_pipeline.emit import layout
+from openarm_pipeline.emit.render import render
+from openarm_pipeline.geometry import default_lock
+from openarm_pipeline.tools.git import Commit, is_lfs_pointer
+from openarm_validation.text.wording import listed
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The folders, and the files that the derivation names, last only as long as the `with` block."""
+
+    name: str
+    """As the user gave it."""
+    commit: str
+    derivation: Derivation
+    mjcf_folder: Path
+    urdf_folder: Path
+    models_committed: bool
+    """If not, the folders hold what today's pipeline makes of the revision's inputs."""
+    notes: tuple[str, ...]
+    """What could not be taken from the revision, as sentences for the user."""
+
+
+def tracked_description(path: Path | None) -> Description:
+    """Never the packaged one by default: its history is not that of the user's repository."""
+    return load_description(path or Path.cwd())
+
+
+def output_root(d: Description, out: Path | None = None) -> Path:
+    """The folder that holds `mjcf/<name>/`: `out`, else the nearest above the description, else the working one."""
+    if out is not None:
+        if not out.is_dir():
+            raise InputError(f"{shown(out)}: no such folder; name the one that holds {layout.mjcf_folder(d)}")
+        return out.resolve()
+    for folder in d.file.parent.resolve().joinpath(d.file.name).parents:
+        if (folder / layout.mjcf_folder(d)).is_dir():
+            return folder
+        if (folder / ".git").exists():
+            break
+    return Path.cwd().resolve()
+
+
+def named_files(value: object) -> Iterator[Path]:
+    """Every path in a description or a piece of one."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, Block | dict | tuple):
+        for child in value if isinstance(value, tuple) else dict(value).values():
+            yield from named_files(child)
+
+
+@dataclass
+class _Copy:
+    """Files of a commit below `top`, each under its whole absolute path, so that no relative path leads out."""
+
+    commit: Commit
+    top: Path
+    current: set[Path] = field(default_factory=set)
+    """Files outside the repository, or named by an absolute path: they can only be read as they are now."""
+    pointers: set[Path] = field(default_factory=set)
+
+    def place(self, path: Path) -> Path:
+        return self.top / path.relative_to(path.anchor)
+
+    def original(self, place: Path) -> Path:
+        return Path(self.top.anchor) / place.relative_to(self.top)
+
+    def fetch(self, places: Iterable[Path]) -> None:
+        wanted = []
+        for place in places:
+            if not place.is_relative_to(self.top):
+                self.current |= {place} if place.is_file() else set()
+            elif (path := self.original(place)).is_relative_to(self.commit.root):
+                wanted.append(path)
+            elif path.is_file():
+                self.current.add(path)
+                write_files(place.parent, {place.name: path.read_bytes()})
+        for path, content in self.commit.read(wanted).items():
+            if is_lfs_pointer(content):
+                self.pointers.add(path)
+            else:
+                write_files(self.place(path).parent, {path.name: content})
+
+    def fetch_description(self, file: Path) -> Description:
+        """A description, those that it extends, and the files that they name. A lock stands in for its CAD file."""
+        base = file
+        for _ in range(MAX_EXTENDS + 1):
+            self.fetch([base, base / MAIN_FILE])
+            base = base / MAIN_FILE if base.is_dir() else base
+            top = read_yaml(base).value if base.is_file() else {}
+            extends = next((item.value for key, item in top.items() if key.strip().lower() == "extends"), None)
+            if not isinstance(extends, str) or extends.startswith("packaged:"):
+                break
+            base = Path(os.path.normpath(base.parent / extends.replace("\\", "/")))
+        d = load_description(file)
+        locks = {spec.file: spec.lock or default_lock(spec.file) for spec in d.cad.values()}
+        meshes = [lock.with_name(lock.name.removesuffix(".parts.json") + ".meshes.zip") for lock in locks.values()]
+        shapes = set(named_files(d.links))
+        self.fetch([*locks.values(), *meshes, *(p for p in named_files(d) if p not in locks or p in shapes)])
+        self.fetch(cad for cad, lock in locks.items() if not lock.exists())
+        return d
+
+    def notes(self, name: str) -> Iterator[str]:
+        if self.current:
+            yield f"Read as they are now, since {name} cannot supply them: {_names(self.current)}."
+        if self.pointers:
+            yield f"In Git LFS and not on this machine (`git lfs fetch` gets them): {_names(self.pointers)}."
+
+
+def _names(paths: Iterable[Path]) -> str:
+    return listed(sorted({path.name for path in paths}), 5)
+
+
+def without_yardstick(derivation: Derivation) -> Derivation:
+    """For rendering the models alone: the yardstick reaches only their README."""
+    d = derivation.description.model_copy(update={"yardstick": None})
+    return replace(derivation, description=d)
+
+
+def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
+    derivation = without_yardstick(derive(copy.fetch_description(copy.place(file))))
+    d = derivation.description
+    mjcf, urdf = out / layout.mjcf_folder(d), out / layout.urdf_folder(d)
+    committed = copy.commit.files(mjcf) + copy.commit.files(urdf)
+    copy.fetch(map(copy.place, committed))
+    notes = list(copy.notes(name))
+    if not committed:
+        write_folders(render(derivation).folders, copy.place(out))
+        notes.append(f"{name} holds no {layout.mjcf_folder(d)}, so its models were built anew from its inputs.")
+    return Revision(name, copy.commit.sha, derivation, copy.place(mjcf), copy.place(urdf), bool(committed), (*notes,))
+
+
+@contextmanager
+def open_revision(name: str, d: Description, out: Path | None = None) -> Iterator[Revision]:
+    """The working tree's description `d` as the revision `name` has it, with its models below `output_root(d, out)`.
+
+    The revision's STEP is read only if it committed no lock. Raises `InputError` if git or the revision is missing,
+    or if the revision does not hold a description that can be derived.
+    """
+    file = d.file.parent.resolve() / d.file.name
+    commit = Commit.find(name, file)
+    if not commit.read([file]):
+        raise InputError(f"{shown(d.file)} is not in {name}: the description is new, so there is nothing to compare")
+    root = output_root(d, out)
+    with tempfile.TemporaryDirectory(prefix="openarm-models-") as folder:
+        copy = _Copy(commit, Path(folder).resolve())
+        try:
+            revision = _lay_out(name, copy, file, root)
+        except InputError as error:
+            message = str(error)
+            for prefix in (copy.place(commit.root), shown(copy.place(commit.root))):
+                message = message.replace(f"{prefix}{os.sep}", "")
+            raise InputError("\n".join([f"in the revision {name}: {message}", *copy.notes(name)])) from None
+        yield revision

@@ -1,0 +1,227 @@
+"""From a description and a new CAD file to a tried override, and an account of what differs."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, open_cad_files, selected
+from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.derive.mass.inertia import tensor_distance
+from openarm_pipeline.derive.mass.ownership import claim_parts
+from openarm_pipeline.description import Description, load_description
+from openarm_pipeline.description.schema import FORMAT
+from openarm_pipeline.description.yaml_file import Key
+from openarm_pipeline.geometry import LockedCad, Part, default_lock
+from openarm_pipeline.geometry.locked import is_stale
+from openarm_pipeline.geometry.patterns import within
+from openarm_pipeline.tools.swap.locate import Locator, OldPart
+from openarm_pipeline.tools.swap.override import Swap, override
+from openarm_pipeline.tools.swap.pairing import Match, pair_up
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What the swap does to a link: kilograms gained, metres that its COM moves, and its tensor's relative change."""
+
+    mass: float
+    com: float
+    tensor: float
+
+
+@dataclass(frozen=True)
+class Proposal:
+    description: Description
+    override: Mapping[str, Any]
+    matches: Sequence[Match]
+    new: Sequence[str]
+    """The unmatched paths of the new file, within the part of it that the override reads."""
+    outside: int
+    """How many of its parts the override does not read."""
+    kept: Sequence[Key]
+    """The selectors that stay with the old file, since not all of their parts were found."""
+    warnings: Sequence[str]
+    effects: Mapping[str, Effect]
+    refusal: str | None
+    """Why the override does not build as it is."""
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it builds, with every part that has mass taken from the new file."""
+        return self.refusal is None and not any(key[0] == "parts" for key in self.kept)
+
+    def as_yaml(self, folder: Path) -> str:
+        """The override, for a file in `folder`."""
+        return _as_yaml(self.description, self.override, folder)
+
+
+def propose(
+    d: Description,
+    file: Path,
+    *,
+    cad: str | None = None,
+    only: Sequence[str] = (),
+    links: Sequence[str] = (),
+    progress: Callable[[str], None] | None = None,
+) -> Proposal:
+    """Replace the description's file `cad` with `file`, or its sub-assemblies `only`, for all or some `links`."""
+    name = _chosen_file(d, cad)
+    for link in links:
+        if link not in d.links:
+            raise InputError(unknown("link", link, d.links))
+    file, d = Path(os.path.normpath(file.absolute())), _as_locked(d, name)
+    cads = open_cad_files(d, progress)
+    selections = dict(_selections(d, cads, name))
+    owners = {key: _link_of(d, key) for key in selections if not links or _link_of(d, key) in links}
+    old = [
+        OldPart(part, link, key[0] == "parts")
+        for key, link in owners.items()
+        if "collisions" not in key[2:] and link in cads[name].frames
+        for part in selections[key]
+    ]
+    if not old:
+        raise InputError(f"{' and '.join(links) or 'the description'} takes no part from the CAD file {name!r}")
+    table = LockedCad(file, default_lock(file), only=only, progress=progress).table
+    locator = Locator(d, old, cads[name].frames, table.parts)
+    layout = locator.locate(d.cad[name].saved_at, list(d.cad[name].frames))
+    matches = pair_up(old, table.parts, locator.pairs, locator.motions(layout))
+    became = {match.old: match.new.path for match in matches if match.new}
+    found = {key: [became[part] for part in selections[key]] for key in owners if became.keys() >= set(selections[key])}
+    if not found:
+        raise InputError(
+            f"{file.name}: no link was found in it: none has enough parts of a similar shape in the same arrangement. "
+            "Write `frames` and the selectors by hand; `openarm-models parts` lists the parts"
+        )
+    old_paths, new_paths = [part.path for part in cads[name].locked.table.parts], [part.path for part in table.parts]
+    paths = {key: [part.path for part in parts] for key, parts in selections.items()}
+    swap = Swap(d, name, old_paths, paths, file, only, new_paths, found, layout)
+    blocks = override(swap)
+    read, taken = within(new_paths, swap.scope), set(became.values())
+    warnings = [
+        f"{link} fits as well in {count} other place(s) or turn(s); choose the sub-assembly with --only, or check it"
+        for link, count in layout.rivals.items()
+    ]
+    return Proposal(
+        d,
+        blocks,
+        matches,
+        [new_paths[index] for index in sorted(read) if new_paths[index] not in taken],
+        len(new_paths) - len(read),
+        [key for key in owners if key not in found],
+        [*warnings, *table.notes],
+        *_tried(d, blocks, progress),
+    )
+
+
+def _chosen_file(d: Description, name: str | None) -> str:
+    if name is None and len(d.cad) != 1:
+        choices = f"choose one of {', '.join(d.cad)} with --cad" if d.cad else "`openarm-models init` starts one"
+        raise InputError(f"{d.file.name} has {len(d.cad)} CAD files; {choices}")
+    if name is not None and name not in d.cad:
+        raise InputError(unknown("CAD file", name, d.cad))
+    return name or next(iter(d.cad))
+
+
+def _as_locked(d: Description, name: str) -> Description:
+    """If the old file has been overwritten, the description with its lock standing in for it."""
+    spec = d.cad[name]
+    lock = spec.lock or default_lock(spec.file)
+    if not is_stale(lock, spec.file):
+        return d
+    absent = spec.file.with_name(f"previous-{spec.file.name}")
+    return d.model_copy(update={"cad": d.cad | {name: spec.model_copy(update={"file": absent, "lock": lock})}})
+
+
+def _selections(d: Description, cads: Mapping[str, OpenCad], name: str) -> Iterator[tuple[Key, Sequence[Part]]]:
+    """The parts of each selector that reads the CAD file `name`."""
+    claimed = claim_parts(d, cads)
+    for part, spec in d.parts.items():
+        if spec.select and cad_of(cads, spec).name == name:
+            yield ("parts", part), claimed["parts", part]
+    for link, shapes in d.links.items():
+        for index, visual in enumerate(shapes.visuals):
+            if visual.parts and cad_of(cads, visual.parts).name == name:
+                yield ("links", link, "visuals", index), claimed["links", link, "visuals", index]
+        for index, collision in enumerate(shapes.collisions):
+            if (hull := collision.hull) and hull.select and cad_of(cads, hull).name == name:
+                key = ("links", link, "collisions", index)
+                yield key, selected(d, key, cads[name], hull)
+
+
+def _link_of(d: Description, key: Key) -> str:
+    return next(iter(d.parts[str(key[1])].link)) if key[0] == "parts" else str(key[1])
+
+
+def _tried(
+    d: Description, blocks: Mapping[str, Any], progress: Callable[[str], None] | None
+) -> tuple[dict[str, Effect], str | None]:
+    """Each link's change when the override is read back and its inertials derived, or why that fails."""
+    before = derive(d, progress).bodies
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "override.yaml")
+        draft.write_text(_as_yaml(d, blocks, None), encoding="utf-8")
+        try:
+            after = derive(load_description(draft), progress).bodies
+        except InputError as error:
+            return {}, str(error).replace(f"{folder}{os.sep}", "")
+    inertias = {link: (body.inertia, after[link].inertia) for link, body in before.items() if not body.stated}
+    effects = {
+        link: Effect(new.mass - old.mass, float(np.linalg.norm(new.com - old.com)), tensor_distance(new, old))
+        for link, (old, new) in inertias.items()
+        if old.mass
+    }
+    return effects, None
+
+
+class _Number(str):
+    """A number that the description's reader kept as text, to be written back without quotes."""
+
+    @property
+    def tag(self) -> str:
+        return "tag:yaml.org,2002:" + ("float" if "." in self else "int")
+
+
+def _as_yaml(d: Description, blocks: Mapping[str, Any], folder: Path | None) -> str:
+    yaml, stream = YAML(), io.StringIO()
+    yaml.width = 1 << 16
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.representer.add_representer(type(None), lambda to, _: to.represent_scalar("tag:yaml.org,2002:null", "null"))
+    yaml.representer.add_representer(_Number, lambda to, text: to.represent_scalar(text.tag, str(text)))
+    yaml.dump(_styled({"format": FORMAT, "extends": d.file, **blocks}, folder, ()), stream)
+    return stream.getvalue()
+
+
+def _styled(value: Any, folder: Path | None, key: Key) -> Any:
+    """With paths relative to the folder, and one line for each part, frame and entry of a list."""
+    if isinstance(value, Path):
+        return _relative(value, folder).as_posix()
+    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value):
+        return _Number(value)
+    styled: Any
+    if isinstance(value, dict):
+        styled = CommentedMap({word: _styled(item, folder, (*key, word)) for word, item in value.items()})
+    elif isinstance(value, list):
+        styled = CommentedSeq([_styled(item, folder, (*key, index)) for index, item in enumerate(value)])
+    else:
+        return value
+    if len(key) >= (2 if key[:1] == ("parts",) else 4):
+        styled.fa.set_flow_style()
+    return styled
+
+
+def _relative(path: Path, folder: Path | None) -> Path:
+    """Absolute if it shares nothing with the folder, as on another drive."""
+    if folder is None or path.parts[:2] != folder.parts[:2]:
+        return path
+    return Path(os.path.relpath(path, folder))

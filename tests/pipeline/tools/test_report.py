@@ -1,0 +1,102 @@
+"""What `report` writes, read without a browser."""
+
+import json
+
+import numpy as np
+import pytest
+from lxml import html
+from typer.testing import CliRunner
+
+from openarm_pipeline import InputError
+from openarm_pipeline.base.spatial import Pose, SpatialInertia
+from openarm_pipeline.cli.app import app
+from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.description import load_description
+from openarm_pipeline.tools.report import report
+from openarm_pipeline.tools.report.charts import force_curves, jacobian_curves
+from openarm_pipeline.tools.report.flow import connected, part_flows
+from openarm_pipeline.tools.report.scene import inertia_box
+from support.hand_kept import two_link_arm
+from support.projects import OPENARM, commit_all, edit
+from support.reports import NASTY, weighed_arm
+
+
+@pytest.fixture(scope="module")
+def openarm():
+    return derive(load_description(OPENARM))
+
+
+def test_an_inertia_box_is_the_box_that_was_weighed():
+    sides, X = np.array([0.3, 0.1, 0.02]), Pose.from_xyz_rpy((1, 2, 3), (0.3, -1.1, 2))
+    solid = SpatialInertia(5, [0, 0, 0], np.diag(5 / 12 * (sides @ sides - sides**2))).transformed(X)
+    pose, size = inertia_box(solid)
+    np.testing.assert_allclose([size, pose.position], [sides, X.position], atol=1e-12)
+    np.testing.assert_allclose(abs(pose.rotation.T @ X.rotation), np.eye(3), atol=1e-9)
+    assert np.linalg.det(pose.rotation) > 0
+
+
+def test_the_flow_conserves_mass_and_counts_nested_weighings_once(openarm):
+    flows = part_flows(openarm)
+    for flow in flows:
+        assert [sum(flow.sources.values()), sum(flow.bodies.values())] == pytest.approx([flow.mass] * 2)
+    drawn = {row.name: sum(f.sources.get(i, 0) for f in flows) * 1e3 for i, row in enumerate(openarm.weighings)}
+    nested = {"Mechanism": 181 - 48, "Gripper": 312 - 181 - 64}
+    assert drawn == pytest.approx({"Bracket": 94, "Rail support": 64, "Rail": 48, **nested})
+    groups = [{body for flow in group for body in flow.bodies} for group in connected(flows)]
+    assert groups == [{"link7"}, {"hand", "left_finger", "right_finger"}, {"body_link0"}]
+
+
+def test_the_curves_meet_the_published_figures(openarm):
+    (peak, rated, limit), (jacobian, _) = force_curves(openarm.gripper), jacobian_curves(openarm.gripper)
+    assert peak.values[0] == pytest.approx(221.758 / 2, abs=1e-3)
+    assert [peak.values.min(), rated.values.min(), *set(limit.values)] == pytest.approx([75.376, 32.305, 75.375], 1e-4)
+    assert [jacobian.values.min(), jacobian.values.max()] == pytest.approx([31.566, 46.434], 1e-4)
+    assert jacobian.travel[[0, -1]].tolist() == [0, 44]
+
+
+def test_a_robot_without_gripper_weighings_or_meshes_gets_a_page_that_names_no_other_file(tmp_path):
+    description = two_link_arm(tmp_path)
+    result = report(description, tmp_path)
+    page = html.parse(result.path)
+    assert result.passed and result.path == tmp_path / "report.html"
+    assert page.xpath("//section/@id") == ["robot", "masses", "validation"]
+    assert page.xpath("//@src | //@href") == ["data:,", "#robot", "#masses", "#validation"]
+    assert len(page.xpath("//section[@id='validation']//tbody/tr")) == len(result.validation.checks) > 0
+    assert "three.js authors" in page.xpath("string(//script[last()])")
+    first = result.path.read_bytes()
+    assert report(description, result.path).path.read_bytes() == first and str(tmp_path).encode() not in first
+
+
+def test_users_text_stays_text_also_against_a_revision(tmp_path):
+    description = weighed_arm(tmp_path, NASTY)
+    commit_all(tmp_path)
+    edit(tmp_path / "weighings.csv", ",120,", ",130,")
+    page = html.parse(report(description, tmp_path, revision="HEAD", models=tmp_path).path)
+    assert len(page.xpath("//script")) == 2 and not page.xpath("//img | //comment() | //main//a | //em")
+    for place in ("//header", "//section[@id='changes']//table", "//svg", "//section[@id='masses']//table"):
+        assert NASTY in page.xpath(f"string({place})")
+    assert "120 → 130 g" in page.xpath("string(//section[@id='changes'])")
+    [variant] = json.loads(page.xpath("string(//script[@id='robots'])"))["variants"]
+    masses = [link["mass"] for side in ("old", "new") for link in variant[side] if link["changed"]]
+    assert masses == pytest.approx([0.22, 0.23])
+
+
+def test_a_failed_check_is_on_the_page_and_in_the_exit_code(tmp_path):
+    description = two_link_arm(tmp_path)
+    blocks = json.loads(description.read_text())
+    # They overlap at rest only: a pair that touches at every pose would be excluded, and pass.
+    blocks["links"]["base"]["collisions"] = [{"box": [0.05, 0.05, 0.05], "xyz": [0.4, 0, 0.1]}]
+    blocks["links"]["lower"]["collisions"] = [{"box": [0.05, 0.05, 0.05], "xyz": [0.1, 0, 0]}]
+    description.write_text(json.dumps(blocks))
+    run = CliRunner().invoke(app, ["report", "-d", str(description), "--out", str(tmp_path / "a/b.html"), "--json"])
+    assert run.exit_code == 1 and not json.loads(run.stdout)["passed"]
+    first = html.parse(tmp_path / "a/b.html").xpath("string(//section[@id='validation']//tbody/tr)")
+    assert "FAIL" in first and "no contact at rest" in first
+
+
+def test_only_an_earlier_report_is_replaced(tmp_path):
+    description = two_link_arm(tmp_path)
+    before = description.read_bytes()
+    with pytest.raises(InputError, match="is not an earlier report"):
+        report(description, description)
+    assert description.read_bytes() == before

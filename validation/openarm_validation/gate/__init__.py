@@ -1,0 +1,1 @@
+"""The checks that every build passes before it replaces a file."""

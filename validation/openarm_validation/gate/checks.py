@@ -1,0 +1,113 @@
+"""The checks that every build passes before it replaces a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from openarm_validation.comparison import Settings, compare_models
+from openarm_validation.gate.claims import LIMIT, claimed_names, reflection, saturation, total_mass
+from openarm_validation.linting.lint import resting_overlaps, run_findings
+from openarm_validation.linting.rules import static_findings
+from openarm_validation.model.contacts import NoContacts
+from openarm_validation.model.driven_run import STEPS, driven_run
+from openarm_validation.model.engines import MujocoEngine
+from openarm_validation.model.robot import Model
+from openarm_validation.readers import read_model
+from openarm_validation.readers.manifest import Manifest, Variant, read_manifest
+from openarm_validation.results.values import Check, Finding, GateReport, cause_lines
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.wording import counted, millimetres
+
+__all__ = ["Check", "GateReport", "check_models"]
+
+_EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True)
+
+
+def check_models(manifest_path: Path) -> GateReport:
+    """Check each model that a `robot.json` names. A faulty model fails a check; a bad manifest is an `InputError`."""
+    manifest_path = Path(manifest_path)
+    manifest, folder = read_manifest(manifest_path), manifest_path.parent
+    checks = [
+        c for name, variant in manifest.variants.items() for c in _variant_checks(name, variant, manifest, folder)
+    ]
+    others = [manifest.scene, *(variant.exact_mjcf for variant in manifest.variants.values())]
+    others.append(manifest.gripper.exact.mjcf if manifest.gripper and manifest.gripper.exact else None)
+    for file in dict.fromkeys(filter(None, others)):
+        model = _read(folder / file, None, "MJCF")
+        checks += [_lint(f"{Path(file).name}: lint", model), _run(f"{Path(file).name}: driven run", model)]
+    return GateReport(tuple(checks))
+
+
+def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Path) -> Iterator[Check]:
+    mjcf = _read(folder / variant.mjcf, None, "MJCF")
+    urdf = _read(folder / variant.urdf, folder / variant.srdf, "URDF")
+    yield _lint(f"{name}: lint MJCF", mjcf)
+    yield _lint(f"{name}: lint URDF", urdf)
+    yield _agreement(f"{name}: URDF = MJCF", urdf, mjcf)
+    yield _run(f"{name}: driven run", mjcf)
+    if not isinstance(mjcf.engine, MujocoEngine) or urdf.engine is None:
+        return  # lint has failed, and says why
+    yield total_mass(f"{name}: total mass", variant, urdf, mjcf)
+    yield _rest(f"{name}: no contact at rest", mjcf)
+    if not (names := claimed_names(f"{name}: names in robot.json", variant, mjcf)).passed:
+        yield names
+        return
+    hands = [arm.hand for arm in variant.arms.values() if arm.hand]
+    if hands and manifest.gripper:
+        yield saturation(f"{name}: grip force", hands, manifest.gripper.force_limit, mjcf, mjcf.engine)
+    if variant.mirrors:
+        yield reflection(f"{name}: reflection", variant.mirrors, mjcf, mjcf.engine)
+
+
+def _read(path: Path, srdf: Path | None, expected: str) -> Model:
+    try:
+        model = read_model(path, srdf=srdf)
+        if model.format == expected:
+            return model
+        reason = f"{path}: is {model.format}, not {expected}"
+    except InputError as error:
+        reason = str(error)
+    return Model(path, "URDF" if expected == "URDF" else "MJCF", findings=(Finding("error", "structure", "", reason),))
+
+
+def _lint(name: str, model: Model) -> Check:
+    findings = sorted(static_findings(model), key=lambda finding: finding.severity != "error")
+    errors = sum(finding.severity == "error" for finding in findings)
+    summary = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')} in {model.path.name}"
+    return Check(name, not errors, errors, 0, "\n".join([summary, *(f"{f.severity}: {f}" for f in findings)]))
+
+
+def _agreement(name: str, urdf: Model, mjcf: Model) -> Check:
+    comparison = compare_models(urdf, mjcf, _EXACT)
+    worst = max((m for m in comparison.measures if m.unit), key=lambda m: m.value / m.limit, default=None)
+    if worst is None or urdf.engine is None or mjcf.engine is None:
+        return Check(
+            name, False, None, LIMIT, "\n".join(["the dynamics cannot be compared", *cause_lines(comparison.causes)])
+        )
+    summary = f"largest at {comparison.poses} poses: {worst.name} ({worst.unit}) at {worst.where}"
+    # Contacts that could not be found are not a difference, but the reader should know.
+    skipped = [f"not compared: {entry}" for entry in comparison.not_compared if entry.startswith("contacts:")]
+    causes = ["causes, URDF against MJCF:", *cause_lines(comparison.causes)] if comparison.causes else []
+    passed = comparison.passed and all(measure.passed for measure in comparison.measures)
+    return Check(name, passed, worst.value, worst.limit, "\n".join([summary, *causes, *skipped]))
+
+
+def _run(name: str, model: Model) -> Check:
+    """The value is the number of steps that were not made."""
+    if not isinstance(model.engine, MujocoEngine):
+        return Check(name, False, None, 0, "MuJoCo cannot load the file")
+    run = driven_run(model, model.engine)
+    moved = sum(distance > 1e-6 for distance in run.moved.values())
+    summary = f"{run.steps} of {STEPS} steps, {moved} of {counted(len(run.moved), 'joint')} moved"
+    findings = [f"{finding.severity}: {finding}" for finding in run_findings(model, run)]
+    return Check(name, not run.failure, STEPS - run.steps, 0, "\n".join([summary, *findings]))
+
+
+def _rest(name: str, mjcf: Model) -> Check:
+    """The value is the deepest overlap, in metres. The MJCF decides; the URDF's shapes and excludes equal its own."""
+    try:
+        found = resting_overlaps(mjcf)
+    except NoContacts as reason:
+        return Check(name, False, None, 0, f"cannot be checked: {reason}")
+    lines = [f"{a} overlaps {b} by {millimetres(depth)} at {pose}" for (pose, (a, b)), depth in found.items()]
+    poses = "the zero pose and the key home" if "home" in mjcf.keys else "the zero pose"
+    return Check(name, not found, max(found.values(), default=0.0), 0, "\n".join([f"at {poses}", *lines]))

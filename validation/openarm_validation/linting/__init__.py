@@ -1,0 +1,1 @@
+"""`lint`: is this one file a physically sound robot?"""

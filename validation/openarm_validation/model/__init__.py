@@ -1,0 +1,1 @@
+"""One robot as a value, its kinematics and shapes, and the engines that evaluate it."""

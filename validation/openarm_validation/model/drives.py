@@ -1,0 +1,132 @@
+"""What couplings and actuators amount to, however a file words them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from openarm_validation.model.robot import Actuator, Coupling, Model, Range
+from openarm_validation.text.wording import against, figure
+
+_LEFT = re.compile(r"(?<![a-z])left|Left|LEFT")
+
+
+@dataclass(frozen=True)
+class Tie:
+    """q = multiplier · q_root + offset, where `root` stands for all joints that linear couplings tie together."""
+
+    root: str
+    multiplier: float = 1.0
+    offset: float = 0.0
+
+
+def is_linear(coupling: Coupling) -> bool:
+    return len(coupling.polynomial) == 2 and coupling.polynomial[1] != 0
+
+
+def ties(model: Model) -> dict[str, Tie]:
+    """Each joint against the first of its set, so that it does not matter which one a file makes the leader."""
+    neighbours: dict[str, list[tuple[str, float, float]]] = {name: [] for name in model.joints}
+    for coupling in model.couplings:
+        if is_linear(coupling) and coupling.leader in neighbours and coupling.follower in neighbours:
+            offset, multiplier = coupling.polynomial
+            neighbours[coupling.leader].append((coupling.follower, multiplier, offset))
+            neighbours[coupling.follower].append((coupling.leader, 1 / multiplier, -offset / multiplier))
+    found: dict[str, Tie] = {}
+    for root in neighbours:
+        waiting = [(root, Tie(root))]
+        while waiting:
+            name, tie = waiting.pop()
+            if name not in found:
+                found[name] = tie
+                waiting += [(n, Tie(root, m * tie.multiplier, m * tie.offset + c)) for n, m, c in neighbours[name]]
+    return found
+
+
+def actuators_by_joint(model: Model) -> dict[str, list[Actuator]]:
+    found: dict[str, list[Actuator]] = {name: [] for name in model.joints}
+    for actuator in model.actuators:
+        for name in actuator.gears:
+            found[name].append(actuator)
+    return found
+
+
+def efforts(model: Model) -> dict[str, Range | None]:
+    """The least and most force on each joint; None where the file states no limit and has no actuator.
+
+    A joint with an actuator to itself gets that actuator's force. A joint that shares one, through a tendon or a
+    coupling, gets the force along the whole coupled motion: this is what URDF's effort means for a mimic pair.
+    """
+    tie, direct = ties(model), actuators_by_joint(model)
+    shared: dict[str, dict[str, Actuator]] = {}
+    for name, actuators in direct.items():
+        shared.setdefault(tie[name].root, {}).update((actuator.name, actuator) for actuator in actuators)
+    found: dict[str, Range | None] = {}
+    for name, joint in model.joints.items():
+        own = direct[name] and all(len(actuator.gears) == 1 for actuator in direct[name])
+        forces = []
+        for actuator in direct[name] if own else shared[tie[name].root].values():
+            gear = sum(g * tie[n].multiplier for n, g in actuator.gears.items() if tie[n].root == tie[name].root)
+            if gear:
+                forces.append(np.sort(np.multiply(actuator.force, gear / tie[name].multiplier)))
+        found[name] = joint.effort
+        if forces:
+            low, high = np.clip(np.sum(forces, axis=0), *(joint.effort or (None, None)))
+            found[name] = (float(low), float(high))
+    return found
+
+
+def close(a: float | tuple[float, ...], b: float | tuple[float, ...], tolerance: float, scale: float = 0.0) -> bool:
+    """Equal within `tolerance` of the larger of the two, or of `scale` if that is larger. Infinities must be equal."""
+    first, second = (value if isinstance(value, tuple) else (value,) for value in (a, b))
+    if first == second:
+        return True
+    limit = tolerance * max([scale, *(abs(value) for value in (*first, *second) if abs(value) < np.inf)])
+    return len(first) == len(second) and all(x == y or abs(x - y) <= limit for x, y in zip(first, second, strict=True))
+
+
+def reversed_range(bounds: Range) -> Range:
+    return -bounds[1], -bounds[0]
+
+
+def actuator_difference(a: Actuator, b: Actuator, tolerance: float, signs: tuple[int, ...] = (1,)) -> str:
+    """How two actuators differ, or nothing. `signs` are the directions that B's joint may have against A's."""
+    if a.kind != b.kind:
+        return f"a {a.kind} against a {b.kind}"
+    gears_a, gears_b = (tuple(sorted(map(abs, each.gears.values()))) for each in (a, b))
+    figures = (("kp", a.kp, b.kp), ("kv", a.kv, b.kv), ("gain", a.gain, b.gain), ("gear", gears_a, gears_b))
+    for label, first, second in figures:
+        if not close(first, second, tolerance):
+            return f"{label} {against(first, second)}"
+    for label, mine, theirs in (("force range", a.force, b.force), ("control range", a.control, b.control)):
+        if not any(close(mine, theirs if sign > 0 else reversed_range(theirs), tolerance) for sign in signs):
+            mirrored = ", which should be its mirror image" if signs == (-1,) else ""
+            return f"{label} {figure(mine, 12)} against {figure(theirs, 12)}{mirrored}"
+    return ""
+
+
+def drive_difference(a: list[Actuator], b: list[Actuator], tolerance: float, signs: tuple[int, ...] = (1,)) -> str:
+    """How the actuators of two joints differ, or nothing."""
+    if len(a) != len(b):
+        return " against ".join(" and ".join(f"a {x.kind}" for x in side) or "no actuator" for side in (a, b))
+    ordered = (sorted(side, key=lambda actuator: (actuator.kind, actuator.gain)) for side in (a, b))
+    differences = (actuator_difference(x, y, tolerance, signs) for x, y in zip(*ordered, strict=True))
+    return next(filter(None, differences), "")
+
+
+def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, str]]:
+    """Joints whose names differ only by left and right but whose actuators differ: left, right, and how."""
+    driven: Mapping[str, list[Actuator]] = actuators_by_joint(model)
+    for name in driven:
+        if side := _LEFT.search(name):
+            right = {"left": "right", "Left": "Right", "LEFT": "RIGHT"}[side[0]]
+            twin = name[: side.start()] + right + name[side.end() :]
+            # One actuator often serves a left and a right finger through a coupling.
+            coupled = any({name, twin} == {coupling.follower, coupling.leader} for coupling in model.couplings)
+            if (
+                twin in driven
+                and not coupled
+                and (how := drive_difference(driven[name], driven[twin], tolerance, (1, -1)))
+            ):
+                yield name, twin, how

@@ -1,0 +1,166 @@
+"""`robot.json`: what URDF and MJCF cannot say about a robot, and the checks and trials need. All in SI."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from openarm_validation.text.errors import InputError, unknown
+
+Point2 = tuple[float, float]
+
+
+class _Record(BaseModel):
+    # Unknown keys are allowed: a later release may add some without a new format number.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Drive(_Record):
+    """One actuated joint of an arm, with its motor's ratings at the joint."""
+
+    joint: str
+    actuator: str
+    motor: str
+    rated_torque: float
+    peak_torque: float
+    speed: float
+
+
+class Hand(_Record):
+    """The names of one placed gripper. `joints`, `fingers` and `pads` have one entry for each finger."""
+
+    link: str
+    actuator: str
+    joints: tuple[str, str]
+    fingers: tuple[str, str]
+    pads: tuple[tuple[str, ...], tuple[str, ...]]
+
+
+class Arm(_Record):
+    """One placed chain. `drives` runs from base to tip and leaves out the fingers."""
+
+    base: str
+    drives: tuple[Drive, ...]
+    tcp: str | None = None
+    hand: Hand | None = None
+
+
+class Base(_Record):
+    """What the robot stands on: a convex polygon and bolt positions, in the XY plane of `link`."""
+
+    link: str
+    footprint: tuple[Point2, ...]
+    bolts: tuple[Point2, ...] = ()
+
+
+class LinkPair(_Record):
+    """The same link on two arms: mirror images in their own frames if `mirrored`, else identical parts."""
+
+    original: str
+    image: str
+    mirrored: bool
+
+
+class JointPair(_Record):
+    """The same joint on two arms; q_image = sign · q_original gives the mirrored pose."""
+
+    original: str
+    image: str
+    sign: Literal[-1, 1]
+
+
+class Mirror(_Record):
+    """Two arms that mirror each other by flipping the coordinate `axis`; `tcps` then mirror in the world too."""
+
+    axis: Literal["x", "y", "z"]
+    links: tuple[LinkPair, ...]
+    joints: tuple[JointPair, ...]
+    tcps: tuple[str, str] | None = None
+
+
+class Variant(_Record):
+    """One robot in both formats. Paths are relative to `robot.json`."""
+
+    mjcf: str
+    urdf: str
+    srdf: str
+    exact_mjcf: str | None = None  # the same robot with closed-loop grippers, where the description asks for it
+    mass: float
+    home: dict[str, float]
+    arms: dict[str, Arm]
+    base: Base | None = None
+    mirrors: tuple[Mirror, ...] = ()
+
+
+class ExactGripper(_Record):
+    """The gripper alone, fixed to the world, with its crank, rods and closed loops.
+
+    `hand.actuator` is a torque motor on `crank_joint`. The key `reference` holds the reference opening.
+    """
+
+    mjcf: str
+    hand: Hand
+    crank: str
+    crank_joint: str
+    rods: tuple[str, str]
+    rod_joints: tuple[str, str]
+
+
+class Gripper(_Record):
+    """A crank-slider gripper: y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²), q = y − (open_pivot − stroke).
+
+    `kp`, `kv`, `armature`, `force_limit` and `speed_limit` are rounded as the models have them.
+    """
+
+    crank: float
+    rod: float
+    offset: float
+    open_pivot: float
+    stroke: float
+    reference: float
+    motor_travel: float
+    motor_inertia: float
+    rated_torque: float
+    peak_torque: float
+    gear_ratio: float
+    min_jacobian: float
+    max_jacobian: float
+    kp: float
+    kv: float
+    armature: float
+    force_limit: float
+    speed_limit: float
+    exact: ExactGripper | None = None
+
+
+class Payload(_Record):
+    """The maker's figures, to set beside computed ones."""
+
+    rated: float
+    peak: float
+    includes_end_effector: bool = False
+
+
+class Manifest(_Record):
+    format: Literal[1]
+    name: str
+    scene: str
+    scene_variant: str
+    variants: dict[str, Variant]
+    gripper: Gripper | None = None
+    payload: Payload | None = None
+
+    def variant(self, name: str) -> Variant:
+        if name not in self.variants:
+            raise InputError(unknown("variant", name, self.variants))
+        return self.variants[name]
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; `openarm-models build` writes this file") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None

@@ -1,0 +1,1 @@
+"""What the checks return, and how it prints."""

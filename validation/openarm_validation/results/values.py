@@ -1,0 +1,190 @@
+"""What `lint`, `compare` and the build's gate return, and how each prints."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from openarm_validation.text.wording import counted, listed, printable
+
+JSON_FORMAT = 1
+# Six printed digits are off by up to 5e-6 in each file, and an angle such as 3.14159 by as much in radians.
+DEFAULT_TOLERANCE = 2e-5
+DEFAULT_POSES = 100
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing wrong or doubtful in one file. `rule` is a stable name; `subject` is a link, joint or mesh."""
+
+    severity: Literal["error", "warning"]
+    rule: str
+    subject: str
+    message: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.message}" if self.subject else self.message
+
+
+@dataclass(frozen=True)
+class LintReport:
+    path: str
+    findings: tuple[Finding, ...]
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")
+
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "warning")
+
+    @property
+    def passed(self) -> bool:
+        return not self.errors
+
+    def as_text(self) -> str:
+        lines = [f"{self.path}{f':{f.line}' if f.line else ''}: {f.severity}: {f} [{f.rule}]" for f in self.findings]
+        tally = f"{counted(len(self.errors), 'error')}, {counted(len(self.warnings), 'warning')}"
+        return printable("\n".join([*lines, f"{self.path}: {tally if self.findings else 'sound'}"]))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"passed": self.passed, **asdict(self)}
+
+    def as_json(self) -> str:
+        return to_json(self.as_dict())
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One difference, where it starts. `effect` has no unit and only ranks causes; `kind` is a stable name."""
+
+    kind: str
+    subject: str
+    message: str
+    effect: float
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The largest difference in one quantity, over all poses, and the place where it occurs."""
+
+    name: str
+    value: float
+    limit: float
+    unit: str
+    where: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.value <= self.limit  # false for NaN
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Whether `a` and `b` are one robot. Only `causes` decide; every pair of figures reads "A against B"."""
+
+    a: str
+    b: str
+    poses: int
+    causes: tuple[Cause, ...]
+    measures: tuple[Measure, ...] = ()
+    unmatched: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    not_compared: tuple[str, ...] = ()
+    unsound: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.causes
+
+    def as_text(self) -> str:
+        verdict = "The same robot." if self.passed else f"Not the same robot: {counted(len(self.causes), 'cause')}."
+        lines = [f"A: {self.a}", f"B: {self.b}", verdict]
+        measures = [
+            f"{m.name:<23}{m.value:>9.3g} {m.unit:<6}" + ("ok" if m.passed else f"over {m.limit:.2g}, at {m.where}")
+            for m in self.measures
+        ]
+        for title, entries in (
+            ("Causes, largest effect first (A against B)", cause_lines(self.causes)),
+            ("Unsound in itself", self.unsound),
+            ("Unmatched", self.unmatched),
+            ("Written differently, to no effect", self.notes),
+            (f"Largest differences at {counted(self.poses, 'pose')}", measures),
+            ("Not compared", self.not_compared),
+        ):
+            if entries:
+                lines += ["", f"{title}:", *(f"  {entry}" for entry in entries)]
+        return printable("\n".join(lines))
+
+    def as_dict(self) -> dict[str, Any]:
+        measures = [{**asdict(measure), "passed": measure.passed} for measure in self.measures]
+        return {"passed": self.passed, **asdict(self), "measures": measures}
+
+    def as_json(self) -> str:
+        return to_json(self.as_dict())
+
+
+@dataclass(frozen=True)
+class Check:
+    """One check of the gate. `value` is what was measured (None if it could not be); `detail` may have many lines."""
+
+    name: str
+    passed: bool
+    value: float | None
+    limit: float
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class GateReport:
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    def as_text(self) -> str:
+        width = max((len(check.name) for check in self.checks), default=0)
+        lines = []
+        for check in self.checks:
+            first, *rest = check.detail.splitlines() or [""]
+            value = "-" if check.value is None else f"{check.value:.2g}"
+            status = "ok  " if check.passed else "FAIL"
+            lines.append(f"{status} {check.name:<{width}} {value:>8} (limit {check.limit:.2g})  {first}".rstrip())
+            lines += [f"       {line}" for line in rest]
+        failed = sum(not check.passed for check in self.checks)
+        total = counted(len(self.checks), "check")
+        return printable("\n".join([*lines, f"{failed} of {total} failed" if failed else f"{total} passed"]))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"passed": self.passed, **asdict(self)}
+
+    def as_json(self) -> str:
+        return to_json(self.as_dict())
+
+
+def cause_lines(causes: Iterable[Cause]) -> list[str]:
+    """Numbered causes; those that say the same of several subjects share a line."""
+    subjects: dict[str, list[str]] = {}
+    for cause in causes:
+        subjects.setdefault(cause.message, []).append(cause.subject)
+    return [f"{n}. {listed(names)}: {message}" for n, (message, names) in enumerate(subjects.items(), 1)]
+
+
+def to_json(document: dict[str, Any]) -> str:
+    return json.dumps(_finite({"format": JSON_FORMAT, **document}), indent=2, allow_nan=False)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity: they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,1 @@
+"""Errors, wording, tables, XML and JSON, for both packages. No maths belongs here."""

@@ -1,0 +1,60 @@
+"""Reading XML that somebody else wrote: no entities, no network, bounded size."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeAlias
+from xml.parsers import expat
+
+from lxml import etree
+
+from openarm_validation.text.errors import InputError
+
+Element: TypeAlias = Any  # lxml ships no types
+
+MOST_BYTES = 64 * 2**20
+# Against the standard, but common in robot files and accepted by every engine: <gazebo:tag> without xmlns, <!-- -- -->.
+_TOLERATED = (etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE, etree.ErrorTypes.ERR_HYPHEN_IN_COMMENT)
+
+
+def load_xml(path: Path) -> Element:
+    """The root element, with comments and line numbers kept."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device may never end
+            raise InputError(f"{path}: not a regular file")
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MiB, which no robot description is")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    try:
+        root = _parse(content)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: not well-formed XML: {error.msg}") from None
+    except expat.ExpatError as error:
+        raise InputError(f"{path}:{error.lineno}: not well-formed XML: {expat.ErrorString(error.code)}") from None
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and (names := [entity.name for entity in declarations.iterentities()]):
+        raise InputError(f"{path}: declares the XML entity {names[0]!r}; engines expand none, so write its value out")
+    return root
+
+
+def _parse(content: bytes) -> Element:
+    options = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
+    try:
+        return etree.fromstring(content, etree.XMLParser(**options))
+    except etree.XMLSyntaxError as error:
+        if error.code not in _TOLERATED or b"<!ENTITY" in content:
+            raise
+    # lxml recovers from anything and reports only its first hundred errors, so a parser that knows no namespaces
+    # first proves that nothing else is wrong.
+    plain = re.sub(rb"(?s)(?<=<!--).*?(?=-->|\Z)", lambda comment: comment[0].replace(b"-", b" "), content)
+    expat.ParserCreate().Parse(plain, True)
+    return etree.fromstring(content, etree.XMLParser(recover=True, **options))
+
+
+def is_file(path: Path) -> bool:
+    """`Path.is_file`, for names that the system may refuse, such as ones too long."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
