@@ -1,14 +1,13 @@
 """What `lint`, `compare` and the build's gate return, and how each prints."""
 
-import json
-import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
+from openarm_validation.text.json_output import JsonResult
+from openarm_validation.text.json_output import to_json as to_json
 from openarm_validation.text.wording import counted, listed, printable
 
-JSON_FORMAT = 1
 # Six printed digits are off by up to 5e-6 in each file, and an angle such as 3.14159 by as much in radians.
 DEFAULT_TOLERANCE = 2e-5
 DEFAULT_POSES = 100
@@ -29,7 +28,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class LintReport:
+class LintReport(JsonResult):
     path: str
     findings: tuple[Finding, ...]
 
@@ -50,12 +49,6 @@ class LintReport:
         tally = f"{counted(len(self.errors), 'error')}, {counted(len(self.warnings), 'warning')}"
         return printable("\n".join([*lines, f"{self.path}: {tally if self.findings else 'sound'}"]))
 
-    def as_dict(self) -> dict[str, Any]:
-        return {"passed": self.passed, **asdict(self)}
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())
-
 
 @dataclass(frozen=True)
 class Cause:
@@ -71,8 +64,8 @@ class Cause:
 
 
 @dataclass(frozen=True)
-class Measure:
-    """The largest difference in one quantity, over all poses, and the place where it occurs."""
+class Measure(JsonResult):
+    """A measured value, its limit, and the place where it occurs. A value that is not a number fails."""
 
     name: str
     value: float
@@ -82,11 +75,11 @@ class Measure:
 
     @property
     def passed(self) -> bool:
-        return self.value <= self.limit  # false for NaN
+        return self.value <= self.limit
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(JsonResult):
     """Whether `a` and `b` are one robot. Only `causes` decide; every pair of figures reads "A against B"."""
 
     a: str
@@ -123,11 +116,7 @@ class Comparison:
         return printable("\n".join(lines))
 
     def as_dict(self) -> dict[str, Any]:
-        measures = [{**asdict(measure), "passed": measure.passed} for measure in self.measures]
-        return {"passed": self.passed, **asdict(self), "measures": measures}
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())
+        return super().as_dict() | {"measures": [measure.as_dict() for measure in self.measures]}
 
 
 @dataclass(frozen=True)
@@ -142,7 +131,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class GateReport:
+class GateReport(JsonResult):
     checks: tuple[Check, ...]
 
     @property
@@ -162,12 +151,6 @@ class GateReport:
         total = counted(len(self.checks), "check")
         return printable("\n".join([*lines, f"{failed} of {total} failed" if failed else f"{total} passed"]))
 
-    def as_dict(self) -> dict[str, Any]:
-        return {"passed": self.passed, **asdict(self)}
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())
-
 
 def cause_lines(causes: Iterable[Cause]) -> list[str]:
     """Numbered causes; those that say the same of several subjects share a line."""
@@ -175,16 +158,3 @@ def cause_lines(causes: Iterable[Cause]) -> list[str]:
     for cause in causes:
         subjects.setdefault(cause.message, []).append(cause.subject)
     return [f"{n}. {listed(names)}: {message}" for n, (message, names) in enumerate(subjects.items(), 1)]
-
-
-def to_json(document: dict[str, Any]) -> str:
-    return json.dumps(_finite({"format": JSON_FORMAT, **document}), indent=2, allow_nan=False)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity: they become null."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
