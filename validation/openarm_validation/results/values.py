@@ -72,10 +72,24 @@ class Measure(JsonResult):
     limit: float
     unit: str
     where: str = ""
+    relation: Literal["at most", "at least"] = "at most"
 
     @property
     def passed(self) -> bool:
-        return self.value <= self.limit
+        return bool(self.value <= self.limit if self.relation == "at most" else self.value >= self.limit)
+
+    def as_text(self) -> str:
+        unit = f" {self.unit}" if self.unit else ""
+        status = "ok  " if self.passed else "FAIL"
+        return f"{status} {self.name}: {self.value:.6g}{unit} ({self.relation} {self.limit:.6g}{unit})"
+
+
+def at_most(name: str, value: float, limit: float, unit: str = "") -> Measure:
+    return Measure(name, value, limit, unit)
+
+
+def at_least(name: str, value: float, limit: float, unit: str = "") -> Measure:
+    return Measure(name, value, limit, unit, relation="at least")
 
 
 @dataclass(frozen=True)
