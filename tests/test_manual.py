@@ -28,7 +28,7 @@ def text_of(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=name_of)
 def test_a_pages_commands_run_in_a_fresh_copy(page, tmp_path):
-    copy, tools, scratch = committed_copy(tmp_path / "copy"), tmp_path / "tools", tmp_path / "scratch"
+    copy, tools, scratch = committed_copy(tmp_path / "copy", frozen=True), tmp_path / "tools", tmp_path / "scratch"
     (copy / ".venv").symlink_to(sys.prefix)
     tools.mkdir()
     scratch.mkdir()

@@ -1,4 +1,4 @@
-"""Trials run as their user runs them, on the committed models or on spoiled copies."""
+"""Trials run as their user runs them, on the frozen OpenArm's models or on faulty copies."""
 
 import functools
 import json
@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typer.testing import CliRunner
 
 from openarm_pipeline.cli.app import app
-from support.projects import CHECKOUT
+from support.projects import built_openarm
 
-MODELS = CHECKOUT / "mjcf/openarm_v1"
 SINGLE = ("--variant", "openarm")
 LEFT = ("--variant", "openarm_bimanual", "--arm", "left")
 
@@ -37,8 +36,9 @@ class Outcome:
 
 
 @functools.cache
-def trial(*arguments, robot=MODELS):
-    where = ["--robot", robot] if robot else []
+def trial(*arguments, robot="mjcf/openarm_v1"):
+    """`robot` is absolute, or within the frozen OpenArm's project. With None, the command gets no `--robot`."""
+    where = ["--robot", built_openarm() / robot] if robot else []
     run = CliRunner().invoke(app, list(map(str, ["trial", *arguments, *where, "--json"])), catch_exceptions=False)
     outcome = Outcome(json.loads(run.stdout))
     assert run.exit_code == bool(outcome.failures)
@@ -48,7 +48,7 @@ def trial(*arguments, robot=MODELS):
 def spoiled(folder, *changes, file="openarm.xml"):
     """A copy of the models with each (old, new) replaced throughout one file. Returns the folder of robot.json."""
     for name in ("mjcf", "urdf"):
-        shutil.copytree(CHECKOUT / name, folder / name)
+        shutil.copytree(built_openarm() / name, folder / name)
     path = folder / "mjcf/openarm_v1" / file
     text = path.read_text(encoding="utf-8")
     for old, new in changes:
@@ -59,6 +59,6 @@ def spoiled(folder, *changes, file="openarm.xml"):
 
 
 def extra_mass(body, mass):
-    """The change that hides a small lump in an MJCF body."""
+    """The change that hides a small mass in an MJCF body."""
     start = f'<geom name="{body}_collision_0"'
     return start, f'<body><inertial pos="0 0 0" mass="{mass}" diaginertia="1e-6 1e-6 1e-6"/></body>{start}'

@@ -1,4 +1,4 @@
-"""The OpenArm's figures against the published ones, and its committed models as engines read them."""
+"""The frozen OpenArm's figures against the published ones, and its models as engines read them."""
 
 import math
 import re
@@ -18,7 +18,7 @@ from openarm_pipeline.description import load_description
 from openarm_pipeline.model.robots import make_variants
 from openarm_pipeline.model.statics import gravity_torques, sample_poses
 from support.bench import mujoco_inertial
-from support.projects import CHECKOUT, OPENARM, emit, extend_openarm, snapshot
+from support.projects import OPENARM, built_openarm, emit, extend_openarm, openarm_model
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def openarm():
 
 @pytest.fixture(scope="module")
 def bimanual():
-    return mujoco.MjModel.from_xml_path(str(model_path("openarm_bimanual")))
+    return mujoco.MjModel.from_xml_path(str(openarm_model("openarm_bimanual.xml")))
 
 
 def printed(value, text):
@@ -107,7 +107,7 @@ def test_symmetrizing_about_the_com_is_the_mean_with_the_mirrored_tensor(openarm
 
 def test_our_statics_agree_with_pinocchio_also_under_tilted_gravity(openarm):
     robot = make_variants(openarm)["openarm"].robot
-    model = pinocchio.buildModelFromUrdf(str(model_path("openarm", "urdf")))
+    model = pinocchio.buildModelFromUrdf(str(openarm_model("openarm.urdf")))
     model.gravity.linear = gravity = np.array([3.0, -4.0, -8.0])
     assert list(model.names)[1:] == [joint.name for joint in robot.moving_joints]
     poses = sample_poses(robot, 10)
@@ -116,20 +116,19 @@ def test_our_statics_agree_with_pinocchio_also_under_tilted_gravity(openarm):
     assert_allclose(gravity_torques(robot, poses, gravity), expected, atol=1e-9)
 
 
-def test_the_committed_files_are_what_the_description_gives(tmp_path):
-    for name, content in snapshot(emit(OPENARM, tmp_path)).items():
-        assert (CHECKOUT / name).read_bytes() == content, f"{name} is stale; run `make models`"
-        if not name.endswith(".obj"):
-            assert not re.search(rb"[ \t]$|[ \"]-0[ \"]|" + re.escape(str(CHECKOUT).encode()), content, re.MULTILINE), (
-                name
-            )
+def test_generated_text_has_no_trailing_space_negative_zero_or_path_of_this_machine():
+    files = [
+        path for name in ("mjcf", "urdf") for path in (built_openarm() / name).rglob("*.*") if path.suffix != ".obj"
+    ]
+    unwanted = re.compile(rb"[ \t]$|[ \"]-0[ \"]|" + re.escape(str(built_openarm()).encode()), re.MULTILINE)
+    assert files and [path.name for path in files if unwanted.search(path.read_bytes())] == []
 
 
 def test_meshes_are_bounded_and_resolve_after_a_move(tmp_path):
-    meshes = list(CHECKOUT.glob("*/openarm_v1/meshes/*.obj"))
+    meshes = list(built_openarm().glob("*/openarm_v1/meshes/*.obj"))
     assert 0 < sum(path.stat().st_size for path in meshes) < 5_000_000
-    mjcf = shutil.copytree(CHECKOUT / "mjcf/openarm_v1", tmp_path / "a b/one")
-    urdf = shutil.copytree(CHECKOUT / "urdf/openarm_v1", tmp_path / "two") / "openarm_bimanual.urdf"
+    mjcf = shutil.copytree(built_openarm() / "mjcf/openarm_v1", tmp_path / "a b/one")
+    urdf = shutil.copytree(built_openarm() / "urdf/openarm_v1", tmp_path / "two") / "openarm_bimanual.urdf"
     model = mujoco.MjModel.from_xml_path(str(mjcf / "scene.xml"))
     assert model.mesh_facenum.max() < 8000
     _, collision, visual = pinocchio.buildModelsFromUrdf(str(urdf), str(urdf.parent))
@@ -167,7 +166,7 @@ def test_pads_meet_when_closed_and_both_grippers_open(bimanual):
 
 
 def test_the_single_arm_has_upstreams_names_and_its_own_joint_2():
-    model = mujoco.MjModel.from_xml_path(str(model_path("openarm")))
+    model = mujoco.MjModel.from_xml_path(str(openarm_model("openarm.xml")))
     assert [model.actuator(i).name for i in range(8)] == [*(f"joint{n}_ctrl" for n in range(1, 8)), "finger_ctrl"]
     assert model.site("ee_control_point").bodyid == model.body("openarm_link7").id
     assert_allclose(model.key("home").qpos, [0, 0, 0, 1.570796, 0, 0, 0, 0.044, 0.044])

@@ -7,12 +7,12 @@ import trimesh
 from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
-from openarm_pipeline import InputError, build, model_path
+from openarm_pipeline import InputError, build
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.inertia import tensor_distance
 from openarm_pipeline.description import load_description
 from support.bench import MOTOR, hinge, inertial, mujoco_inertial, rotation_of
-from support.projects import OPENARM, emit, write_description
+from support.projects import OPENARM, emit, openarm_model, write_description
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +138,7 @@ def test_the_official_meshes_land_where_our_cad_is(tmp_path, reference):
     assert result.passed
     assert "meshes/link5_2_mirrored.obj" in (result.urdf_folder / "openarm_bimanual.urdf").read_text()
     official = mujoco.MjModel.from_xml_path(str(result.mjcf_folder / "openarm_bimanual.xml"))
-    ours = mujoco.MjModel.from_xml_path(str(model_path("openarm_bimanual")))
+    ours = mujoco.MjModel.from_xml_path(str(openarm_model("openarm_bimanual.xml")))
     assert official.nmeshface > 5 * ours.nmeshface
     bodies = {ours.body(body).name for body in ours.geom_bodyid[ours.geom_group == 2]}
     assert len(bodies) == 23

@@ -11,7 +11,7 @@ import mujoco
 import pinocchio
 import pytest
 
-from support.projects import CHECKOUT, copy_openarm, edit, snapshot
+from support.projects import built_openarm, copy_openarm, edit, snapshot
 
 REPORT_IMPORTS = """
 import atexit, sys
@@ -45,8 +45,12 @@ def test_ten_grams_more_add_five_to_each_finger_in_all_four_models(heavier):
     folder, _, process = heavier
     assert process.returncode == 0, process.stderr
     for name, fingers in (("openarm", 2), ("openarm_bimanual", 4)):
-        mjcf = [mujoco.MjModel.from_xml_path(f"{root}/mjcf/openarm_v1/{name}.xml") for root in (CHECKOUT, folder)]
-        urdf = [pinocchio.buildModelFromUrdf(f"{root}/urdf/openarm_v1/{name}.urdf") for root in (CHECKOUT, folder)]
+        mjcf = [
+            mujoco.MjModel.from_xml_path(f"{root}/mjcf/openarm_v1/{name}.xml") for root in (built_openarm(), folder)
+        ]
+        urdf = [
+            pinocchio.buildModelFromUrdf(f"{root}/urdf/openarm_v1/{name}.urdf") for root in (built_openarm(), folder)
+        ]
         by_body = {mjcf[0].body(i).name: gain for i, gain in enumerate(mjcf[1].body_mass - mjcf[0].body_mass)}
         by_joint = {
             n: b.mass - a.mass for n, a, b in zip(urdf[0].names, urdf[0].inertias, urdf[1].inertias, strict=True)
@@ -84,13 +88,14 @@ def test_help_and_version_import_no_numbers(tmp_path):
         assert process.returncode == 0 and process.stdout and not imported(process) & {"numpy", "mujoco", "lxml"}
 
 
-def test_another_folder_and_hash_seed_give_the_committed_bytes(tmp_path):
+def test_another_folder_and_hash_seed_give_the_same_bytes(tmp_path):
+    copy_openarm(tmp_path)
     process = run(tmp_path, "build", "--out", "else where", PYTHONHASHSEED="2")
     assert process.returncode == 0, process.stderr
     assert "Distance to published.yaml" in process.stdout
     assert sorted(os.listdir(tmp_path / "else where")) == ["mjcf", "urdf"]  # noqa: PTH208
     for name in ("mjcf", "urdf"):
-        assert snapshot(tmp_path / "else where" / name) == snapshot(CHECKOUT / name)
+        assert snapshot(tmp_path / "else where" / name) == snapshot(built_openarm() / name)
 
 
 def test_a_reading_that_leaves_the_jaws_nothing_exits_2_and_changes_no_file(tmp_path):

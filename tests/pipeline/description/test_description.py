@@ -4,7 +4,7 @@ from openarm_pipeline import InputError
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import find_description, load_description
 from support.bench import bench, hinge, inertial
-from support.projects import OPENARM, copy_openarm, edit, emit, extend_openarm, write_description
+from support.projects import copy_openarm, edit, emit, extend_openarm, write_description
 
 SMALL = """format: 1
 name: small
@@ -102,9 +102,9 @@ def test_removing_what_is_not_there_is_a_misspelling(tmp_path):
         load_description(extend_openarm(tmp_path, parts={"raill": None}))
 
 
-def test_the_description_is_found_by_folder_by_working_directory_or_packaged(tmp_path, monkeypatch):
+def test_the_description_is_found_by_folder_by_working_directory_or_packaged(tmp_path, checkout, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert find_description() == OPENARM / "robot.yaml"
+    assert find_description() == checkout / "measurements/openarm_v1/robot.yaml"
     assert load_description(write_description(tmp_path / "x", extends="packaged:openarm_v1")).name == "openarm_v1"
     first = bench(tmp_path / "measurements/first")
     assert find_description() == find_description(tmp_path) == find_description(first.parent) == first

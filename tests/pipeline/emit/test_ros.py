@@ -13,9 +13,8 @@ import pytest
 from lxml import etree
 
 from openarm_validation import compare
-from support.projects import CHECKOUT
+from support.projects import built_openarm, openarm_model
 
-PACKAGE = CHECKOUT / "urdf/openarm_v1"
 VARIANTS = ["openarm", "openarm_bimanual"]
 
 
@@ -24,10 +23,15 @@ def expanded(file, *arguments):
 
 
 @pytest.fixture(scope="module")
-def share(tmp_path_factory):
+def package():
+    return built_openarm() / "urdf/openarm_v1"
+
+
+@pytest.fixture(scope="module")
+def share(package, tmp_path_factory):
     """The package's folder after `colcon build`."""
     workspace = tmp_path_factory.mktemp("workspace")
-    shutil.copytree(PACKAGE, workspace / "src/openarm_v1")
+    shutil.copytree(package, workspace / "src/openarm_v1")
     # ament's scripts need the system's Python, which has catkin_pkg.
     subprocess.run(["colcon", "build"], cwd=workspace, env=os.environ | {"PATH": "/usr/bin:/bin"}, check=True)
     return workspace / "install/openarm_v1/share/openarm_v1"
@@ -49,12 +53,12 @@ def test_the_installed_xacro_is_the_same_robot_as_the_mjcf(share, name, tmp_path
     meshes = robot.xpath("//mesh/@filename")
     assert meshes and all(mesh.startswith("package://openarm_v1/") for mesh in meshes)
     subprocess.run(["check_urdf", urdf], check=True, capture_output=True)
-    assert compare(urdf, CHECKOUT / f"mjcf/openarm_v1/{name}.xml", packages={"openarm_v1": share}).passed
+    assert compare(urdf, openarm_model(f"{name}.xml"), packages={"openarm_v1": share}).passed
 
 
 @pytest.mark.engines
-def test_hardware_is_mock_unless_asked_for_and_each_arm_has_its_own_bus():
-    xacro = PACKAGE / "openarm_bimanual.urdf.xacro"
+def test_hardware_is_mock_unless_asked_for_and_each_arm_has_its_own_bus(package):
+    xacro = package / "openarm_bimanual.urdf.xacro"
     assert expanded(xacro).xpath("//plugin/text()") == ["mock_components/GenericSystem"] * 2
     real = expanded(xacro, "use_mock_hardware:=false", "left_can_interface:=can7")
     assert real.xpath("//plugin/text()") == ["openarm_hardware/OpenArmHW"] * 2
@@ -67,11 +71,11 @@ def test_hardware_is_mock_unless_asked_for_and_each_arm_has_its_own_bus():
 
 
 @pytest.mark.parametrize("name", VARIANTS)
-def test_the_plain_urdf_and_its_srdf_load_from_any_folder_and_home_is_free(name, tmp_path, monkeypatch):
+def test_the_plain_urdf_and_its_srdf_load_from_any_folder_and_home_is_free(package, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    model, shapes, _ = pinocchio.buildModelsFromUrdf(str(PACKAGE / f"{name}.urdf"), str(PACKAGE))
+    model, shapes, _ = pinocchio.buildModelsFromUrdf(str(package / f"{name}.urdf"), str(package))
     shapes.addAllCollisionPairs()
-    pinocchio.removeCollisionPairs(model, shapes, str(PACKAGE / f"{name}.srdf"))
-    home = mujoco.MjModel.from_xml_path(str(CHECKOUT / f"mjcf/openarm_v1/{name}.xml")).key("home").qpos
+    pinocchio.removeCollisionPairs(model, shapes, str(package / f"{name}.srdf"))
+    home = mujoco.MjModel.from_xml_path(str(openarm_model(f"{name}.xml"))).key("home").qpos
     assert len(shapes.collisionPairs) > 0
     assert not pinocchio.computeCollisions(model, model.createData(), shapes, shapes.createData(), home, True)

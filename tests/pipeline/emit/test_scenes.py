@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from lxml import etree
 
-from openarm_pipeline import build, model_path
+from openarm_pipeline import build
 from support.bench import bench, inertial
+from support.projects import openarm_model
 
 OLDEST_MUJOCO = "3.3.0"
 VARIANTS = ["openarm", "openarm_bimanual"]
@@ -24,12 +25,12 @@ def after_steps(model, steps):
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_two_robots_attached_to_a_scene_move_as_one_alone(name):
-    scene, alone = mujoco.MjSpec(), mujoco.MjModel.from_xml_path(str(model_path(name)))
+    scene, alone = mujoco.MjSpec(), mujoco.MjModel.from_xml_path(str(openarm_model(f"{name}.xml")))
     for option in ("timestep", "integrator", "cone", "impratio"):
         setattr(scene.option, option, getattr(alone.opt, option))
     for prefix, x in (("a/", 0), ("b/", 2)):
         frame = scene.worldbody.add_frame(pos=[x, 0, 0.7])
-        scene.attach(mujoco.MjSpec.from_file(str(model_path(name))), prefix=prefix, frame=frame)
+        scene.attach(mujoco.MjSpec.from_file(str(openarm_model(f"{name}.xml"))), prefix=prefix, frame=frame)
     model = scene.compile()
     assert (model.nu, model.neq, model.nexclude) == (2 * alone.nu, 2 * alone.neq, 2 * alone.nexclude)
     assert after_steps(model, 300).qpos[: alone.nq] == pytest.approx(after_steps(alone, 300).qpos, abs=1e-5)
@@ -41,7 +42,7 @@ def test_mujoco_warp_steps_as_mujoco_does(name):
     import mujoco_warp
     import warp
 
-    model = mujoco.MjModel.from_xml_path(str(model_path("openarm").with_name(f"{name}.xml")))
+    model = mujoco.MjModel.from_xml_path(str(openarm_model(f"{name}.xml")))
     data = after_steps(model, 1)
     data.ctrl[:] *= 0.5
     with warp.ScopedDevice("cpu"):
@@ -69,7 +70,7 @@ def test_the_oldest_mujoco_that_the_manual_names_loads_every_model(tmp_path, che
     ]
     subprocess.run(install, check=True)
     load = "import mujoco, sys; print(mujoco.__version__, len(list(map(mujoco.MjModel.from_xml_path, sys.argv[1:]))))"
-    files = sorted(model_path("openarm").parent.glob("*.xml"))
+    files = sorted(openarm_model("openarm.xml").parent.glob("*.xml"))
     printed = subprocess.check_output([sys.executable, "-c", load, *files], cwd=tmp_path, text=True)
     assert printed.split() == [OLDEST_MUJOCO, "4"]
 

@@ -6,7 +6,7 @@ import pytest
 from openarm_pipeline import InputError
 from openarm_pipeline.tools.explain import explain
 from support.bench import bench, box_parts
-from support.projects import CHECKOUT, OPENARM
+from support.projects import OPENARM, openarm_model
 
 
 def explained(name, description=OPENARM):
@@ -15,7 +15,7 @@ def explained(name, description=OPENARM):
 
 @pytest.fixture(scope="module")
 def model():
-    return mujoco.MjModel.from_xml_path(str(CHECKOUT / "mjcf/openarm_v1/openarm_bimanual.xml"))
+    return mujoco.MjModel.from_xml_path(str(openarm_model("openarm_bimanual.xml")))
 
 
 @pytest.mark.parametrize("name", ["openarm_left_link7", "openarm_right_hand", "openarm_left_right_finger"])

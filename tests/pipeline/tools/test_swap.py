@@ -16,7 +16,7 @@ from openarm_pipeline.derive.mass.inertia import tensor_distance
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.link_poses import spread_frames
 from openarm_pipeline.geometry.step.assembly import Assembly
-from support.projects import CHECKOUT, OPENARM, write_description
+from support.projects import CHECKOUT, OPENARM, copy_openarm, write_description
 from support.step_text import StepText, at
 
 FAR = at(1.2, -0.4, 0.7, rpy=(0.3, -1.1, 2.0))
@@ -174,7 +174,9 @@ def disguised_openarm(path, q):
 
 @pytest.mark.slow
 def test_our_own_cad_renamed_moved_and_buried_builds_the_same_robot(tmp_path):
-    code, report = swap(disguised_openarm(tmp_path / "factory.step", {}), OPENARM, tmp_path / "new.yaml")
+    code, report = swap(
+        disguised_openarm(tmp_path / "factory.step", {}), copy_openarm(tmp_path, step=True), tmp_path / "new.yaml"
+    )
     assert (code, report["new"], report["kept"], report["warnings"][:1]) == (0, [], [], [])
     assert {part["status"] for part in report["parts"]} == {"same"}
     assert report["outside"] == len(report["parts"]) > 100
@@ -185,7 +187,9 @@ def test_our_own_cad_renamed_moved_and_buried_builds_the_same_robot(tmp_path):
 @pytest.mark.slow
 def test_our_own_cad_saved_in_another_pose_gives_the_same_inertials(tmp_path):
     q = {"joint2": 0.4, "joint4": 1.2, "joint7": -0.6, "finger_joint1": 0.02}
-    code, report = swap(disguised_openarm(tmp_path / "factory.step", q), OPENARM, tmp_path / "new.yaml")
+    code, report = swap(
+        disguised_openarm(tmp_path / "factory.step", q), copy_openarm(tmp_path, step=True), tmp_path / "new.yaml"
+    )
     assert (code, report["kept"], with_status(report, "gone"), with_status(report, "changed")) == (0, [], [], [])
     assert load_description(tmp_path / "new.yaml").cad["factory"].saved_at == pytest.approx(q, abs=1e-6)
     assert_same_inertials(OPENARM, tmp_path / "new.yaml")
@@ -193,7 +197,7 @@ def test_our_own_cad_saved_in_another_pose_gives_the_same_inertials(tmp_path):
 
 def test_the_real_leader_shares_the_wrist_and_not_the_linkage(tmp_path, reference):
     leader = reference / "openarm_hardware/end-effector-leader.step"
-    code, report = swap(leader, OPENARM, tmp_path / "whole.yaml")
+    code, report = swap(leader, copy_openarm(tmp_path, step=True), tmp_path / "whole.yaml")
     found = {part["old"].partition("end_effector/")[2]: part for part in report["parts"]}
     assert with_status(report, "same") == ["J8_A", "J8_B", "M3x6_1", "M3x6_2", "M3x6_3"]
     assert found["wrist/DM-J4310"]["shift_m"] == pytest.approx(2.1e-3, abs=1e-4)
@@ -204,7 +208,7 @@ def test_the_real_leader_shares_the_wrist_and_not_the_linkage(tmp_path, referenc
     assert code == 1
     assert "crank: is 40 mm" in report["refusal"]
 
-    code, report = swap(leader, OPENARM, tmp_path / "wrist.yaml", "--link", "link7")
+    code, report = swap(leader, copy_openarm(tmp_path, step=True), tmp_path / "wrist.yaml", "--link", "link7")
     X_FL = load_description(tmp_path / "wrist.yaml").cad["end-effector-leader"].frames["link7"].pose
     np.testing.assert_allclose(X_FL.position * 1e3, (-13.62625, 51.21749, -88.82543), atol=0.01)
     np.testing.assert_allclose(X_FL.rotation, [[1, 0, 0], [0, 0, -1], [0, 1, 0]], atol=1e-4)

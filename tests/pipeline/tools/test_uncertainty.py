@@ -8,7 +8,7 @@ import pytest
 from openarm_pipeline import InputError, sample_inertials
 from openarm_pipeline.tools.uncertainty.analysis import uncertainty
 from support.bench import bench, box_parts, mujoco_inertial
-from support.projects import CHECKOUT, OPENARM
+from support.projects import OPENARM, openarm_model
 
 CUBE = (0.1, 0.1, 0.1)
 
@@ -77,7 +77,7 @@ def test_monte_carlo_through_the_builds_own_stages_agrees():
 
 
 def test_draws_without_spread_are_the_model(saved):
-    model = mujoco.MjModel.from_xml_path(str(CHECKOUT / "mjcf/openarm_v1/openarm_bimanual.xml"))
+    model = mujoco.MjModel.from_xml_path(str(openarm_model("openarm_bimanual.xml")))
     draws = sample_inertials(saved, spread=0)
     assert set(draws.mass) == {model.body(index).name for index in np.flatnonzero(model.body_mass)}
     for name in draws.mass:

@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,19 +10,20 @@ from lxml import etree
 
 from openarm_validation.model.kinematics import TILTED_GRAVITY, sample_states
 from openarm_validation.readers import read_model
+from support.projects import openarm_model
 
 pytestmark = pytest.mark.engines
 
-FOLDER = Path(__file__).resolve().parents[3] / "mjcf" / "openarm_v1"
 LIMIT = 1e-9
 
 
 @pytest.fixture(scope="module", params=["openarm", "openarm_bimanual"])
 def variant(request):
-    entry = json.loads((FOLDER / "robot.json").read_text())["variants"][request.param]
+    folder = openarm_model("robot.json").parent
+    entry = json.loads((folder / "robot.json").read_text())["variants"][request.param]
     frames = [arm["tcp"] for arm in entry["arms"].values()]
     assert frames
-    return {**entry, "urdf": (FOLDER / entry["urdf"]).resolve(), "mjcf": FOLDER / entry["mjcf"], "frames": frames}
+    return {**entry, "urdf": (folder / entry["urdf"]).resolve(), "mjcf": folder / entry["mjcf"], "frames": frames}
 
 
 def drake_plant(path):

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from openarm_validation.text.errors import InputError
-from support.projects import emit, extend_openarm
-from support.trials import LEFT, MODELS, SINGLE, extra_mass, spoiled, trial
+from support.projects import emit, extend_openarm, openarm_model
+from support.trials import LEFT, SINGLE, extra_mass, spoiled, trial
 
 BIMANUAL = "openarm_bimanual.xml"
 ONE_PICK = "pick", *SINGLE, "--placements", 1
@@ -45,7 +45,7 @@ def test_gravity_passes_with_torque_actuators(tmp_path):
 
 
 def test_the_elbows_payload_is_its_spare_torque_over_the_lever():
-    model = mujoco.MjModel.from_xml_path(str(MODELS / "openarm.xml"))
+    model = mujoco.MjModel.from_xml_path(str(openarm_model("openarm.xml")))
     data = mujoco.MjData(model)
     mujoco.mj_resetDataKeyframe(model, data, 0)
     mujoco.mj_forward(model, data)
@@ -103,7 +103,7 @@ def test_the_robot_stands_at_home_and_falls_at_full_reach_in_both_engines():
 
 def test_the_bolts_carry_the_whole_weight():
     pressed = -sum(row["tension, N"] for row in trial("balance").rows("Bolts") if row["pose"] == "reach")
-    assert pressed == pytest.approx(9.81 * mujoco.MjModel.from_xml_path(str(MODELS / BIMANUAL)).body_mass.sum())
+    assert pressed == pytest.approx(9.81 * mujoco.MjModel.from_xml_path(str(openarm_model(BIMANUAL))).body_mass.sum())
 
 
 def test_balance_takes_a_payload_a_polygon_and_a_margin():

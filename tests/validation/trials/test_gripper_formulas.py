@@ -10,7 +10,7 @@ from openarm_validation.trials.gripper.hand import gripper_of
 from openarm_validation.trials.gripper.wrench import capacity, contact_wrenches, quality
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.subject import Subject
-from support.trials import MODELS
+from support.projects import openarm_model
 
 PINCH = np.array([[0, 0.02, 0], [0, -0.02, 0]]), np.array([[0.0, -1, 0], [0, 1, 0]])
 
@@ -38,7 +38,7 @@ def test_minimum_jerk_rates_integrate_to_the_move_and_peak_at_the_budget():
 
 
 def test_the_jacobian_is_the_slope_of_the_travel_and_gives_the_published_forces():
-    gripper = gripper_of(Subject.from_path(MODELS))
+    gripper = gripper_of(Subject.from_path(openarm_model("robot.json").parent))
     for q in np.linspace(0.001, 0.043, 8):
         turn = crank_slider.crank_turn(gripper, q + 1e-6) - crank_slider.crank_turn(gripper, q - 1e-6)
         assert crank_slider.jacobian(gripper, q) == pytest.approx(2e-6 / abs(turn), rel=1e-6)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from openarm_pipeline import InputError, model_path
+from openarm_pipeline import InputError
 from openarm_pipeline.tools.init import start
 from openarm_validation import compare
+from support.projects import openarm_model
 from support.starting import built, round_trip
 
 pytestmark = pytest.mark.slow
@@ -20,7 +21,7 @@ def test_the_so101_comes_back_the_same(reference, tmp_path):
 
 @pytest.mark.parametrize("name", ["openarm", "openarm_bimanual"])
 def test_our_own_urdfs_come_back_the_same(name, tmp_path):
-    assert round_trip(model_path(name, "urdf"), tmp_path)[0] == ""
+    assert round_trip(openarm_model(f"{name}.urdf"), tmp_path)[0] == ""
 
 
 @pytest.mark.parametrize(("name", "count"), [("single_2025-07", 2), ("bimanual_2026-05", 4)])
