@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.cli.common import DescriptionOption, say, show
+from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
 
 _Names = list[str] | None
 
@@ -29,7 +29,7 @@ def apply(
     skip: Annotated[_Names, typer.Option(metavar="NAME", help="Leave out this link or gripper actuator.")] = None,
     merge: Annotated[_Names, typer.Option(metavar="NAME", help="The file has this link's mass in its parent.")] = None,
     moved: Annotated[_Names, typer.Option(metavar="NAME", help="This link has our frame, but sits elsewhere.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Write the computed inertials and gripper parameters into hand-kept files, and change nothing else.
 

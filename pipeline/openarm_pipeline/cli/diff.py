@@ -27,7 +27,8 @@ def diff(
 ) -> None:
     """Say what changed since a git revision, from cause to effect, as Markdown for a pull request."""
     from openarm_pipeline.tools import diff as review
+    from openarm_pipeline.tools.diff.markdown import as_markdown
 
     result = review.diff(revision, description, models=models, vendor_meshes=vendor_meshes, progress=say)
-    show(result.as_json() if as_json else result.as_markdown())
+    show(result.as_json() if as_json else as_markdown(result))
     raise typer.Exit(1 if exit_code and (result.changed or result.stale) else 0)

@@ -14,6 +14,7 @@ def explain(
 ) -> None:
     """Say where each gram of a body comes from, or show the gripper's arithmetic."""
     from openarm_pipeline.tools import explain as review
+    from openarm_pipeline.tools.explain.text import as_text
 
     result = review.explain(body, description, progress=say)
-    show(result.as_json() if as_json else result.as_text())
+    show(result.as_json() if as_json else as_text(result))

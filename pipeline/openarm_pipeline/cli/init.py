@@ -8,7 +8,7 @@ import typer
 
 from openarm_pipeline.cli.common import JsonOption, say, show
 from openarm_validation.cli import _package_folders, _Packages
-from openarm_validation.results.values import to_json
+from openarm_validation.text.json_output import to_json
 from openarm_validation.text.wording import counted, printable
 
 

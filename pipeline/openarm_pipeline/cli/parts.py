@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.cli.common import say, show
+from openarm_pipeline.cli.common import JsonOption, say, show
+from openarm_validation.text.json_output import to_json
 
 if TYPE_CHECKING:
     from openarm_pipeline.geometry import Bore, Part
@@ -25,21 +25,21 @@ def parts(
     paths: Annotated[bool, typer.Option("--paths", help="List full paths in place of the tree.")] = False,
     bores: Annotated[bool, typer.Option("--bores", help="Also list each part's round holes.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Read the file again, ignoring lock and cache.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """List a CAD file's parts, with their volumes and positions."""
     from openarm_pipeline.geometry import LockedCad, default_lock
     from openarm_pipeline.geometry.listing import render
 
     if not file.name:
-        raise InputError(f"{file}: is not a file")
+        raise InputError("is not a file", file=file)
     metres = None if unit is None else _metres(unit)
     cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=say, fresh=fresh)
     table = cad.table
     holes = {part: cad.bores(part) for part in table.parts} if bores else {}
     if as_json:
         entries = [_entry(part, holes.get(part)) for part in table.parts]
-        print(json.dumps({"sha256": table.sha256, "notes": table.notes, "parts": entries}))
+        print(to_json({"sha256": table.sha256, "notes": table.notes, "parts": entries}, indent=None))
     else:
         show(render(table.parts, holes, depth=depth, flat=paths))
     for note in table.notes:

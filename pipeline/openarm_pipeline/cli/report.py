@@ -25,7 +25,7 @@ def report(
     """Write one offline HTML page: the robot in 3D, where its masses come from, its gripper and its checks."""
     from openarm_pipeline.description.text import shown
     from openarm_pipeline.tools import report as reporting
-    from openarm_validation.results.values import to_json
+    from openarm_validation.text.json_output import to_json
 
     result = reporting.report(
         description, out, revision=revision, models=models, vendor_meshes=vendor_meshes, progress=say

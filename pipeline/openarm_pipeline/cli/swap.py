@@ -1,6 +1,5 @@
 """`openarm-models swap`: point a description at another CAD file."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,8 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.cli.common import DescriptionArgument, say
+from openarm_pipeline.cli.common import DescriptionArgument, JsonOption, say
+from openarm_validation.text.json_output import to_json
 
 
 def swap(
@@ -24,7 +24,7 @@ def swap(
         list[str] | None, typer.Option(metavar="NAME", help="Swap only this link's parts. May be repeated.")
     ] = None,
     cad: Annotated[str | None, typer.Option(metavar="NAME", help="Which CAD file to replace, of several.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Find a description's parts in a new STEP file, and print an override that uses it.
 
@@ -34,18 +34,18 @@ def swap(
     from openarm_pipeline.tools.swap import account, propose
 
     if out and out.exists():
-        raise InputError(f"{out}: exists already; remove it or choose another name")
+        raise InputError("exists already; remove it or choose another name", file=out)
     if not file.is_file():
-        raise InputError(f"{file}: no such file")
+        raise InputError("no such file", file=file)
     proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)
     text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
     if out:
         try:
             out.write_text(text, encoding="utf-8", newline="\n")
         except OSError as error:
-            raise InputError(f"{out}: cannot be written: {error.strerror}") from error
+            raise InputError(f"cannot be written: {error.strerror}", file=out) from error
     if as_json:
-        print(json.dumps(account.as_json(proposal) | {"override": text}, indent=2))
+        print(to_json(account.as_dict(proposal) | {"override": text}))
     elif out:
         print(f"{account.summary(proposal)} Read {out}, then build it.")
     else:

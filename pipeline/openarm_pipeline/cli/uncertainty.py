@@ -51,6 +51,7 @@ def uncertainty(
 ) -> None:
     """Say how far each inertial and gravity torque can be trusted and what to weigh next, or draw random robots."""
     from openarm_pipeline.tools.uncertainty.sampling import sample_inertials
+    from openarm_pipeline.tools.uncertainty.text import as_text
 
     if sample is None:
         _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
@@ -73,5 +74,5 @@ def uncertainty(
     if sample is not None and (drawn_from := result or data):
         show(sample_inertials(drawn_from, sample, seed=seed or 0, spread=1.0 if spread is None else spread).as_json())
     elif result:
-        show(result.as_json() if as_json else result.as_text())
+        show(result.as_json() if as_json else as_text(result))
     raise typer.Exit(1 if result and result.monte_carlo and not result.monte_carlo.passed else 0)

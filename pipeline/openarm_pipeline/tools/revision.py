@@ -14,7 +14,7 @@ from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.load import MAX_EXTENDS
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.text import shown, shown_as
 from openarm_pipeline.description.yaml_file import read_yaml
 from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.render import render
@@ -48,7 +48,7 @@ def output_root(d: Description, out: Path | None = None) -> Path:
     """The folder that holds `mjcf/<name>/`: `out`, else the nearest above the description, else the working one."""
     if out is not None:
         if not out.is_dir():
-            raise InputError(f"{shown(out)}: no such folder; name the one that holds {layout.mjcf_folder(d)}")
+            raise InputError(f"no such folder; name the one that holds {layout.mjcf_folder(d)}", file=shown(out))
         return out.resolve()
     for folder in d.file.parent.resolve().joinpath(d.file.name).parents:
         if (folder / layout.mjcf_folder(d)).is_dir():
@@ -163,10 +163,8 @@ def open_revision(name: str, d: Description, out: Path | None = None) -> Iterato
     with tempfile.TemporaryDirectory(prefix="openarm-models-") as folder:
         copy = _Copy(commit, Path(folder).resolve())
         try:
-            revision = _lay_out(name, copy, file, root)
+            with shown_as(copy.top, Path(copy.top.anchor)):
+                revision = _lay_out(name, copy, file, root)
         except InputError as error:
-            message = str(error)
-            for prefix in (copy.place(commit.root), shown(copy.place(commit.root))):
-                message = message.replace(f"{prefix}{os.sep}", "")
-            raise InputError("\n".join([f"in the revision {name}: {message}", *copy.notes(name)])) from None
+            raise InputError("\n".join([f"in the revision {name}: {error}", *copy.notes(name)])) from None
         yield revision

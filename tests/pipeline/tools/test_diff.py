@@ -6,6 +6,7 @@ import pytest
 
 from openarm_pipeline import InputError, build
 from openarm_pipeline.tools.diff import diff
+from openarm_pipeline.tools.diff.markdown import as_markdown
 from openarm_pipeline.tools.explain import explain
 from support.bench import bench, box_file, box_parts, hinge, inertial
 from support.projects import commit_all, copy_openarm, edit, emit
@@ -25,7 +26,7 @@ def committed_bench(folder, **blocks):
 
 def changes(description):
     found = diff("HEAD", description)
-    return found.as_markdown(), json.loads(found.as_json())
+    return as_markdown(found), json.loads(found.as_json())
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ import pytest
 
 from openarm_pipeline import InputError
 from openarm_pipeline.tools.explain import explain
+from openarm_pipeline.tools.explain.text import as_text
 from support.bench import bench, box_parts
 from support.projects import OPENARM, openarm_model
 
@@ -31,7 +32,7 @@ def test_each_part_says_where_its_mass_comes_from():
     origins = {name: parts[name]["origin"] for name in ("rail", "bracket_arm", "rotor", "motor")}
     assert origins == {"rail": "weighed", "bracket_arm": "fitted", "rotor": "density", "motor": "datasheet"}
     assert parts["bracket_arm"]["decided_by"] == ["Bracket"]
-    assert "stated" in explain("link3", OPENARM).as_text()
+    assert "stated" in as_text(explain("link3", OPENARM))
 
 
 def test_shares_and_densities_of_two_cubes(tmp_path):

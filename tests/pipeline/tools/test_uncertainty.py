@@ -7,6 +7,7 @@ import pytest
 
 from openarm_pipeline import InputError, sample_inertials
 from openarm_pipeline.tools.uncertainty.analysis import uncertainty
+from openarm_pipeline.tools.uncertainty.text import as_text
 from support.bench import bench, box_parts, mujoco_inertial
 from support.projects import OPENARM, openarm_model
 
@@ -64,7 +65,7 @@ def test_one_density_moves_all_its_parts_together(tmp_path):
 
 
 def test_figures_without_an_uncertainty_are_named_and_can_be_assumed(openarm):
-    assert "link4" in as_data(openarm)["left_out"]["figures"] and "uniform density" in openarm.as_text()
+    assert "link4" in as_data(openarm)["left_out"]["figures"] and "uniform density" in as_text(openarm)
     assumed = as_data(uncertainty(OPENARM, assume=0.02))
     link4 = next(body for body in assumed["bodies"] if body["link"] == "link4")
     assert link4["mass_uncertainty"] == pytest.approx(0.02 * link4["mass"])

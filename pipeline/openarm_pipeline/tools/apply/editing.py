@@ -13,7 +13,7 @@ from openarm_pipeline.tools.apply.inertials import plan_inertial
 from openarm_pipeline.tools.apply.result import AppliedModel, Choices, Plan, Remark
 from openarm_pipeline.tools.apply.source import Documents, read_source
 from openarm_validation.model.robot import Model
-from openarm_validation.text.wording import printable
+from openarm_validation.text.wording import listed, printable
 
 # After such a fault the reader goes on with a stand-in value, which may be a frame that we would rely on.
 _UNREADABLE = ("structure", "number", "axis")
@@ -66,9 +66,9 @@ def edit_model(
         for change in failed:
             plan.refuse(change.subject, _OVERRIDDEN)
 
-    for name in _side_effects(source.model, after, {change.subject for change in plan.changes}):
+    if others := listed(_side_effects(source.model, after, {change.subject for change in plan.changes})):
         raise InputError(
-            printable(f"{shown(path)}: the edit would change {name} too; give the fingers their own class")
+            printable(f"{shown(path)}: the edit would change {others} too; give the fingers their own class")
         )
     if after.engine is None:
         if source.model.engine is not None:

@@ -96,5 +96,5 @@ def best_fit(candidates: list[tuple[Variant, Model]], theirs: Model, choices: Ch
         )
     if len(best) > 1:
         names = ", ".join(fit.variant.robot.name for fit in best)
-        raise InputError(f"{shown(theirs.path)}: fits the variants {names} equally well; choose one with --variant")
+        raise InputError(f"fits the variants {names} equally well; choose one with --variant", file=shown(theirs.path))
     return best[0]

@@ -1,13 +1,12 @@
 """What `apply` is asked, what it plans and what it returns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Any
 
 from openarm_pipeline.tools.apply.text import Edit
 from openarm_validation.model.robot import Model
-from openarm_validation.results.values import to_json
+from openarm_validation.text.json_output import JsonResult
 from openarm_validation.text.wording import counted, listed, printable
 
 
@@ -80,7 +79,7 @@ class AppliedModel:
 
 
 @dataclass(frozen=True)
-class ApplyResult:
+class ApplyResult(JsonResult):
     models: tuple[AppliedModel, ...]
     files: tuple[str, ...]
     """The files that differ from what they should hold, or did until written; included ones among them."""
@@ -97,9 +96,3 @@ class ApplyResult:
         verdict = f"Wrote {files}" if self.written else f"Wrote nothing; --write changes {files}"
         blocks = [*(model.as_text() for model in self.models), verdict if self.files else "Nothing to change."]
         return self.diff + "\n" * bool(self.diff) + "\n".join(blocks)
-
-    def as_dict(self) -> dict[str, Any]:
-        return {"passed": self.passed, **asdict(self)}
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())

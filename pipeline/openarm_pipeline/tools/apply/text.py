@@ -52,7 +52,7 @@ class Document:
                 return document
         except (LookupError, UnicodeError):
             pass
-        raise InputError(f"{shown(path)}: cannot be written back unchanged as {encoding}; save it as UTF-8")
+        raise InputError(f"cannot be written back unchanged as {encoding}; save it as UTF-8", file=shown(path))
 
     def as_bytes(self) -> bytes:
         return self.text.encode(self.encoding)
@@ -63,7 +63,7 @@ class Document:
         for edit in sorted(dict.fromkeys(e for e in edits if e.path == self.path), key=lambda e: (e.start, e.end)):
             if edit.start < done:
                 line = self.text.count("\n", 0, edit.start) + 1
-                raise InputError(f"{shown(self.path)}:{line}: this one place would need two different values")
+                raise InputError("this one place would need two different values", file=shown(self.path), line=line)
             pieces += [self.text[done : edit.start], edit.text]
             done = edit.end
         return Document(self.path, "".join([*pieces, self.text[done:]]), self.encoding)
@@ -73,7 +73,7 @@ class Document:
         elements = list(_parse(self.as_bytes()).iter(etree.Element))
         starts = [Tag(self, match) for match in _MARKUP.finditer(self.text) if match["name"]]
         if len(starts) != len(elements):
-            raise InputError(f"{shown(self.path)}: its markup cannot be edited in place; remove its DOCTYPE")
+            raise InputError("its markup cannot be edited in place; remove its DOCTYPE", file=shown(self.path))
         return dict(zip(elements, starts, strict=True))
 
 

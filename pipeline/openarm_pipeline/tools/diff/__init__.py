@@ -60,7 +60,7 @@ def _read(path: Path, side: str, notes: list[str]) -> Model | None:
     try:
         model = read_model(path, visuals=False)
     except InputError as error:
-        notes.append(f"{path.name} {side} cannot be compared: {str(error).replace(str(path), path.name)}.")
+        notes.append(f"{path.name} {side} cannot be compared: {error.cause}.")
         return None
     if errors := [f for f in model.findings if f.severity == "error" and f.rule != "mesh"]:
         notes.append(f"{path.name} {side} is faulty: {errors[0]}.")

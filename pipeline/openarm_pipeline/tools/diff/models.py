@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from openarm_pipeline.base.spatial import Array, Pose
+from openarm_pipeline.base.distance import body_distance
+from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
 from openarm_pipeline.tools.diff.inputs import PRESENT
 from openarm_pipeline.tools.diff.values import BodyChange, Change, Value
 from openarm_validation.model.kinematics import inverse
@@ -196,10 +197,10 @@ class ModelPair:
         for name in self.names[1]["body"]:
             if (old_name := self.old_name("body", name)) is None:
                 continue
-            a, b = self.old.links[old_name].inertial, self.new.links[name].inertial
-            size = float(np.linalg.norm(a.tensor) or np.linalg.norm(b.tensor) or 1)
-            shift, change = float(np.linalg.norm(a.com - b.com)), float(np.linalg.norm(a.tensor - b.tensor)) / size
-            shift, change = shift if shift > _NOISE else 0.0, change if change > _SAME else 0.0
+            sides = self.old.links[old_name].inertial, self.new.links[name].inertial
+            a, b = (SpatialInertia(each.mass, each.com, each.tensor) for each in sides)
+            apart = body_distance(name, b, a)
+            shift, change = apart.com * (apart.com > _NOISE), apart.tensor * (apart.tensor > _SAME)
             if shift or change or not same(a.mass, b.mass):
                 found.append(BodyChange(name, a.mass, b.mass, shift, change))
         return found

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from openarm_validation.results.values import to_json
+from openarm_validation.text.json_output import JsonResult
 
 Value = float | str | tuple[float, ...] | None
 
@@ -81,7 +81,7 @@ class ArmEffect:
 
 
 @dataclass(frozen=True)
-class RobotDiff:
+class RobotDiff(JsonResult):
     """The working tree against a revision."""
 
     robot: str
@@ -113,13 +113,5 @@ class RobotDiff:
     def changed(self) -> bool:
         return bool(self.inputs or self.files)
 
-    def as_markdown(self) -> str:
-        from openarm_pipeline.tools.diff.markdown import as_markdown
-
-        return as_markdown(self)
-
     def as_dict(self) -> dict[str, Any]:
         return {"changed": self.changed, **asdict(self)}
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())

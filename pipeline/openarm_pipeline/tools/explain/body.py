@@ -9,7 +9,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.priors import density_warnings, material_density, stated_mass
 from openarm_pipeline.tools.explain.values import BodyExplanation, GroupSum, PartShare, Reading, Term
 from openarm_pipeline.tools.pieces import Placed, six, vector
-from openarm_pipeline.tools.uncertainty.lumps import LumpKey, mass_model, scale_matrix
+from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, mass_model, scale_matrix
 from openarm_validation.text.wording import listed
 
 _NEGLIGIBLE = 1e-9
@@ -89,7 +89,7 @@ def _notes(derivation: Derivation, placed: Placed) -> Iterator[str]:
     yield from density_warnings(d, {name: derivation.parts[name] for name in body.pieces}, derivation.allocation.masses)
 
 
-def _stated(derivation: Derivation, placed: Placed, sensitivities: Mapping[LumpKey, Array]) -> Iterator[PartShare]:
+def _stated(derivation: Derivation, placed: Placed, sensitivities: Mapping[ComponentKey, Array]) -> Iterator[PartShare]:
     d = derivation.description
     if inertial := d.links[placed.link].inertial:
         raw = placed.seen(derivation.bodies[placed.link].raw)
@@ -100,7 +100,7 @@ def _stated(derivation: Derivation, placed: Placed, sensitivities: Mapping[LumpK
 
 def explain_body(derivation: Derivation, placed: Placed) -> BodyExplanation:
     body, model = derivation.bodies[placed.link], mass_model(derivation)
-    sensitivities = dict(zip(model.lumps, model.sources()[1], strict=True))
+    sensitivities = dict(zip(model.components, model.sources()[1], strict=True))
     parts = list(_stated(derivation, placed, sensitivities)) or [
         _part(derivation, placed, name, sensitivities["part", name]) for name in body.pieces
     ]

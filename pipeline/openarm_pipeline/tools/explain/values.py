@@ -1,11 +1,10 @@
 """Where each gram of a body comes from, as frozen values. All in SI."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from openarm_pipeline.derive.mass.priors import Origin
 from openarm_pipeline.tools.pieces import Six, Vector
-from openarm_validation.results.values import to_json
+from openarm_validation.text.json_output import JsonResult
 
 
 @dataclass(frozen=True)
@@ -88,19 +87,8 @@ class GripperExplanation:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(JsonResult):
     """Both are given only where a link is called `gripper`."""
 
     body: BodyExplanation | None
     gripper: GripperExplanation | None
-
-    def as_text(self) -> str:
-        from openarm_pipeline.tools.explain.text import as_text
-
-        return as_text(self)
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())

@@ -38,6 +38,6 @@ def start(
         starter = from_step(source, folder, name, progress)
     else:
         kinds = f"a URDF ({', '.join(_URDF_ENDINGS[:2])}) or a STEP file ({', '.join(_STEP_ENDINGS)})"
-        raise InputError(f"{source}: by its name this is not {kinds}")
+        raise InputError(f"by its name this is not {kinds}", file=source)
     write_starter(folder, starter)
     return starter

@@ -92,7 +92,7 @@ def _content(file: Path) -> bytes:
     try:
         return file.read_bytes()
     except OSError as error:
-        raise InputError(f"{shown(file)}: {error.strerror}") from None
+        raise InputError(error.strerror, file=shown(file)) from None
 
 
 def from_step(step: Path, project: Path, chosen: str | None, progress: Callable[[str], None] | None) -> Starter:

@@ -9,8 +9,8 @@ from lxml import etree
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
+from openarm_pipeline.tools.init.dry_run import dry_run
 from openarm_pipeline.tools.init.json_schema import SCHEMA_FILE, schema_text
-from openarm_pipeline.tools.init.rehearsal import rehearse
 from openarm_pipeline.tools.init.starter import Starter, description_folder, refuse_existing, robot_name
 from openarm_pipeline.tools.init.urdf_links import LinkDraft, convert_links
 from openarm_pipeline.tools.init.urdf_shapes import Entry, ShapeConverter
@@ -83,7 +83,7 @@ class _Draft:
 def _read(urdf: Path, packages: Mapping[str, Path]) -> tuple[Element, Model]:
     root = load_xml(urdf)
     if root.tag == "mujoco":
-        raise InputError(f"{urdf}: is MJCF; init reads URDF and STEP")
+        raise InputError("is MJCF; init reads URDF and STEP", file=urdf)
     model = read_model(urdf, packages=packages)
     faults = [(f.line, str(f)) for f in structural_findings(model) if f.severity == "error" and f.rule in _FATAL_RULES]
     for joint in (joint for joint in model.joints.values() if not joint.scalar):
@@ -104,13 +104,13 @@ def _extra_file(root: Element) -> dict[str, bytes]:
     return {_EXTRA_FILE: etree.tostring(top, encoding="utf-8") + b"\n"} if len(top) else {}
 
 
-def _rehearsed(draft: _Draft, home: Path, validate: bool) -> tuple[dict[LinkPair, str], tuple[str, ...]]:
+def _checked(draft: _Draft, home: Path, validate: bool) -> tuple[dict[LinkPair, str], tuple[str, ...]]:
     """The pairs that overlap at rest, which a build refuses, and what else it would refuse once they are excluded."""
     draft = replace(draft, links={name: link.with_stand_ins() for name, link in draft.links.items()})
-    result = rehearse(draft.folder(), home, validate=validate)
+    result = dry_run(draft.folder(), home, validate=validate)
     touching = {pair: f"overlap by {millimetres(depth)} at rest" for pair, depth in result.overlaps.items()}
     if touching and validate:
-        result = rehearse(replace(draft, excludes={**draft.excludes, **touching}).folder(), home, validate=True)
+        result = dry_run(replace(draft, excludes={**draft.excludes, **touching}).folder(), home, validate=True)
     return touching, result.problems
 
 
@@ -137,7 +137,7 @@ def from_urdf(urdf: Path, project: Path, chosen: str | None, packages: Mapping[s
     if tags := dict.fromkeys(f"<{etree.QName(element).localname}>" for element in _extras(root)):
         notes.append(f"kept for the URDF alone, in {_EXTRA_FILE}: {', '.join(tags)}")
     faults = tuple(f"{urdf}:{fault}" for link in links.values() for fault in link.faults)
-    touching, problems = _rehearsed(draft, home, validate=not faults)
+    touching, problems = _checked(draft, home, validate=not faults)
     draft = replace(draft, excludes={**draft.excludes, **touching})
     notes += (f"{a} and {b} {how}, so they are excluded from contact" for (a, b), how in touching.items())
     files = draft.folder() | {SCHEMA_FILE: schema_text().encode()}

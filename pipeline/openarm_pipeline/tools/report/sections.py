@@ -10,6 +10,7 @@ from openarm_pipeline.building.distance import Yardstick
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.tools.diff import RobotDiff
+from openarm_pipeline.tools.diff.markdown import as_markdown
 from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves
 from openarm_pipeline.tools.report.flow import connected, flow_diagram, part_flows
 from openarm_pipeline.tools.report.markup import Child, grams, legend, node, note, scrolling, table
@@ -47,7 +48,7 @@ def changes_section(diff: RobotDiff) -> Section:
     markdown = MarkdownIt("zero").enable(
         ["table", "heading", "blockquote", "emphasis", "backticks", "escape", "entity"]
     )
-    blocks = html.fragments_fromstring(markdown.render(diff.as_markdown()))
+    blocks = html.fragments_fromstring(markdown.render(as_markdown(diff)))
     content = [scrolling(block) if block.tag == "table" else block for block in blocks]
     inputs = counted(len(diff.inputs), "input") if diff.changed else "None"
     summary = node("span", "Names or limits", class_="bad") if diff.breaking else inputs

@@ -3,7 +3,6 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import accumulate
 
 from openarm_pipeline.tools.swap.pairing import Match
@@ -38,8 +37,8 @@ def _lines(proposal: Proposal) -> Iterator[str]:
     yield from _section("Warnings", proposal.warnings)
     yield from _section("This does not build yet", proposal.refusal.splitlines() if proposal.refusal else [])
     effects = [
-        f"{link}: mass {effect.mass * 1e3:+z.3f} g, COM {effect.com * 1e3:.3f} mm, tensor {effect.tensor:.3%}"
-        for link, effect in proposal.effects.items()
+        f"{effect.link}: mass {effect.mass * 1e3:+z.3f} g, COM {effect.com * 1e3:.3f} mm, tensor {effect.tensor:.3%}"
+        for effect in proposal.effects
     ]
     yield from _section("Change of the inertials", effects)
 
@@ -70,7 +69,7 @@ def _kept(proposal: Proposal) -> list[str]:
     return [".".join(map(str, key)) for key in proposal.kept]
 
 
-def as_json(proposal: Proposal) -> dict[str, object]:
+def as_dict(proposal: Proposal) -> dict[str, object]:
     return {
         "complete": proposal.is_complete,
         "parts": [
@@ -88,5 +87,7 @@ def as_json(proposal: Proposal) -> dict[str, object]:
         "kept": _kept(proposal),
         "warnings": proposal.warnings,
         "refusal": proposal.refusal,
-        "effects": {link: asdict(effect) for link, effect in proposal.effects.items()},
+        "effects": {
+            each.link: {"mass": each.mass, "com": each.com, "tensor": each.tensor} for each in proposal.effects
+        },
     }

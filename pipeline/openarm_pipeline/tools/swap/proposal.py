@@ -11,17 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
+from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, open_cad_files, selected
 from openarm_pipeline.derive.derivation import derive
-from openarm_pipeline.derive.mass.inertia import tensor_distance
 from openarm_pipeline.derive.mass.ownership import claim_parts
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.schema import FORMAT
+from openarm_pipeline.description.text import shown_as
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, default_lock
 from openarm_pipeline.geometry.locked import is_stale
@@ -29,15 +29,6 @@ from openarm_pipeline.geometry.patterns import within
 from openarm_pipeline.tools.swap.locate import Locator, OldPart
 from openarm_pipeline.tools.swap.override import Swap, override
 from openarm_pipeline.tools.swap.pairing import Match, pair_up
-
-
-@dataclass(frozen=True)
-class Effect:
-    """What the swap does to a link: kilograms gained, metres that its COM moves, and its tensor's relative change."""
-
-    mass: float
-    com: float
-    tensor: float
 
 
 @dataclass(frozen=True)
@@ -52,7 +43,8 @@ class Proposal:
     kept: Sequence[Key]
     """The selectors that stay with the old file, since not all of their parts were found."""
     warnings: Sequence[str]
-    effects: Mapping[str, Effect]
+    effects: Sequence[BodyDistance]
+    """What the swap does to each link."""
     refusal: str | None
     """Why the override does not build as it is."""
 
@@ -165,23 +157,19 @@ def _link_of(d: Description, key: Key) -> str:
 
 def _tried(
     d: Description, blocks: Mapping[str, Any], progress: Callable[[str], None] | None
-) -> tuple[dict[str, Effect], str | None]:
+) -> tuple[list[BodyDistance], str | None]:
     """Each link's change when the override is read back and its inertials derived, or why that fails."""
     before = derive(d, progress).bodies
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "override.yaml")
         draft.write_text(_as_yaml(d, blocks, None), encoding="utf-8")
         try:
-            after = derive(load_description(draft), progress).bodies
+            with shown_as(Path(folder), Path()):
+                after = derive(load_description(draft), progress).bodies
         except InputError as error:
-            return {}, str(error).replace(f"{folder}{os.sep}", "")
-    inertias = {link: (body.inertia, after[link].inertia) for link, body in before.items() if not body.stated}
-    effects = {
-        link: Effect(new.mass - old.mass, float(np.linalg.norm(new.com - old.com)), tensor_distance(new, old))
-        for link, (old, new) in inertias.items()
-        if old.mass
-    }
-    return effects, None
+            return [], str(error)
+    computed = {link: body.inertia for link, body in before.items() if body.inertia.mass and not body.stated}
+    return [body_distance(link, after[link].inertia, old) for link, old in computed.items()], None
 
 
 class _Number(str):

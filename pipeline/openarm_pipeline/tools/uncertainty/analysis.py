@@ -19,11 +19,11 @@ from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.robots import make_variants
 from openarm_pipeline.model.statics import sample_poses
 from openarm_pipeline.tools.pieces import placed_links
-from openarm_pipeline.tools.uncertainty.lumps import MassModel, mass_model
+from openarm_pipeline.tools.uncertainty.mass_model import MassModel, mass_model
 from openarm_pipeline.tools.uncertainty.monte_carlo import check_by_monte_carlo
 from openarm_pipeline.tools.uncertainty.propagation import body_pieces, body_uncertainty, torques_per_kilogram
 from openarm_pipeline.tools.uncertainty.ranking import weigh_next
-from openarm_pipeline.tools.uncertainty.values import LeftOut, Lump, TorqueUncertainty, Uncertainty
+from openarm_pipeline.tools.uncertainty.values import Component, LeftOut, TorqueUncertainty, Uncertainty
 from openarm_validation.text.wording import listed
 
 POSES = 1000
@@ -42,7 +42,7 @@ def _unused(value: object, key: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 def _left_out(derivation: Derivation, model: MassModel, used: Array, weights: Array, assume: float | None) -> LeftOut:
-    """`used` marks the lumps that are in the variant. A guess that the weighings cancel is not left out."""
+    """`used` marks the components that are in the variant. A guess that the weighings cancel is not left out."""
     exact = [
         index
         for index, each in enumerate(model.inputs)
@@ -57,7 +57,7 @@ def _left_out(derivation: Derivation, model: MassModel, used: Array, weights: Ar
     )
 
 
-def _limitations(derivation: Derivation, variant: str, lumps: tuple[Lump, ...]) -> Iterator[str]:
+def _limitations(derivation: Derivation, variant: str, components: tuple[Component, ...]) -> Iterator[str]:
     d = derivation.description
     if any(part.pieces for part in derivation.parts.values()):
         yield "Each part has a uniform density, although a motor or a print with infill has not."
@@ -72,7 +72,9 @@ def _limitations(derivation: Derivation, variant: str, lumps: tuple[Lump, ...]) 
     twins = ", and every copy of a chain has the same errors" * (len(set(roots)) < len(roots))
     yield f"Robots do not differ from the one that was weighed{twins}."
     yield "Frames and gravity are exact. What the description lacks, such as cables, weighs nothing."
-    if wide := [lump.name for lump in lumps if 3 * math.hypot(*lump.sensitivities) > lump.mass]:
+    if wide := [
+        component.name for component in components if 3 * math.hypot(*component.sensitivities) > component.mass
+    ]:
         yield f"The propagation is linear, and so only rough for {listed(wide)}: uncertain by over a third of the mass."
 
 
@@ -107,25 +109,30 @@ def propagate(
         raise InputError(f"the variant {variant} has no mass, so it has no uncertainty")
     pieces = {each.name: body_pieces(derivation, model, each) for each in placed}
     bodies = tuple(body_uncertainty(derivation, model, S, each, pieces[each.name]) for each in placed)
-    lumps = tuple(
-        Lump(*key, m, tuple(row)) for key, m, row in zip(model.lumps, model.masses.tolist(), S.tolist(), strict=True)
+    components = tuple(
+        Component(*key, m, tuple(row))
+        for key, m, row in zip(model.components, model.masses.tolist(), S.tolist(), strict=True)
     )
 
     q = sample_poses(robot, POSES) if robot.moving_joints else np.zeros((POSES, 0))
-    T = torques_per_kilogram(robot, pieces, model.masses.tolist(), q) if q.size else np.zeros((POSES, 0, len(lumps)))
+    T = (
+        torques_per_kilogram(robot, pieces, model.masses.tolist(), q)
+        if q.size
+        else np.zeros((POSES, 0, len(components)))
+    )
     turning = [joint.type != "prismatic" for joint in robot.moving_joints]
-    counted = (T[:, turning] if any(turning) else T).reshape(-1, len(lumps))
-    by_lump = counted.T @ counted / max(len(counted), 1)
-    by_source = S.T @ by_lump @ S
+    counted = (T[:, turning] if any(turning) else T).reshape(-1, len(components))
+    by_component = counted.T @ counted / max(len(counted), 1)
+    by_source = S.T @ by_component @ S
     variance = float(np.trace(by_source)) if np.trace(by_source) > _NOISE**2 else 0.0
-    used = np.array([float(any(index in own for own in pieces.values())) for index in range(len(lumps))])
+    used = np.array([float(any(index in own for own in pieces.values())) for index in range(len(components))])
 
     result = Uncertainty(
         robot=d.name,
         variant=variant,
         poses=POSES,
         sources=sources,
-        lumps=lumps,
+        lumps=components,
         bodies=bodies,
         mass=robot.mass,
         mass_uncertainty=float(np.linalg.norm(np.sum([body.sensitivities[0] for body in bodies], axis=0))),
@@ -135,8 +142,8 @@ def propagate(
         torque_shares=tuple((np.diag(by_source) / (variance or math.inf)).tolist()),
         scale_uncertainty=scale,
         weigh_next=tuple(weigh_next(derivation, model, S, by_source, scale)) if variance else (),
-        left_out=_left_out(derivation, model, used, by_lump, assume),
-        limitations=tuple(_limitations(derivation, variant, lumps)),
+        left_out=_left_out(derivation, model, used, by_component, assume),
+        limitations=tuple(_limitations(derivation, variant, components)),
     )
     check = check_by_monte_carlo(derivation, robot, result, monte_carlo) if monte_carlo else None
     return replace(result, monte_carlo=check)

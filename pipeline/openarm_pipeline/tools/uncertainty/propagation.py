@@ -1,4 +1,4 @@
-"""From the lumps' masses to each body's inertial and to the gravity torques."""
+"""From the components' masses to each body's inertial and to the gravity torques."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,24 +12,24 @@ from openarm_pipeline.description.links import LinkSpec
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import gravity_torques
 from openarm_pipeline.tools.pieces import Placed, six, vector
-from openarm_pipeline.tools.uncertainty.lumps import LumpKey, MassModel
+from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel
 from openarm_pipeline.tools.uncertainty.values import BodyUncertainty, Piece, Product
 
 _PRODUCTS: tuple[Product, ...] = ("xy", "xz", "yz")
 _NEGLIGIBLE = 1e-12  # relative to the terms of a sum; what is left of an exact cancellation
 
 Pieces = Mapping[int, SpatialInertia]
-"""By the index of the lump."""
+"""By the index of the component."""
 
 
 def body_pieces(derivation: Derivation, model: MassModel, placed: Placed) -> Pieces:
     """Averaging about the origin is linear in the masses, so it is done to each piece."""
     body, rule = derivation.bodies[placed.link], derivation.description.links[placed.link].symmetrize
-    parts: dict[LumpKey, SpatialInertia] = {("part", name): piece for name, piece in body.pieces.items()}
+    parts: dict[ComponentKey, SpatialInertia] = {("part", name): piece for name, piece in body.pieces.items()}
     if body.stated:
         parts = {("link", placed.link): body.raw}
     return {
-        model.lumps.index(key): placed.seen(symmetrized(piece, rule) if rule and rule.about == "origin" else piece)
+        model.components.index(key): placed.seen(symmetrized(piece, rule) if rule and rule.about == "origin" else piece)
         for key, piece in parts.items()
     }
 
@@ -62,7 +62,7 @@ def body_uncertainty(
     sigma = np.linalg.norm(rows, axis=1)
     return BodyUncertainty(
         name=placed.name,
-        pieces=tuple(Piece(lump, p.mass, vector(p.com), six(p.tensor)) for lump, p in pieces.items()),
+        pieces=tuple(Piece(component, p.mass, vector(p.com), six(p.tensor)) for component, p in pieces.items()),
         zeroed=zeroed,
         link=placed.link,
         mass=whole.mass,
@@ -76,9 +76,11 @@ def body_uncertainty(
 
 
 def torques_per_kilogram(robot: Robot, pieces: Mapping[str, Pieces], masses: Sequence[float], q: Array) -> Array:
-    """(poses, joints, lumps): ∂ torque / ∂ mass. Torque is linear in the masses, so this is each lump's own over it."""
+    """(poses, joints, components): ∂ torque / ∂ mass. It is linear, so each one's own torque over its mass."""
     result = np.zeros((*q.shape, len(masses)))
-    for lump, mass in enumerate(masses):
-        alone = [replace(link, inertia=pieces.get(link.name, {}).get(lump, SpatialInertia())) for link in robot.links]
-        result[..., lump] = gravity_torques(replace(robot, links=tuple(alone)), q) / mass
+    for component, mass in enumerate(masses):
+        alone = [
+            replace(link, inertia=pieces.get(link.name, {}).get(component, SpatialInertia())) for link in robot.links
+        ]
+        result[..., component] = gravity_torques(replace(robot, links=tuple(alone)), q) / mass
     return result

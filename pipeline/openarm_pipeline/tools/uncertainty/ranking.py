@@ -7,7 +7,7 @@ import numpy as np
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.tools.uncertainty.lumps import MassModel, scale_matrix
+from openarm_pipeline.tools.uncertainty.mass_model import MassModel, scale_matrix
 from openarm_pipeline.tools.uncertainty.values import NextWeighing
 
 _MOST_STEPS = 8
@@ -18,20 +18,22 @@ _LEAST_GAIN = 0.01  # of what is left: less is not worth taking a robot apart
 class _Load:
     what: str
     fractions: Array
-    """Of each lump."""
+    """Of each component."""
 
 
 def _loads(derivation: Derivation, model: MassModel) -> Iterator[_Load]:
     """What can be put on a scale: a row again, a part, a stated link, or all the parts that lie wholly in one link."""
-    links = len(model.lumps) - len(derivation.parts)
+    links = len(model.components) - len(derivation.parts)
     for row, fractions in zip(derivation.weighings, scale_matrix(derivation), strict=True):
         yield _Load(f"the row {row.name}, again", np.r_[fractions, np.zeros(links)])
-    for (kind, name), fractions in zip(model.lumps, np.eye(len(model.lumps)), strict=True):
+    for (kind, name), fractions in zip(model.components, np.eye(len(model.components)), strict=True):
         yield _Load(f"the {kind} {name}", fractions)
     for link, body in derivation.bodies.items():
         own = [("part", name) for name in body.pieces if len(derivation.parts[name].shares) == 1]
         if len(own) > 1 and not body.stated:
-            yield _Load(f"the parts of {link} together", np.array([float(lump in own) for lump in model.lumps]))
+            yield _Load(
+                f"the parts of {link} together", np.array([float(component in own) for component in model.components])
+            )
 
 
 def _after(covariance: Array, reading: Array, scale: float) -> Array:
@@ -60,5 +62,5 @@ def weigh_next(
         if left(covariance, best) >= (1 - _LEAST_GAIN) * left(covariance):
             return
         covariance = _after(covariance, best.fractions @ sensitivities, scale)
-        parts = tuple(name for (_, name), fraction in zip(model.lumps, best.fractions, strict=True) if fraction)
+        parts = tuple(name for (_, name), fraction in zip(model.components, best.fractions, strict=True) if fraction)
         yield NextWeighing(best.what, parts, float(best.fractions @ model.masses), left(start, best), left(covariance))

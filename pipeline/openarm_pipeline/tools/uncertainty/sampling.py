@@ -1,7 +1,7 @@
 """Draw physically valid inertials from the data file alone, for domain randomization.
 
-A draw gives every lump another mass above zero and leaves its shape alone. Each body is then a sum of real bodies, so
-it is real too: no tensor needs to be repaired, and mass, COM and tensor vary together as they would on the robot.
+A draw gives every component another mass above zero and leaves its shape alone. Each body is then a sum of real
+bodies, so it is real too: no tensor needs repair, and mass, COM and tensor vary together as they would on the robot.
 """
 
 import json
@@ -18,8 +18,8 @@ from pydantic import TypeAdapter, ValidationError
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
 from openarm_pipeline.tools.pieces import COLUMNS, ROWS
-from openarm_pipeline.tools.uncertainty.values import Composition, Lump, Piece, Uncertainty
-from openarm_validation.results.values import to_json
+from openarm_pipeline.tools.uncertainty.values import Component, Composition, Piece, Uncertainty
+from openarm_validation.text.json_output import to_json
 
 MOST_SAMPLES = 1_000_000
 
@@ -31,7 +31,7 @@ class _Data:
     """The part of the file that the sampler needs."""
 
     format: Literal[1]
-    lumps: tuple[Lump, ...]
+    lumps: tuple[Component, ...]
     bodies: tuple[Composition, ...]
 
 
@@ -66,14 +66,14 @@ def _inertia(piece: Piece) -> SpatialInertia:
 
 
 def _fault(data: _Data) -> str | None:
-    if len({len(lump.sensitivities) for lump in data.lumps}) > 1:
-        return "the lumps' lists of sensitivities differ in length"
-    for lump in data.lumps:
-        if not (np.isfinite([lump.mass, *lump.sensitivities]).all() and lump.mass > 0):
-            return f"the lump {lump.name!r} needs finite figures and a mass above zero"
+    if len({len(component.sensitivities) for component in data.lumps}) > 1:
+        return "the components' lists of sensitivities differ in length"
+    for component in data.lumps:
+        if not (np.isfinite([component.mass, *component.sensitivities]).all() and component.mass > 0):
+            return f"the component {component.name!r} needs finite figures and a mass above zero"
     for body in data.bodies:
         if not body.pieces or not all(0 <= piece.lump < len(data.lumps) for piece in body.pieces):
-            return f"the body {body.name!r} needs pieces, each of one of the {len(data.lumps)} lumps"
+            return f"the body {body.name!r} needs pieces, each of one of the {len(data.lumps)} components"
         for piece in body.pieces:
             sound = np.isfinite([piece.mass, *piece.com, *piece.tensor]).all() and piece.mass > 0
             if reason := _inertia(piece).impossibility() if sound else "it needs finite figures and a mass above zero":
@@ -88,19 +88,21 @@ def _read(path: Path) -> _Data:
         # PowerShell's `>` writes UTF-16.
         data = TypeAdapter(_Data).validate_json(content.decode(json.detect_encoding(content), "replace"))
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; {hint}") from None
+        raise InputError(f"{error.strerror}; {hint}", file=path) from None
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f" {'.'.join(map(str, first['loc']))}:" for _ in first["loc"][:1])
         raise InputError(f"{path}:{where} {first['msg']}; {hint}") from None
     if fault := _fault(data):
-        raise InputError(f"{path}: {fault}")
+        raise InputError(fault, file=path)
     return data
 
 
-def _factors(lumps: tuple[Lump, ...], count: int, seed: int | None, spread: float) -> tuple[Array, int]:
-    """(count, lumps): each lump's mass over its nominal one; and the number of draws that were replaced."""
-    relative = spread * np.array([np.divide(lump.sensitivities, lump.mass) for lump in lumps], ndmin=2)
+def _factors(components: tuple[Component, ...], count: int, seed: int | None, spread: float) -> tuple[Array, int]:
+    """(count, components): each component's mass over its nominal one; and the number of draws that were replaced."""
+    relative = spread * np.array(
+        [np.divide(component.sensitivities, component.mass) for component in components], ndmin=2
+    )
     random = np.random.default_rng(seed)
     factors, waiting, redrawn = np.zeros((count, len(relative))), np.arange(count), 0
     for _ in range(_MOST_ROUNDS):
@@ -111,7 +113,7 @@ def _factors(lumps: tuple[Lump, ...], count: int, seed: int | None, spread: floa
             return factors, redrawn
     widths = np.linalg.norm(relative, axis=1)
     raise InputError(
-        f"nearly every draw has a mass at or below zero: {lumps[int(widths.argmax())].name} varies by "
+        f"nearly every draw has a mass at or below zero: {components[int(widths.argmax())].name} varies by "
         f"{widths.max():.3g} times its own. Choose a smaller spread"
     )
 

@@ -4,11 +4,11 @@ Every uncertainty is a standard one. `sensitivities` hold, for each of `sources`
 uncertainty of it makes. Sources are independent, so the covariance of two figures is the dot product of theirs.
 """
 
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 from openarm_pipeline.tools.pieces import Six, Vector
-from openarm_validation.results.values import to_json
+from openarm_validation.text.json_output import JsonResult
 
 SourceKind = Literal["weighing", "density", "part", "link"]
 Product = Literal["xy", "xz", "yz"]
@@ -27,8 +27,11 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Lump:
-    """A mass that keeps its shape as it varies: a part, or a link whose inertial is stated."""
+class Component:
+    """A mass that keeps its shape as it varies: a part, or a link whose inertial is stated.
+
+    The data file lists these under the key `lumps`.
+    """
 
     kind: Literal["part", "link"]
     name: str
@@ -38,7 +41,7 @@ class Lump:
 
 @dataclass(frozen=True)
 class Piece:
-    """What the lump with the index `lump` adds to one body, in that body's frame."""
+    """What the component with the index `lump` adds to one body, in that body's frame."""
 
     lump: int
     mass: float
@@ -113,12 +116,12 @@ class MonteCarlo:
 
 
 @dataclass(frozen=True)
-class Uncertainty:
+class Uncertainty(JsonResult):
     robot: str
     variant: str
     poses: int
     sources: tuple[Source, ...]
-    lumps: tuple[Lump, ...]
+    lumps: tuple[Component, ...]
     bodies: tuple[BodyUncertainty, ...]
     mass: float
     mass_uncertainty: float
@@ -133,15 +136,3 @@ class Uncertainty:
     left_out: LeftOut
     limitations: tuple[str, ...]
     monte_carlo: MonteCarlo | None = None
-
-    def as_text(self) -> str:
-        from openarm_pipeline.tools.uncertainty.text import as_text
-
-        return as_text(self)
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def as_json(self) -> str:
-        """The data file, from which `sample_inertials` draws."""
-        return to_json(self.as_dict())

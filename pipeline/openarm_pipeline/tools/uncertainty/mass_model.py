@@ -13,7 +13,7 @@ from openarm_pipeline.derive.mass.solve import on_scale
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.tools.uncertainty.values import Source, SourceKind
 
-LumpKey = tuple[Literal["part", "link"], str]
+ComponentKey = tuple[Literal["part", "link"], str]
 
 _NEGLIGIBLE = 1e-12  # relative; what is left of an exact cancellation
 
@@ -35,14 +35,14 @@ class Input:
 
 @dataclass(frozen=True)
 class MassModel:
-    lumps: tuple[LumpKey, ...]
+    components: tuple[ComponentKey, ...]
     masses: Array
     inputs: tuple[Input, ...]
     jacobian: Array
-    """∂ mass / ∂ input: a row for each lump, and a column for each input."""
+    """∂ mass / ∂ input: a row for each component, and a column for each input."""
 
     def sources(self, assume: float | None = None) -> tuple[tuple[Source, ...], Array]:
-        """The inputs that have an uncertainty, and each lump's sensitivities to them."""
+        """The inputs that have an uncertainty, and each component's sensitivities to them."""
         found = {index: source for index, each in enumerate(self.inputs) if (source := each.source(assume))}
         return tuple(found.values()), self.jacobian[:, list(found)] * [each.uncertainty for each in found.values()]
 
@@ -89,17 +89,17 @@ def mass_model(derivation: Derivation) -> MassModel:
     d, priors = derivation.description, derivation.priors
     by_reading, by_prior = _solver_jacobians(derivation)
     links = [_input("link", name, link.inertial.mass) for name, link in d.links.items() if link.inertial]
-    lumps: list[LumpKey] = [("part", name) for name in priors]
-    lumps += [("link", each.name) for each in links]
+    components: list[ComponentKey] = [("part", name) for name in priors]
+    components += [("link", each.name) for each in links]
     masses = np.array([*(derivation.allocation.masses[name] for name in priors), *(each.value for each in links)])
 
     behind = list(_prior_inputs(derivation))
     readings = [Input("weighing", row.name, row.mass, row.uncertainty) for row in derivation.weighings]
     inputs = [*readings, *dict.fromkeys(behind), *links]
-    jacobian = np.zeros((len(lumps), len(inputs)))
+    jacobian = np.zeros((len(components), len(inputs)))
     jacobian[: len(priors), : len(readings)] = by_reading
     for column, (prior, each) in enumerate(zip(priors.values(), behind, strict=True)):
         jacobian[: len(priors), inputs.index(each)] += by_prior[:, column] * prior.mass / each.value
     jacobian[len(priors) :, len(inputs) - len(links) :] = np.eye(len(links))
     jacobian[np.abs(jacobian) * [each.value for each in inputs] < _NEGLIGIBLE * masses[:, None]] = 0
-    return MassModel(tuple(lumps), masses, tuple(inputs), jacobian)
+    return MassModel(tuple(components), masses, tuple(inputs), jacobian)

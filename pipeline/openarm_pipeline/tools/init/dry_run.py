@@ -9,7 +9,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import write_files, write_folders
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.text import shown_as
 from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.render import render
 from openarm_validation.gate.checks import check_models
@@ -20,34 +20,35 @@ from openarm_validation.readers import read_model
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class DryRun:
     overlaps: Mapping[LinkPair, float] = field(default_factory=dict)
     """The depth of each overlap at rest. If there is one, nothing else was checked."""
     problems: tuple[str, ...] = ()
 
 
-def _rehearse(scratch: Path, validate: bool) -> Rehearsal:
+def _build(scratch: Path, validate: bool) -> DryRun:
     d = load_description(scratch)
     write_folders(render(derive(d)).folders, scratch)
     models = scratch / layout.mjcf_folder(d)
     mjcf = read_model(models / layout.mjcf_name(d.name), visuals=False)
     if mjcf.engine is None:
-        return Rehearsal(problems=tuple(str(finding) for finding in mjcf.findings if finding.severity == "error"))
+        return DryRun(problems=tuple(str(finding) for finding in mjcf.findings if finding.severity == "error"))
     found = resting_overlaps(mjcf)
     if found or not validate:
-        return Rehearsal({pair: depth for (_, pair), depth in found.items()})
+        return DryRun({pair: depth for (_, pair), depth in found.items()})
     failed = (check for check in check_models(models / layout.MANIFEST).checks if not check.passed)
-    return Rehearsal(problems=tuple(f"{check.name}: {'; '.join(check.detail.splitlines())}" for check in failed))
+    return DryRun(problems=tuple(f"{check.name}: {'; '.join(check.detail.splitlines())}" for check in failed))
 
 
-def rehearse(files: Mapping[str, bytes], home: Path, *, validate: bool) -> Rehearsal:
+def dry_run(files: Mapping[str, bytes], home: Path, *, validate: bool) -> DryRun:
     """`files` are those of the description's folder, which messages call `home`."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         try:
             write_files(scratch, files)
-            return _rehearse(scratch, validate)
+            with shown_as(scratch, home):
+                return _build(scratch, validate)
         except (InputError, NoContacts) as error:
-            return Rehearsal(problems=tuple(str(error).replace(shown(scratch), shown(home)).splitlines()))
+            return DryRun(problems=tuple(str(error).splitlines()))
         except OSError as error:
             raise InputError(f"cannot write to {scratch.parent}: {error.strerror}; nothing was written") from None
