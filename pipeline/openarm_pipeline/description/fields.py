@@ -28,8 +28,8 @@ def _figure(raw: Any, kinds: tuple[str, ...]) -> Figure:
     if isinstance(raw, Figure):
         return raw
     if isinstance(raw, dict):
-        for key in raw.keys() - set(_FIGURE_KEYS):
-            raise ValueError(unknown("key", key, _FIGURE_KEYS))
+        if extra := [key for key in raw if key not in _FIGURE_KEYS]:
+            raise ValueError(unknown("key", extra[0], _FIGURE_KEYS))
         figure = _figure(raw.get("value"), kinds)
         figure.source = None if raw.get("source") is None else str(raw["source"])
         if raw.get("uncertainty") is not None:

@@ -13,14 +13,14 @@ from openarm_pipeline.description.units import Figure
 JointType = Literal["revolute", "continuous", "prismatic", "fixed"]
 
 
-def _rising(limits: tuple[Figure, Figure]) -> tuple[Figure, Figure]:
+def _ascending(limits: tuple[Figure, Figure]) -> tuple[Figure, Figure]:
     if limits[0] >= limits[1]:
         raise ValueError(f"the lower limit, {limits[0]:g}, must be below the upper, {limits[1]:g}")
     return limits
 
 
-Range = Annotated[tuple[f.Travel, f.Travel], AfterValidator(_rising)]
-LengthRange = Annotated[tuple[f.Length, f.Length], AfterValidator(_rising)]
+Range = Annotated[tuple[f.Travel, f.Travel], AfterValidator(_ascending)]
+LengthRange = Annotated[tuple[f.Length, f.Length], AfterValidator(_ascending)]
 
 
 class Motor(Block):

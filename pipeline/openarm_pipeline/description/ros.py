@@ -42,8 +42,8 @@ class Hardware(Block):
     @model_validator(mode="after")
     def _arguments_have_defaults(self) -> Self:
         stated = {name for parameters in (self.parameters, *self.mounts.values()) for name in parameters}
-        for name in (name for name in self.arguments if name not in stated):
-            raise ValueError(f"the argument {name!r} is not a parameter, so it has no default")
+        if missing := [name for name in self.arguments if name not in stated]:
+            raise ValueError(f"the argument {missing[0]!r} is not a parameter, so it has no default")
         return self
 
 

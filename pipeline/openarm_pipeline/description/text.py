@@ -60,7 +60,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
             return (encoding,)
     if b"\0" in data[:200]:
         return ("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le",)
-    # Excel's plain "CSV" is Windows-1252. Numbers are ASCII, so a wrong guess can spoil only a name, and a name that
+    # Excel's plain "CSV" is Windows-1252. Numbers are ASCII, so a wrong guess can garble only a name, and a name that
     # matches nothing is an error.
     return ("utf-8", "cp1252")
 

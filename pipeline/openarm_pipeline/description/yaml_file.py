@@ -110,7 +110,7 @@ def read_yaml(file: Path) -> Item:
     return _parse(read_text(file), file)
 
 
-@lru_cache(maxsize=8)  # a yardstick extends the description just read, and parsing is a tenth of a build
+@lru_cache(maxsize=8)  # the reference description extends the description just read, and parsing is a tenth of a build
 def _parse(text: str, file: Path) -> Item:
     _refuse_deep_brackets(text, file)
     try:
