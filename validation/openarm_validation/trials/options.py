@@ -1,8 +1,11 @@
 """The options and the ending that all trial commands share. Light: `--help` imports this."""
 
+import inspect
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,7 +27,7 @@ def _check_plot(path: Path | None) -> Path | None:
     return path
 
 
-RobotOption = Annotated[
+_RobotOption = Annotated[
     Path | None,
     typer.Option(
         "--robot",
@@ -34,28 +37,62 @@ RobotOption = Annotated[
 ]
 VariantOption = Annotated[str | None, typer.Option("--variant", help="One variant of robot.json.")]
 ArmOption = Annotated[str | None, typer.Option("--arm", help="One arm of the variant.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-PlotOption = Annotated[
+SeedOption = Annotated[int, typer.Option(help="Of the random draws.")]
+_JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_PlotOption = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", callback=_check_plot, help="Save a plot: .png, .svg or .pdf.")
 ]
 
 
-def find_subject(context: typer.Context, robot: Path | None) -> "Subject":
-    """`context.obj` is the folder of the packaged models, which the program that mounts these commands knows."""
-    from openarm_validation.trials.subject import Subject
+@dataclass(frozen=True)
+class Source:
+    """Where to look for the robot: `--robot`, and the packaged models of the robot that is meant by default."""
 
-    if robot is not None:
-        return Subject.from_path(robot)
-    for folder in (Path(), context.obj):
-        found = sorted(folder.glob("mjcf/*/robot.json")) if folder else []
-        if len(found) == 1:
-            return Subject.from_path(found[0])
-        if found:
+    given: Path | None
+    default: Path
+
+    def subject(self) -> "Subject":
+        from openarm_validation.trials.subject import Subject
+
+        if self.given is not None:
+            return Subject.from_path(self.given)
+        found = sorted(Path().glob("mjcf/*/robot.json"))
+        meant = [file for file in found if len(found) == 1 or file.parent.name == self.default.name]
+        if found and not meant:
             raise InputError(f"there are several robots; give --robot one of {', '.join(map(str, found))}")
-    raise InputError("no mjcf/*/robot.json here; give --robot")
+        return Subject.from_path(meant[0] if meant else self.default)
 
 
-def finish(result: "TrialResult", as_json: bool, plot: Path | None) -> None:
+def command(trial: Callable[..., "TrialResult"]) -> Callable[..., None]:
+    """Gives `trial(source, ...)` the options --robot, --json and --plot. `context.obj` is the source's default."""
+
+    def run(
+        context: typer.Context,
+        robot: _RobotOption = None,
+        as_json: _JsonOption = False,
+        plot: _PlotOption = None,
+        **options: Any,
+    ) -> None:
+        from openarm_validation.trials.result import Diverged
+
+        try:
+            result = trial(Source(robot, context.obj), **options)
+        except Diverged as error:
+            result = error.result(trial.__name__)
+        _finish(result, as_json, plot)
+
+    shared, own = (list(inspect.signature(each).parameters.values()) for each in (run, trial))
+    every = [each.replace(kind=each.KEYWORD_ONLY) for each in (*shared[:2], *own[1:], *shared[2:4])]
+    run.__dict__["__signature__"] = inspect.Signature(every)
+    run.__name__, run.__doc__, run.__annotations__ = (
+        trial.__name__,
+        trial.__doc__,
+        {p.name: p.annotation for p in every},
+    )
+    return run
+
+
+def _finish(result: "TrialResult", as_json: bool, plot: Path | None) -> None:
     """Prints the result, saves its plot, and exits with 1 if it failed."""
     print(result.as_json() if as_json else result.as_text())
     if plot is not None and not result.panels and not result.passed:  # it failed too early to have curves

@@ -108,6 +108,14 @@ class TrialResult:
         return to_json(self.as_dict())
 
 
+class Diverged(Exception):
+    """MuJoCo gave up on a subject, with a warning. It then resets the state, so nothing measured later counts."""
+
+    def result(self, trial: str) -> TrialResult:
+        subject, warning = self.args
+        return TrialResult(trial, subject, [], [Limit("runs that diverged", 1, "at most", 0)], [f"MuJoCo: {warning}"])
+
+
 def _plain(cell: Any) -> Cell:
     """numpy's scalars as Python's."""
     plain: Cell = cell.item() if hasattr(cell, "item") else cell

@@ -11,8 +11,8 @@ from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import follow
 from openarm_validation.trials.arm.paths import joint_move
-from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
-from openarm_validation.trials.arm.robot import STILL, Limb, Robot
+from openarm_validation.trials.arm.robot import STILL, Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT, ZMP_LIMIT, FreeStanding, MomentumLog
 from openarm_validation.trials.arm.support import (
     G,
@@ -62,11 +62,11 @@ def balance(
     if margin is not None:
         within("--margin", margin, 0, 100, "m")
     bare = standing_robot(subject, variant, arm, needs_footprint=polygon is None)
-    base, limbs = bare.variant.base, bare.limbs(arm)
+    base, chains = bare.variant.base, bare.chains(arm)
     support = base_support(bare, *((polygon, "--polygon") if polygon is not None else (_footprint(bare), "footprint")))
     bolts = on_base(bare, base.bolts if base else ())
     bolted = hold_upright(bolts)
-    robot, places, usage = bare.carrying(payload, *limbs), poses.chosen(bare, limbs, pose), Usage()
+    robot, places, usage = bare.carrying(payload, *chains), poses.chosen(bare, chains, pose), Usage()
     still: list[list[Cell]] = []
     tipping: list[list[Cell]] = []
     moving: list[list[Cell]] = []
@@ -77,7 +77,7 @@ def balance(
         height, inside = com[2] - support.floor, support.margin(com)
         away = -support.normals[support.margins(com).argmin()]
         predicted = support.tipping_acceleration(com, away)
-        free = FreeStanding(robot, support, q, payload, limbs)
+        free = FreeStanding(robot, support, q, payload, chains)
         centre, measured = free.pressure_centre(), free.tipping_acceleration(away, predicted)
         usage.add_holding(robot, q)
         gaps += [abs(measured - predicted) * height / G, max(inside, 0) if centre is None else norm(centre - com[:2])]
@@ -87,7 +87,7 @@ def balance(
         above.append(trace(f"{name}: at rest", [com]))
         reactions = [Reaction.of(robot.mass, com, STILL, STILL)]
         if not np.array_equal(q, robot.home):
-            swing = _swing(robot, support, q, payload, limbs, duration, usage)
+            swing = _swing(robot, support, q, payload, chains, duration, usage)
             zmp, capture = ([support.margin(point) for point in points] for points in (swing.zmp, swing.capture))
             error = np.linalg.norm(swing.zmp - swing.measured, axis=1).max()
             worst = [*_millimetres(swing.zmp[np.argmin(zmp)]), 1e3 * min(zmp), 1e3 * error]
@@ -135,7 +135,7 @@ def balance(
         notes.append("The bolts are on one line, so the plate's edge bears too; their loads are not computed.")
     if margin is not None:
         limits.append(Limit("least ZMP margin", 1e3 * min(margins), "at least", 1e3 * margin, "mm"))
-    notes += poses.collision_notes(Plant(robot, load_spec(robot)), places)
+    notes += poses.collision_notes(Simulation(robot, load_spec(robot)), places)
     panels = [Panel("From above", "x, m", "y, m", above, equal_axes=True), *against_time]
     return TrialResult("balance", f"{subject.manifest.name}, {robot.name}", tables, limits, notes, panels)
 
@@ -150,19 +150,19 @@ def _millimetres(point: Array) -> list[float]:
 
 
 def _swing(
-    robot: Robot, support: Support, q: Array, payload: float, limbs: Sequence[Limb], duration: float, usage: Usage
+    robot: Robot, support: Support, q: Array, payload: float, chains: Sequence[Chain], duration: float, usage: Usage
 ) -> Swing:
     """The capture point is x + ẋ/ω: where the ZMP would have to be to bring the COM to rest.
 
-    Joint friction is off: it does not change the ZMP of a given motion, but makes the plant start and stop with a jerk.
+    Joint friction is off: it does not change the ZMP of a given motion, but makes MuJoCo start and stop with a jerk.
     """
-    plant = Plant(robot, load_spec(robot, collisions=False), friction=False)
-    plant.load(payload, *limbs)
-    plant.reset(robot.home)
-    move, log, every = joint_move(robot.home, q, duration, plant.dt), MomentumLog(plant), max(plant.steps(_INTERVAL), 1)
-    for _ in follow(robot.frictionless(), plant, move):
+    sim = Simulation(robot, load_spec(robot, collisions=False), friction=False)
+    sim.load(payload, *chains)
+    sim.reset(robot.home)
+    move, log, every = joint_move(robot.home, q, duration, sim.dt), MomentumLog(sim), max(sim.steps(_INTERVAL), 1)
+    for _ in follow(robot.frictionless(), sim, move):
         log.record()
-    usage.add(plant)
+    usage.add(sim)
     samples = slice(0, -1, every)
     states = zip(move.q[samples], move.v[samples], move.a[samples], strict=True)
     com, velocity, *rates = np.array([robot.momentum(*state) for state in states]).transpose(1, 0, 2)

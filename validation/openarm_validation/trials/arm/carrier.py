@@ -3,7 +3,7 @@
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.cart import Cart, on_cart
-from openarm_validation.trials.arm.plant import Plant, load_spec, watched
+from openarm_validation.trials.arm.simulation import Simulation, load_spec, watched
 from openarm_validation.trials.arm.support import standing_robot
 from openarm_validation.trials.arm.walker import Walker, on_walker
 from openarm_validation.trials.inputs import within
@@ -33,17 +33,17 @@ def carrier(
         within("--mass", mass, 0.001, 1000, "kg, or 0")
     within("--margin", margin, 0, 100, "m")
     bare = standing_robot(subject, variant, arm, needs_footprint=False)
-    limb = bare.limbs(arm)[0]
-    (q,) = poses.chosen(bare, [limb], pose).values()
-    poses.check_clear(Plant(bare, load_spec(bare)), q)
-    robot, parts = bare.carrying(mass, limb), []
+    chain = bare.chains(arm)[0]
+    (q,) = poses.chosen(bare, [chain], pose).values()
+    poses.check_clear(Simulation(bare, load_spec(bare)), q)
+    robot, parts = bare.carrying(mass, chain), []
     if only != "walker":
-        parts.append(on_cart(robot, limb, q, mass, margin, cart or Cart()))
+        parts.append(on_cart(robot, chain, q, mass, margin, cart or Cart()))
     if only != "cart":
-        parts.append(on_walker(robot, limb, q, mass, margin, walker or Walker()))
+        parts.append(on_walker(robot, chain, q, mass, margin, walker or Walker()))
     return TrialResult(
         "carrier",
-        f"{subject.manifest.name}, {robot.label(limb)} holding {mass:g} kg",
+        f"{subject.manifest.name}, {robot.label(chain)} holding {mass:g} kg",
         [table for part in parts for table in part.tables],
         [limit for part in parts for limit in part.limits],
         [note for part in parts for note in part.notes],

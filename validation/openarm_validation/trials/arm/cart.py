@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_validation.model.robot import Array
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Polygon, base_support, trace
 from openarm_validation.trials.arm.whole_body import Reach
@@ -35,21 +35,21 @@ class Cart:
             within("the height of --target", self.target[2], 0, 100, "m")
 
 
-def on_cart(robot: Robot, limb: Limb, q: Array, load: float, margin: float, cart: Cart) -> TrialResult:
+def on_cart(robot: Robot, chain: Chain, q: Array, load: float, margin: float, cart: Cart) -> TrialResult:
     """`robot` already carries `load`."""
     support = base_support(robot, cart.wheels, "--wheels").moved(np.array([0, 0, -cart.deck]))
     ballast = cart.mass, np.array([*support.corners.mean(axis=0), support.floor + cart.deck / 2])
     robot = robot.ballasted(*ballast)
     if cart.target is None:
-        target = robot.position(limb, robot.home) + robot.length(limb) * np.array([2, 0.5, 0.2])
+        target = robot.position(chain, robot.home) + robot.length(chain) * np.array([2, 0.5, 0.2])
     else:
         target = np.add(cart.target, (0, 0, support.floor))
     foremost = target[0] - support.corners[:, 0].max() - _STAND_OFF
     bounds = np.array([-np.inf, -np.inf, 0]), np.array([foremost, np.inf, 0])
-    reach = Reach(robot, limb, support, True, *bounds, target, margin, asked=cart.target is not None)
+    reach = Reach(robot, chain, support, True, *bounds, target, margin, asked=cart.target is not None)
     parking = reach.report("Cart: where to park, facing the same way", load, ballast)
 
-    com, free = robot.com(q), FreeStanding(robot, support, q, load, [limb], ballast)
+    com, free = robot.com(q), FreeStanding(robot, support, q, load, [chain], ballast)
     rows: list[list[Cell]] = []
     gaps, dots, edges = [], [], []
     for name, direction in _DIRECTIONS.items():

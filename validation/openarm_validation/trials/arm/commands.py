@@ -1,69 +1,54 @@
 """The arm trials' commands. Light: `--help` imports this."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from openarm_validation.trials.inputs import finite, numbers, points
-from openarm_validation.trials.options import (
-    ArmOption,
-    JsonOption,
-    PlotOption,
-    RobotOption,
-    VariantOption,
-    find_subject,
-    finish,
-)
+from openarm_validation.trials.options import ArmOption, SeedOption, Source, VariantOption
+
+if TYPE_CHECKING:
+    from openarm_validation.trials.result import TrialResult
 
 _POSES = "home, reach, side, or joint positions with commas between"
-SeedOption = Annotated[int, typer.Option(help="Of the random draws.")]
-CubeOption = Annotated[float, typer.Option(help="The cube's edge, m.")]
 AnyPoseOption = Annotated[str | None, typer.Option("--pose", help=f"{_POSES}. By default the three named ones.")]
 
 
 def gravity(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     poses: Annotated[int, typer.Option(help="How many poses: home, then random ones.")] = 40,
     seed: SeedOption = 0,
     extra_mass: Annotated[float, typer.Option(help="A mass at each TCP that the controller is not told of, kg.")] = 0.0,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Hold the arm with the URDF's gravity torque alone."""
     from openarm_validation.trials.arm.gravity import gravity as run
 
-    finish(run(find_subject(context, robot), variant, poses=poses, seed=seed, extra_mass=extra_mass), as_json, plot)
+    return run(source.subject(), variant, poses=poses, seed=seed, extra_mass=extra_mass)
 
 
 def payload(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     arm: ArmOption = None,
     pose: AnyPoseOption = None,
-    samples: Annotated[int, typer.Option(help="How many random poses to survey.")] = 200,
+    samples: Annotated[int, typer.Option(help="How many random poses to try.")] = 200,
     seed: SeedOption = 0,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Find the mass that a pose holds at rated and peak torque."""
     from openarm_validation.trials.arm.payload import payload as run
 
-    subject = find_subject(context, robot)
-    finish(run(subject, variant, arm, pose=_any_pose(pose), samples=samples, seed=seed), as_json, plot)
+    return run(source.subject(), variant, arm, pose=_any_pose(pose), samples=samples, seed=seed)
 
 
 def pick(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     arm: ArmOption = None,
     placements: Annotated[int, typer.Option(help="How many for each arm.")] = 5,
     seed: SeedOption = 0,
     mass: Annotated[float, typer.Option(help="The cube's mass, kg.")] = 0.2,
-    cube: CubeOption = 0.04,
+    cube: Annotated[float, typer.Option(help="The cube's edge, m.")] = 0.04,
     tilt: Annotated[float, typer.Option(help="How far the hand points below level, degrees.")] = 45.0,
     centre: Annotated[
         str | None, typer.Option(metavar="X,Y,Z", help="Of the workspace, m. By default one is found near home.")
@@ -71,14 +56,12 @@ def pick(
     size: Annotated[
         str | None, typer.Option(metavar="X,Y", help="Of the workspace, m. By default in proportion to the arm.")
     ] = None,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Pick a cube from a table and place it, at random spots."""
     from openarm_validation.trials.arm.pick import pick as run
 
-    result = run(
-        find_subject(context, robot),
+    return run(
+        source.subject(),
         variant,
         arm,
         placements=placements,
@@ -90,12 +73,10 @@ def pick(
         size=_vector("--size", size),
         progress=lambda text: typer.echo(text, err=True),
     )
-    finish(result, as_json, plot)
 
 
 def contact(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     arm: ArmOption = None,
     pose: Annotated[
@@ -105,20 +86,16 @@ def contact(
     stiffness: Annotated[float, typer.Option(help="Of the impedance and the admittance, N/m.")] = 500.0,
     mass: Annotated[float, typer.Option(help="Of the admittance, kg.")] = 4.0,
     damping: Annotated[float, typer.Option(help="Of the admittance, N s/m.")] = 40.0,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Run impedance, hybrid force and admittance control."""
     from openarm_validation.trials.arm.contact import contact as run
 
-    subject, at = find_subject(context, robot), _any_pose(pose)
-    result = run(subject, variant, arm, pose=at, force=force, stiffness=stiffness, mass=mass, damping=damping)
-    finish(result, as_json, plot)
+    subject, at = source.subject(), _any_pose(pose)
+    return run(subject, variant, arm, pose=at, force=force, stiffness=stiffness, mass=mass, damping=damping)
 
 
 def balance(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     arm: Annotated[str | None, typer.Option(help="The one arm that moves and is loaded. By default all.")] = None,
     pose: AnyPoseOption = None,
@@ -128,21 +105,17 @@ def balance(
     ] = None,
     duration: Annotated[float, typer.Option(help="Of the move from home to the pose, s.")] = 1.0,
     margin: Annotated[float | None, typer.Option(help="Fail unless the ZMP stays this far inside, m.")] = None,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Find the COM, ZMP, tipping margin and bolt loads."""
     from openarm_validation.trials.arm.balance import balance as run
 
-    subject, at = find_subject(context, robot), _any_pose(pose)
+    subject, at = source.subject(), _any_pose(pose)
     corners = None if polygon is None else points("--polygon", polygon)
-    result = run(subject, variant, arm, pose=at, payload=payload, polygon=corners, duration=duration, margin=margin)
-    finish(result, as_json, plot)
+    return run(subject, variant, arm, pose=at, payload=payload, polygon=corners, duration=duration, margin=margin)
 
 
 def carrier(
-    context: typer.Context,
-    robot: RobotOption = None,
+    source: Source,
     variant: VariantOption = None,
     arm: Annotated[str | None, typer.Option(help="The arm that carries and reaches. By default the first.")] = None,
     only: Annotated[str | None, typer.Option(metavar="cart|walker", help="By default both.")] = None,
@@ -170,9 +143,7 @@ def carrier(
     low_target: Annotated[
         str | None, typer.Option(metavar="X,Y,Z", help="Walker: to crouch for, Z from the ground, m.")
     ] = None,
-    as_json: JsonOption = False,
-    plot: PlotOption = None,
-) -> None:
+) -> "TrialResult":
     """Put the robot on a cart and on a walker (no legs are simulated)."""
     from openarm_validation.trials.arm.carrier import carrier as run
     from openarm_validation.trials.arm.cart import Cart
@@ -182,8 +153,8 @@ def carrier(
     sole = numbers("--foot", foot)
     finite("--foot", sole, 2)
     gait = Gait(steps, step_length, step_time, double_support, stance, (sole[0], sole[1]), swing_height)
-    result = run(
-        find_subject(context, robot),
+    return run(
+        source.subject(),
         variant,
         arm,
         only=only,
@@ -193,7 +164,6 @@ def carrier(
         cart=Cart(cart_mass, deck, points("--wheels", wheels), _vector("--target", target)),
         walker=Walker(gait, hip, numbers("--push", push), cube, _vector("--low-target", low_target)),
     )
-    finish(result, as_json, plot)
 
 
 def _vector(option: str, text: str | None) -> tuple[float, ...] | None:

@@ -14,8 +14,8 @@ from openarm_validation.text.wording import figure, millimetres
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import Admittance, Impedance
 from openarm_validation.trials.arm.ik import travel_used
-from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
-from openarm_validation.trials.arm.robot import STILL, Limb, Robot, robots_of
+from openarm_validation.trials.arm.robot import STILL, Chain, Robot, robots_of
+from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
@@ -39,7 +39,7 @@ _DIAGONAL = np.ones(3) / np.sqrt(3)
 @dataclass(frozen=True, eq=False)
 class Bench:
     robot: Robot
-    limb: Limb
+    chain: Chain
     q: Array
     force: float
     usage: Usage
@@ -68,35 +68,35 @@ def contact(
     pushes, presses, yields, usage, still = [], [], [], Usage(), force / stiffness
     notes = ["Joint friction is on. Hybrid control and admittance read an ideal force sensor at the TCP."]
     for robot in robots_of(subject, variant, arm):
-        for limb in robot.limbs(arm):
-            plant = Plant(robot, load_spec(robot))
-            (q,) = [_working_pose(plant, limb)] if pose is None else poses.chosen(robot, [limb], pose).values()
-            bench, label = Bench(robot, limb, q, force, usage), robot.label(limb)
+        for chain in robot.chains(arm):
+            sim = Simulation(robot, load_spec(robot))
+            (q,) = [_working_pose(sim, chain)] if pose is None else poses.chosen(robot, [chain], pose).values()
+            bench, label = Bench(robot, chain, q, force, usage), robot.label(chain)
             _check_pose(bench, still)
-            poses.check_clear(plant, q)
-            notes.append(f"{label} works at {figure(q[limb.columns].round(3))}.")
-            within("--damping", damping, 0, mass / plant.dt, "N·s/m, for this --mass and the model's time step")
-            within("--stiffness", stiffness, 1, mass / plant.dt**2, "N/m, for this --mass and the model's time step")
+            poses.check_clear(sim, q)
+            notes.append(f"{label} works at {figure(q[chain.columns].round(3))}.")
+            within("--damping", damping, 0, mass / sim.dt, "N·s/m, for this --mass and the model's time step")
+            within("--stiffness", stiffness, 1, mass / sim.dt**2, "N/m, for this --mass and the model's time step")
             for axis, direction in zip("xyz", np.eye(3), strict=True):
-                path = np.array(list(_push(bench, plant, stiffness, direction)))
-                error = np.linalg.norm(path[-plant.steps(_JUDGED_TIME) :] - still * direction, axis=1).max() / still
+                path = np.array(list(_push(bench, sim, stiffness, direction)))
+                error = np.linalg.norm(path[-sim.steps(_JUDGED_TIME) :] - still * direction, axis=1).max() / still
                 springs.append([label, axis, 1e3 * still, 1e3 * path[-1] @ direction, 100 * error])
-            pushes.append(_curve(label, plant, 1e3 * path[:, 2]))
+            pushes.append(_curve(label, sim, 1e3 * path[:, 2]))
 
-            length = _LINE * robot.length(limb)
+            length = _LINE * robot.length(chain)
             normal, drag, off_line = np.array(list(_slide(bench, length))).T
-            sliding = slice(plant.steps(_PRESS_TIME), None)
+            sliding = slice(sim.steps(_PRESS_TIME), None)
             held, error = normal[sliding], np.abs(normal[sliding] / force - 1).max()
             off = 1e3 * off_line[sliding].max()
             lines.append([label, 1e3 * length, drag.max(), held.min(), held.max(), 100 * error, off])
-            presses.append(_curve(label, plant, normal))
+            presses.append(_curve(label, sim, normal))
 
-            path = np.array(list(_give_way(bench, plant, mass, damping, stiffness)))
-            theory = step_response(mass, damping, stiffness, force, plant.times(len(path)))
+            path = np.array(list(_give_way(bench, sim, mass, damping, stiffness)))
+            theory = step_response(mass, damping, stiffness, force, sim.times(len(path)))
             error = np.linalg.norm(path - np.outer(theory, _DIAGONAL), axis=1).max() / theory.max()
             responses.append([label, 1e3 * theory.max(), 1e3 * (path @ _DIAGONAL).max(), 100 * error])
-            yields.append(_curve(label, plant, 1e3 * path @ _DIAGONAL))
-            usage.add(plant)
+            yields.append(_curve(label, sim, 1e3 * path @ _DIAGONAL))
+            usage.add(sim)
     tables = [
         Table(
             f"Impedance: {force:g} N against {stiffness:g} N/m",
@@ -144,33 +144,35 @@ def step_response(mass: float, damping: float, stiffness: float, force: float, t
     return np.asarray(force / stiffness * (1 - ((slow + fast) / 2 + decay * (slow - fast) / (2 * root)).real))
 
 
-def _dexterity(robot: Robot, limb: Limb, q: Array) -> float:
+def _dexterity(robot: Robot, chain: Chain, q: Array) -> float:
     """The Jacobian's least singular value, with lengths in units of the arm's."""
-    J = robot.jacobian(limb, q)
-    J[:3] /= robot.length(limb)
+    J = robot.jacobian(chain, q)
+    J[:3] /= robot.length(chain)
     return float(np.linalg.svd(J, compute_uv=False)[-1])
 
 
-def _working_pose(plant: Plant, limb: Limb) -> Array:
+def _working_pose(sim: Simulation, chain: Chain) -> Array:
     """Home, unless the arm is singular there: then the random pose that is farthest from singular and from limits."""
-    robot = plant.robot
-    if _dexterity(robot, limb, robot.home) >= _SINGULAR:
+    robot = sim.robot
+    if _dexterity(robot, chain, robot.home) >= _SINGULAR:
         return robot.home
-    places = [np.where(np.isin(np.arange(len(q)), limb.columns), q, robot.home) for q in poses.sampled(plant, 300, 0)]
-    return max(places, key=lambda q: _dexterity(robot, limb, q) * (1 - np.abs(travel_used(robot, limb, q)).max()))
+    places = [np.where(np.isin(np.arange(len(q)), chain.columns), q, robot.home) for q in poses.sampled(sim, 300, 0)]
+    return max(places, key=lambda q: _dexterity(robot, chain, q) * (1 - np.abs(travel_used(robot, chain, q)).max()))
 
 
 def _check_pose(bench: Bench, deflection: float) -> None:
-    robot, limb = bench.robot, bench.limb
-    if len(limb.columns) < 6:
-        raise InputError(f"this trial needs an arm of six joints or more; {robot.label(limb)} has {len(limb.columns)}")
-    length = robot.length(limb)
-    if _dexterity(robot, limb, bench.q) < _SINGULAR:
-        raise InputError(f"{robot.label(limb)} is singular in this pose, or nearly; give a --pose with the arm bent")
+    robot, chain = bench.robot, bench.chain
+    if len(chain.columns) < 6:
+        raise InputError(
+            f"this trial needs an arm of six joints or more; {robot.label(chain)} has {len(chain.columns)}"
+        )
+    length = robot.length(chain)
+    if _dexterity(robot, chain, bench.q) < _SINGULAR:
+        raise InputError(f"{robot.label(chain)} is singular in this pose, or nearly; give a --pose with the arm bent")
     if deflection > _LINE * length:
         raise InputError(
             f"--force over --stiffness is {millimetres(deflection)}; "
-            f"for {robot.label(limb)} it must be at most {millimetres(_LINE * length)}"
+            f"for {robot.label(chain)} it must be at most {millimetres(_LINE * length)}"
         )
 
 
@@ -178,35 +180,35 @@ def _gains(stiffness: float) -> Array:
     return np.repeat([stiffness, _TURNING_STIFFNESS], 3)
 
 
-def _apply(plant: Plant, limb: Limb, force: Array) -> None:
+def _apply(sim: Simulation, chain: Chain, force: Array) -> None:
     """An outside force at the TCP; MuJoCo takes it at the body's COM."""
-    body = plant.data.body(limb.tcp)
+    body = sim.data.body(chain.tcp)
     body.xfrc_applied[:3] = force
     body.xfrc_applied[3:] = pinocchio.skew(body.xpos - body.xipos) @ force
 
 
-def _push(bench: Bench, plant: Plant, stiffness: float, direction: Array) -> Iterator[Array]:
+def _push(bench: Bench, sim: Simulation, stiffness: float, direction: Array) -> Iterator[Array]:
     """The TCP's offset from its goal while a force builds up and stays."""
-    robot, limb = bench.robot, bench.limb
-    plant.reset(bench.q)
-    law, goal = Impedance(robot, limb, bench.q, _gains(stiffness), plant.dt), robot.tcp(limb, bench.q)
-    for step in range(plant.steps(_PUSH_TIME + _SETTLE_TIME)):
-        _apply(plant, limb, bench.force * minimum_jerk(step * plant.dt, _PUSH_TIME)[0] * direction)
-        plant.step(law.torque(plant, goal, STILL, STILL))
-        yield plant.position(limb) - goal.translation
+    robot, chain = bench.robot, bench.chain
+    sim.reset(bench.q)
+    law, goal = Impedance(robot, chain, bench.q, _gains(stiffness), sim.dt), robot.tcp(chain, bench.q)
+    for step in range(sim.steps(_PUSH_TIME + _SETTLE_TIME)):
+        _apply(sim, chain, bench.force * minimum_jerk(step * sim.dt, _PUSH_TIME)[0] * direction)
+        sim.step(law.torque(sim, goal, STILL, STILL))
+        yield sim.position(chain) - goal.translation
 
 
 def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
     """The normal force, the drag, and the error along a surface that faces the hand and a ball at the TCP."""
-    robot, limb = bench.robot, bench.limb
-    X_WS = robot.tcp(limb, bench.q)
-    inward = X_WS.rotation @ robot.pointing(limb)
+    robot, chain = bench.robot, bench.chain
+    X_WS = robot.tcp(chain, bench.q)
+    inward = X_WS.rotation @ robot.pointing(chain)
     axis = np.eye(3)[2 if abs(inward[2]) < 0.7 else 0]
     along = axis - (axis @ inward) * inward
     along /= norm(along)
     spec = load_spec(robot)
     apart = {"contype": 0, "conaffinity": 0}
-    spec.body(limb.tcp).add_geom(name=_PROBE, size=[_PROBE_RADIUS, 0, 0], mass=0, **apart)
+    spec.body(chain.tcp).add_geom(name=_PROBE, size=[_PROBE_RADIUS, 0, 0], mass=0, **apart)
     place = X_WS.translation + (_PROBE_RADIUS + _GAP) * inward
     spec.worldbody.add_geom(
         name=_SURFACE, type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], pos=place, zaxis=-inward, **apart
@@ -214,40 +216,40 @@ def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
     spec.add_pair(
         geomname1=_PROBE, geomname2=_SURFACE, condim=3, friction=[_SURFACE_FRICTION] * 2 + [0, 0, 0], **_RUBBER
     )
-    plant = Plant(robot, spec)
-    plant.reset(bench.q)
+    sim = Simulation(robot, spec)
+    sim.reset(bench.q)
     # Stiff enough that the drag takes up only half of the limit.
     stiffness = max(_LINE_STIFFNESS, 2 * _SURFACE_FRICTION * bench.force / LINE_LIMIT)
-    law = Impedance(robot, limb, bench.q, _gains(stiffness), plant.dt, free=inward)
+    law = Impedance(robot, chain, bench.q, _gains(stiffness), sim.dt, free=inward)
     integral = measured = 0.0
-    for step in range(plant.steps(_PRESS_TIME + _SLIDE_TIME)):
-        time = step * plant.dt
+    for step in range(sim.steps(_PRESS_TIME + _SLIDE_TIME)):
+        time = step * sim.dt
         wanted = bench.force * minimum_jerk(time, _PRESS_TIME / 2)[0]
-        integral += _FORCE_GAIN * (wanted - measured) * plant.dt * (measured > 0)
+        integral += _FORCE_GAIN * (wanted - measured) * sim.dt * (measured > 0)
         share, rate, _ = minimum_jerk(time - _PRESS_TIME, _SLIDE_TIME)
         goal = pinocchio.SE3(X_WS.rotation, X_WS.translation + length * share * along)
-        plant.step(
+        sim.step(
             law.torque(
-                plant, goal, length * rate * along, (wanted + integral + _FORCE_SHARE * (wanted - measured)) * inward
+                sim, goal, length * rate * along, (wanted + integral + _FORCE_SHARE * (wanted - measured)) * inward
             )
         )
-        sensed, error = plant.force_on(_PROBE), plant.position(limb) - goal.translation
+        sensed, error = sim.force_on(_PROBE), sim.position(chain) - goal.translation
         measured = float(-sensed @ inward)
         yield measured, float(-sensed @ along), norm(error - (error @ inward) * inward)
-    bench.usage.add(plant)
+    bench.usage.add(sim)
 
 
-def _give_way(bench: Bench, plant: Plant, mass: float, damping: float, stiffness: float) -> Iterator[Array]:
+def _give_way(bench: Bench, sim: Simulation, mass: float, damping: float, stiffness: float) -> Iterator[Array]:
     """The TCP's displacement under a step of force along all three axes at once."""
-    robot, limb, force = bench.robot, bench.limb, bench.force * _DIAGONAL
-    plant.reset(bench.q)
-    law = Admittance(robot, limb, bench.q, mass, damping, stiffness, plant.dt)
-    start = robot.position(limb, bench.q)
-    for _ in range(plant.steps(_ADMITTANCE_TIME)):
-        _apply(plant, limb, force)
-        plant.step(law.torque(plant, force))
-        yield plant.position(limb) - start
+    robot, chain, force = bench.robot, bench.chain, bench.force * _DIAGONAL
+    sim.reset(bench.q)
+    law = Admittance(robot, chain, bench.q, mass, damping, stiffness, sim.dt)
+    start = robot.position(chain, bench.q)
+    for _ in range(sim.steps(_ADMITTANCE_TIME)):
+        _apply(sim, chain, force)
+        sim.step(law.torque(sim, force))
+        yield sim.position(chain) - start
 
 
-def _curve(label: str, plant: Plant, values: Array) -> Curve:
-    return Curve(label, list(plant.times(len(values))), list(values))
+def _curve(label: str, sim: Simulation, values: Array) -> Curve:
+    return Curve(label, list(sim.times(len(values))), list(values))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from openarm_validation.model.robot import Array
-from openarm_validation.trials.arm.plant import Plant, Usage, load_spec, watched
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
+from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
@@ -19,19 +19,19 @@ TORQUE_LIMIT = 1e-4  # N·m
 def gravity(
     subject: Subject, variant: str | None = None, *, poses: int = 40, seed: int = 0, extra_mass: float = 0.0
 ) -> TrialResult:
-    """`extra_mass` sits at each TCP of the plant, unknown to the controller."""
+    """`extra_mass` sits at each TCP of the simulation, unknown to the controller."""
     within("--poses", poses, 1, 100_000)
     within("--seed", seed, 0, 2**32)
     within("--extra-mass", extra_mass, 0, 1000, "kg")
     rows: list[list[Cell]] = []
     limits, curves, usage = [], [], Usage()
     for robot in robots_of(subject, variant):
-        places = [robot.home, *sampled(Plant(robot, load_spec(robot)), poses, seed)][:poses]
-        plant = Plant(robot, load_spec(robot, collisions=False), friction=False, stops=False)
+        places = [robot.home, *sampled(Simulation(robot, load_spec(robot)), poses, seed)][:poses]
+        sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
         if extra_mass:
-            plant.load(extra_mass, *robot.limbs())
-        torques, gaps, drifts = np.abs([_release(plant, q) for q in places]).transpose(1, 0, 2)
-        usage.add(plant)
+            sim.load(extra_mass, *robot.chains())
+        torques, gaps, drifts = np.abs([_release(sim, q) for q in places]).transpose(1, 0, 2)
+        usage.add(sim)
         for j, drive in enumerate(robot.drives):
             rows.append([robot.name, drive.joint, torques[:, j].max(), gaps[:, j].max(), 1e3 * drifts[:, j].max()])
         limits += [
@@ -54,15 +54,15 @@ def gravity(
     )
 
 
-def _release(plant: Plant, q: Array) -> tuple[Array, Array, Array]:
+def _release(sim: Simulation, q: Array) -> tuple[Array, Array, Array]:
     """For each joint: the URDF's torque, its difference from MuJoCo's, and the largest drift."""
-    robot = plant.robot
-    plant.reset(q)
+    robot = sim.robot
+    sim.reset(q)
     torque, drift = robot.holding(q), robot.rest
-    gap = torque - plant.data.qfrc_bias[plant.dofs]
-    for _ in range(plant.steps(DURATION)):
-        plant.step(robot.holding(plant.q))
-        drift = np.maximum(drift, np.abs(plant.q - q))
+    gap = torque - sim.data.qfrc_bias[sim.dofs]
+    for _ in range(sim.steps(DURATION)):
+        sim.step(robot.holding(sim.q))
+        drift = np.maximum(drift, np.abs(sim.q - q))
     return torque, gap, drift
 
 

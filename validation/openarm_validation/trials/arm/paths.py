@@ -11,7 +11,7 @@ from scipy.interpolate import CubicSpline
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import ik
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.motion import minimum_jerk
 
 PEAK_RATE = minimum_jerk(0.5, 1.0)[1]
@@ -39,14 +39,14 @@ def joint_move(start: Array, end: Array, duration: float, dt: float) -> Move:
     return _timed(CubicSpline([0, 1], [start, end]), duration, dt)
 
 
-def straight_move(robot: Robot, limb: Limb, start: Array, X_WG: Any, duration: float, dt: float) -> Move:
+def straight_move(robot: Robot, chain: Chain, start: Array, X_WG: Any, duration: float, dt: float) -> Move:
     """The TCP's move to a goal. It takes longer than `duration` where a joint would need over half its speed."""
-    X_WS = robot.tcp(limb, start)
+    X_WS = robot.tcp(chain, start)
     error = ik.pose_error(X_WS, X_WG)
     shares = np.linspace(0, 1, 4 + int(max(norm(error[:3]) / _KNOT_DISTANCE, norm(error[3:]) / _KNOT_ANGLE)))
     knots = [start]
     for share in shares[1:]:
-        knots.append(ik.solve(robot, limb, between(X_WS, X_WG, share), knots[-1]))
+        knots.append(ik.solve(robot, chain, between(X_WS, X_WG, share), knots[-1]))
     path = CubicSpline(shares, knots)
     shortest = PEAK_RATE * np.max(np.abs(path(np.linspace(0, 1, 50), 1)) / (_SPEED_SHARE * robot.speed))
     return _timed(path, max(duration, float(shortest)), dt)

@@ -10,13 +10,13 @@ from openarm_validation.model.robot import Array
 from openarm_validation.readers.manifest import Payload
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import hold
-from openarm_validation.trials.arm.plant import Plant, load_spec, watched
-from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
+from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
+from openarm_validation.trials.arm.simulation import Simulation, load_spec, watched
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
-BRACKET = 0.01  # the plant must hold this share less than the prediction, and give way under this share more
+BRACKET = 0.01  # the simulation must hold this share less than the prediction, and give way under this share more
 _HOLD_TIME, _GIVES_WAY = 0.3, 1e-4  # s, rad
 # Beyond this many times the robot's own mass the load hangs along the links, and torque is not what limits it.
 _MOST_LOAD = 10
@@ -30,16 +30,16 @@ class Capacity:
     column: int
 
 
-def capacity(robot: Robot, limb: Limb, q: Array, torques: Array, each: Array | None = None) -> Capacity:
+def capacity(robot: Robot, chain: Chain, q: Array, torques: Array, each: Array | None = None) -> Capacity:
     """m = min over joints of (τ − sign(u) g(q)) / |u|, where u = −Jᵀ g, or `each`, is the torque for a kilogram."""
-    own, limit = robot.holding(q)[limb.columns], torques[limb.columns]
+    own, limit = robot.holding(q)[chain.columns], torques[chain.columns]
     if np.any(np.abs(own) > limit):
-        return Capacity(0.0, int(limb.columns[np.argmax(np.abs(own) / limit)]))
-    each = _per_kilogram(robot, limb, q) if each is None else each
+        return Capacity(0.0, int(chain.columns[np.argmax(np.abs(own) / limit)]))
+    each = _per_kilogram(robot, chain, q) if each is None else each
     with np.errstate(divide="ignore"):
         masses = (limit - np.sign(each) * own) / np.abs(each)
     mass = float(masses.min())
-    return Capacity(mass if mass < _MOST_LOAD * robot.mass else math.inf, int(limb.columns[masses.argmin()]))
+    return Capacity(mass if mass < _MOST_LOAD * robot.mass else math.inf, int(chain.columns[masses.argmin()]))
 
 
 @watched
@@ -61,24 +61,24 @@ def payload(
     notes = ["The load is a point mass at the TCP, held still, with no help from friction or the joint stops."]
     curves: dict[str, list[Curve]] = {"rated": [], "peak": []}
     for robot in robots_of(subject, variant, arm):
-        solid = Plant(robot, load_spec(robot))
+        solid = Simulation(robot, load_spec(robot))
         drawn = poses.sampled(solid, samples, seed)
-        for limb in robot.limbs(arm):
-            label, places = robot.label(limb), poses.chosen(robot, [limb], pose)
+        for chain in robot.chains(arm):
+            label, places = robot.label(chain), poses.chosen(robot, [chain], pose)
             notes += poses.collision_notes(solid, places)
             for rating, torques in (("rated", robot.rated), ("peak", robot.peak)):
-                plant = Plant(robot, load_spec(robot, collisions=False), friction=False, stops=False)
-                plant.strength[limb.columns] = np.minimum(plant.strength, torques)[limb.columns]
+                sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
+                sim.strength[chain.columns] = np.minimum(sim.strength, torques)[chain.columns]
                 for name, q in places.items():
-                    found = capacity(robot, limb, q, torques)
+                    found = capacity(robot, chain, q, torques)
                     joint = robot.joints[found.column] if found.mass < math.inf else None
-                    held.append([label, name, rating, found.mass, joint, _confirmed(plant, limb, q, found)])
-                masses = sorted(capacity(robot, limb, q, torques).mass for q in drawn)
+                    held.append([label, name, rating, found.mass, joint, _confirmed(sim, chain, q, found)])
+                masses = sorted(capacity(robot, chain, q, torques).mass for q in drawn)
                 spread.append([label, rating, masses[0], masses[len(masses) // 2]])
                 shown = masses[: math.ceil(0.9 * samples)]  # the rest runs off toward infinity
                 curves[rating].append(Curve(label, shown, [100 * (1 - k / samples) for k in range(len(shown))]))
                 if stated:
-                    published.append([label, rating, *_beside(stated, rating, robot, limb, torques)])
+                    published.append([label, rating, *_beside(stated, rating, robot, chain, torques)])
     tables = [
         Table("Payload", ("arm", "pose", "torque", "payload, kg", "limiting joint", "MuJoCo agrees"), held),
         Table(f"Over {samples} random poses", ("arm", "torque", "least, kg", "median, kg"), spread),
@@ -100,33 +100,33 @@ def payload(
     return TrialResult("payload", subject.manifest.name, tables, [limit], notes, panels)
 
 
-def _per_kilogram(robot: Robot, limb: Limb, q: Array) -> Array:
-    return np.asarray(-GRAVITY @ robot.jacobian(limb, q)[:3])
+def _per_kilogram(robot: Robot, chain: Chain, q: Array) -> Array:
+    return np.asarray(-GRAVITY @ robot.jacobian(chain, q)[:3])
 
 
-def _confirmed(plant: Plant, limb: Limb, q: Array, found: Capacity) -> bool:
-    """Whether the plant holds a little less, and the limiting joint gives way under a little more."""
+def _confirmed(sim: Simulation, chain: Chain, q: Array, found: Capacity) -> bool:
+    """Whether the simulation holds a little less, and the limiting joint gives way under a little more."""
     if found.mass == math.inf:
-        return bool(_sag(plant, limb, q, plant.robot.mass).max() < _GIVES_WAY)
-    holds = found.mass == 0 or _sag(plant, limb, q, (1 - BRACKET) * found.mass)[limb.columns].max() < _GIVES_WAY
-    return bool(holds and _sag(plant, limb, q, (1 + BRACKET) * found.mass)[found.column] > _GIVES_WAY)
+        return bool(_sag(sim, chain, q, sim.robot.mass).max() < _GIVES_WAY)
+    holds = found.mass == 0 or _sag(sim, chain, q, (1 - BRACKET) * found.mass)[chain.columns].max() < _GIVES_WAY
+    return bool(holds and _sag(sim, chain, q, (1 + BRACKET) * found.mass)[found.column] > _GIVES_WAY)
 
 
-def _sag(plant: Plant, limb: Limb, q: Array, mass: float) -> Array:
-    plant.load(mass, limb)
-    plant.reset(q)
-    hold(plant.robot.carrying(mass, limb), plant, q, _HOLD_TIME)
-    return np.abs(plant.q - q)
+def _sag(sim: Simulation, chain: Chain, q: Array, mass: float) -> Array:
+    sim.load(mass, chain)
+    sim.reset(q)
+    hold(sim.robot.carrying(mass, chain), sim, q, _HOLD_TIME)
+    return np.abs(sim.q - q)
 
 
-def _beside(stated: Payload, rating: str, robot: Robot, limb: Limb, torques: Array) -> list[Cell]:
+def _beside(stated: Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
     """A maker seldom says where the load sits, so the kindest reading is given too: all of it at the last joint."""
-    q = poses.named(robot, [limb], "reach")
-    end_effector = float(robot.model.inertias[int(limb.columns[-1]) + 1].mass)
+    q = poses.named(robot, [chain], "reach")
+    end_effector = float(robot.model.inertias[int(chain.columns[-1]) + 1].mass)
     counted = end_effector if stated.includes_end_effector else 0.0
-    found, figure = capacity(robot, limb, q, torques), getattr(stated, rating)
-    bare, loaded = (robot.with_end_effector(limb, mass) for mass in (0.0, 1.0))
-    each = (loaded.holding(q) - bare.holding(q))[limb.columns]
-    at_wrist = capacity(bare, limb, q, torques, each).mass - (end_effector - counted)
+    found, figure = capacity(robot, chain, q, torques), getattr(stated, rating)
+    bare, loaded = (robot.with_end_effector(chain, mass) for mass in (0.0, 1.0))
+    each = (loaded.holding(q) - bare.holding(q))[chain.columns]
+    at_wrist = capacity(bare, chain, q, torques, each).mass - (end_effector - counted)
     computed = found.mass + counted
     return [end_effector, computed, robot.joints[found.column], figure, computed - figure, at_wrist]

@@ -17,8 +17,8 @@ from openarm_validation.trials.arm.control import follow, hold
 from openarm_validation.trials.arm.ik import Unreachable
 from openarm_validation.trials.arm.paths import Move
 from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, default_size, find_centre, yawed
-from openarm_validation.trials.arm.plant import Plant, Usage, add_cube, load_spec, watched
-from openarm_validation.trials.arm.robot import Limb, Robot, robots_of
+from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
+from openarm_validation.trials.arm.simulation import Simulation, Usage, add_cube, load_spec, watched
 from openarm_validation.trials.inputs import finite, within
 from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
@@ -42,11 +42,11 @@ class Outcome:
     off_line: float = math.nan
 
 
-def check_cube(robot: Robot, limb: Limb, size: float) -> None:
+def check_cube(robot: Robot, chain: Chain, size: float) -> None:
     """The arm has a gripper, and it opens wider than the cube."""
     gripper = robot.subject.manifest.gripper
-    if not all(limb.hand.pads) or gripper is None:
-        raise InputError(f"the gripper of {robot.label(limb)} has no pads; set `pad: true` on a shape of each finger")
+    if not all(chain.hand.pads) or gripper is None:
+        raise InputError(f"the gripper of {robot.label(chain)} has no pads; set `pad: true` on a shape of each finger")
     within("--cube", size, 0.002, 0.95 * 2 * gripper.stroke, f"m, to fit jaws that open {2 * gripper.stroke:g} m")
 
 
@@ -81,21 +81,21 @@ def pick(
     faults: list[list[Cell]] = []
     limits, panels, usage = [], [], Usage()
     for robot in robots_of(subject, variant, arm):
-        for limb in robot.limbs(arm):
-            check_cube(robot, limb, cube)
-            picker, label = Picker.tilted(robot, limb, math.radians(tilt)), robot.label(limb)
+        for chain in robot.chains(arm):
+            check_cube(robot, chain, cube)
+            picker, label = Picker.tilted(robot, chain, math.radians(tilt)), robot.label(chain)
             sides = default_size(picker).round(2) if size is None else np.array(size, dtype=float)
             space = Workspace(find_centre(picker, sides) if centre is None else np.array(centre, dtype=float), sides)
             start = picker.ready(space.centre)
-            plant = Plant(robot, _scene(robot, space, cube, mass))
+            sim = Simulation(robot, _scene(robot, space, cube, mass))
             draws = np.random.default_rng(seed).uniform(-1, 1, (placements, 2, 3))
             jobs = [(space.at(*source), space.at(*goal)) for source, goal in draws]
             outcomes: list[Outcome] = []
             for source, goal in jobs:
                 if outcomes and len(outcomes) % _PROGRESS_EVERY == 0:
                     progress(f"{label}: {len(outcomes)} of {placements} placements tried")
-                outcomes.append(_attempt(picker, plant, start, source, goal, mass))
-            usage.add(plant)
+                outcomes.append(_attempt(picker, sim, start, source, goal, mass))
+            usage.add(sim)
             good = [outcome for outcome in outcomes if not outcome.fault]
             places.append([label, *space.centre, *space.size])
             scores.append([label, len(good), placements, *_worst(good)])
@@ -126,29 +126,29 @@ def _scene(robot: Robot, space: Workspace, cube: float, mass: float) -> Any:
     return spec
 
 
-def _attempt(picker: Picker, plant: Plant, start: Array, source: Spot, goal: Spot, mass: float) -> Outcome:
-    robot, limb = picker.robot, picker.limb
+def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: Spot, mass: float) -> Outcome:
+    robot, chain = picker.robot, picker.chain
     try:
-        moves = picker.moves(start, source, goal, plant.dt)
+        moves = picker.moves(start, source, goal, sim.dt)
     except Unreachable as error:
         return Outcome(str(error))
-    plant.reset(start)
+    sim.reset(start)
     turn = pinocchio.Quaternion(yawed(picker.heading + source.yaw))
-    plant.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
-    plant.grip(limb, closed=False)
-    off_line, loaded = 0.0, robot.carrying(mass, limb)
+    sim.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
+    sim.grip(chain, closed=False)
+    off_line, loaded = 0.0, robot.carrying(mass, chain)
     for name, move in moves.items():
-        fault, off = _run(loaded if name in ("lift", "carry", "place") else robot, plant, limb, move, name == "carry")
+        fault, off = _run(loaded if name in ("lift", "carry", "place") else robot, sim, chain, move, name == "carry")
         if fault:
             return Outcome(f"{name}: {fault}")
         off_line = max(off_line, off)
         if name in ("approach", "place"):
-            plant.grip(limb, closed=name == "approach")
-            hold(robot, plant, move.q[-1], _GRIP_TIME)
-    body = plant.data.body(_CUBE)
+            sim.grip(chain, closed=name == "approach")
+            hold(robot, sim, move.q[-1], _GRIP_TIME)
+    body = sim.data.body(_CUBE)
     position = norm(body.xpos - goal.position)
     angle = float(angle_between(body.xmat.reshape(3, 3), yawed(picker.heading + goal.yaw)))
-    if _touching(plant) != {plant.model.geom(_TABLE).id} or norm(plant.data.joint(_CUBE).qvel[:3]) > _AT_REST:
+    if _touching(sim) != {sim.model.geom(_TABLE).id} or norm(sim.data.joint(_CUBE).qvel[:3]) > _AT_REST:
         fault = "the cube does not rest on the table alone"
     elif not (position <= POSITION_LIMIT and angle <= ANGLE_LIMIT):
         fault = f"the cube is {millimetres(position)} and {degrees(angle)} from {figure(goal.position, 3)} m"
@@ -157,32 +157,32 @@ def _attempt(picker: Picker, plant: Plant, start: Array, source: Spot, goal: Spo
     return Outcome(fault, position, angle, off_line)
 
 
-def _run(robot: Robot, plant: Plant, limb: Limb, move: Move, carrying: bool) -> tuple[str, float]:
+def _run(robot: Robot, sim: Simulation, chain: Chain, move: Move, carrying: bool) -> tuple[str, float]:
     """What went wrong in one move, if anything, and how far the TCP left the straight line."""
-    model, first = plant.model, robot.position(limb, move.q[0])
-    line = robot.position(limb, move.q[-1]) - first
+    model, first = sim.model, robot.position(chain, move.q[0])
+    line = robot.position(chain, move.q[-1]) - first
     line /= max(norm(line), 1e-12)
     cube, table = model.body(_CUBE).id, model.body(_TABLE).id
-    allowed = [{cube, table}, *({cube, model.body(finger).id} for finger in limb.hand.fingers)]
-    off_line, every = 0.0, max(plant.steps(0.01), 1)
-    for index in follow(robot, plant, move):
+    allowed = [{cube, table}, *({cube, model.body(finger).id} for finger in chain.hand.fingers)]
+    off_line, every = 0.0, max(sim.steps(0.01), 1)
+    for index in follow(robot, sim, move):
         # At every step, since a pad that lets go for a single one kicks the cube.
-        if carrying and plant.pinch(limb, _CUBE)[0] <= 0:
+        if carrying and sim.pinch(chain, _CUBE)[0] <= 0:
             return "a pad lost its hold on the cube", off_line
         if index % every:
             continue
-        for pair in model.geom_bodyid[plant.data.contact.geom].tolist():
+        for pair in model.geom_bodyid[sim.data.contact.geom].tolist():
             if set(pair) not in allowed:
                 return f"{model.body(pair[0]).name} touches {model.body(pair[1]).name}", off_line
-        if carrying and model.geom(_TABLE).id in _touching(plant):
+        if carrying and model.geom(_TABLE).id in _touching(sim):
             return "the cube drags on the table", off_line
-        offset = plant.position(limb) - first
+        offset = sim.position(chain) - first
         off_line = max(off_line, norm(offset - (offset @ line) * line))
     return "", off_line
 
 
-def _touching(plant: Plant) -> set[int]:
-    return {other for other, _, _ in plant.contacts(_CUBE)}
+def _touching(sim: Simulation) -> set[int]:
+    return {other for other, _, _ in sim.contacts(_CUBE)}
 
 
 def _worst(outcomes: Sequence[Outcome]) -> list[Cell]:

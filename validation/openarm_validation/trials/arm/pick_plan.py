@@ -13,7 +13,7 @@ from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import ik
 from openarm_validation.trials.arm.paths import Move, straight_move
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
 
 UP = np.array([0.0, 0.0, 1.0])
 MOST_YAW = math.radians(20)
@@ -35,35 +35,35 @@ class Picker:
     """An arm that grasps with its jaws level and its hand tilted down, facing the way that it does at home."""
 
     robot: Robot
-    limb: Limb
+    chain: Chain
     heading: float
     R_WT: Array
     clearance: float
 
     @staticmethod
-    def tilted(robot: Robot, limb: Limb, tilt: float) -> "Picker":
-        pointing, closing = robot.pointing(limb), robot.closing(limb)
+    def tilted(robot: Robot, chain: Chain, tilt: float) -> "Picker":
+        pointing, closing = robot.pointing(chain), robot.closing(chain)
         pointing = pointing - (pointing @ closing) * closing
         pointing /= norm(pointing)
-        R_home = robot.tcp(limb, robot.home).rotation
+        R_home = robot.tcp(chain, robot.home).rotation
         ahead = R_home @ pointing
         heading = math.atan2(ahead[1], ahead[0]) if norm(ahead[:2]) > 0.1 else 0.0
         forward, left, _ = yawed(heading).T
         approach = math.cos(tilt) * forward - math.sin(tilt) * UP
         across = left if left @ R_home @ closing >= 0 else -left
         R_WT = _axes(approach, across) @ _axes(pointing, closing).T
-        return Picker(robot, limb, heading, R_WT, _CLEARANCE * robot.length(limb))
+        return Picker(robot, chain, heading, R_WT, _CLEARANCE * robot.length(chain))
 
     def grasp(self, spot: Spot, up: float = 0.0, back: float = 0.0) -> Any:
         """The TCP's pose at the cube, or some clearances above it or back along the hand."""
         R_WT = yawed(spot.yaw) @ self.R_WT
-        offset = up * UP - back * R_WT @ self.robot.pointing(self.limb)
+        offset = up * UP - back * R_WT @ self.robot.pointing(self.chain)
         return pinocchio.SE3(R_WT, spot.position + self.clearance * offset)
 
     def ready(self, centre: Array) -> Array:
         """Joint positions above a point of the table. An error names that point, if it is itself out of reach."""
-        ik.solve(self.robot, self.limb, self.grasp(Spot(centre)), self.robot.home)
-        return ik.solve(self.robot, self.limb, self.grasp(Spot(centre), up=1), self.robot.home)
+        ik.solve(self.robot, self.chain, self.grasp(Spot(centre)), self.robot.home)
+        return ik.solve(self.robot, self.chain, self.grasp(Spot(centre), up=1), self.robot.home)
 
     def moves(self, start: Array, source: Spot, goal: Spot, dt: float) -> dict[str, Move]:
         moves = {}
@@ -76,7 +76,7 @@ class Picker:
             ("retreat", self.grasp(goal, back=1), 0.4),
         ):
             try:
-                moves[name] = straight_move(self.robot, self.limb, start, X_WG, duration, dt)
+                moves[name] = straight_move(self.robot, self.chain, start, X_WG, duration, dt)
             except ik.Unreachable as error:
                 raise ik.Unreachable(f"{name}: {error}") from None
             start = moves[name].q[-1]
@@ -96,21 +96,21 @@ class Workspace:
 
 
 def default_size(picker: Picker) -> Array:
-    return np.asarray(picker.robot.length(picker.limb) * np.array(_WORKSPACE))
+    return np.asarray(picker.robot.length(picker.chain) * np.array(_WORKSPACE))
 
 
 def find_centre(picker: Picker, size: Array) -> Array:
     """Of a grid about the TCP's home, the nearest centre whose workspace has all its corners well within reach."""
-    robot, limb = picker.robot, picker.limb
-    home, step = robot.position(limb, robot.home), robot.length(limb) / 10
+    robot, chain = picker.robot, picker.chain
+    home, step = robot.position(chain, robot.home), robot.length(chain) / 10
     corners = list(itertools.product((-1, 1), (-1, 1), (-1, 1), ((0, 1), (0, 0), (1, 0))))
 
     def reaches(workspace: Workspace) -> bool:
         start = picker.ready(workspace.centre)
         for index, (x, y, yaw, (up, back)) in enumerate(corners):
             corners.insert(0, corners.pop(index))  # the corner that fails here is likely to fail the next centre too
-            q = ik.solve(robot, limb, picker.grasp(workspace.at(x, y, yaw), up, back), start)
-            if np.abs(ik.travel_used(robot, limb, q)).max() > _MOST_TRAVEL:
+            q = ik.solve(robot, chain, picker.grasp(workspace.at(x, y, yaw), up, back), start)
+            if np.abs(ik.travel_used(robot, chain, q)).max() > _MOST_TRAVEL:
                 return False
         return True
 
@@ -121,7 +121,7 @@ def find_centre(picker: Picker, size: Array) -> Array:
             if reaches(Workspace(centre, size)):
                 return centre
     raise ik.Unreachable(
-        f"{robot.label(limb)} reaches no whole workspace of {size[0]:.3g} × {size[1]:.3g} m near its home pose; "
+        f"{robot.label(chain)} reaches no whole workspace of {size[0]:.3g} × {size[1]:.3g} m near its home pose; "
         "give --centre, a smaller --size or another --tilt"
     )
 

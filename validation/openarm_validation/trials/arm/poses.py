@@ -7,8 +7,8 @@ import numpy as np
 from openarm_validation.model.robot import Array
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
-from openarm_validation.trials.arm.plant import Plant
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation
 from openarm_validation.trials.inputs import finite, within
 
 NAMES = ("home", "reach", "side")
@@ -18,29 +18,29 @@ _MOST_DRAWS = 200  # for each sampled pose
 _PULL_HOME = 1e-4  # m/rad²: decides the joints that do not change the reach
 
 
-def chosen(robot: Robot, limbs: Sequence[Limb], pose: Pose | None) -> dict[str, Array]:
-    """The pose by its label, or all the named ones. Arms other than `limbs` stay at home."""
+def chosen(robot: Robot, chains: Sequence[Chain], pose: Pose | None) -> dict[str, Array]:
+    """The pose by its label, or all the named ones. Arms other than `chains` stay at home."""
     if pose is None:
-        return {name: named(robot, limbs, name) for name in NAMES}
-    return {pose: named(robot, limbs, pose)} if isinstance(pose, str) else {"given": given(robot, limbs, pose)}
+        return {name: named(robot, chains, name) for name in NAMES}
+    return {pose: named(robot, chains, pose)} if isinstance(pose, str) else {"given": given(robot, chains, pose)}
 
 
-def named(robot: Robot, limbs: Sequence[Limb], name: str) -> Array:
+def named(robot: Robot, chains: Sequence[Chain], name: str) -> Array:
     """`reach` has each TCP as far forward as it goes, and `side` as far out on the side where it is at home."""
     if name not in NAMES:
         raise InputError(f"{unknown('pose', name, NAMES)}, or give joint positions with commas between")
     q = robot.home.copy()
-    for limb in () if name == "home" else limbs:
-        outward = 1.0 if robot.position(limb, robot.home)[1] > 1e-6 else -1.0
+    for chain in () if name == "home" else chains:
+        outward = 1.0 if robot.position(chain, robot.home)[1] > 1e-6 else -1.0
         direction = np.array([1.0, 0, 0] if name == "reach" else [0, outward, 0])
-        q[limb.columns] = farthest(robot, limb, direction)[limb.columns]
+        q[chain.columns] = farthest(robot, chain, direction)[chain.columns]
     return q
 
 
-def given(robot: Robot, limbs: Sequence[Limb], values: Sequence[float]) -> Array:
-    """`values` runs over each limb's joints in turn."""
-    columns = np.concatenate([limb.columns for limb in limbs])
-    finite(f"--pose for {listed(map(robot.label, limbs))}", values, len(columns))
+def given(robot: Robot, chains: Sequence[Chain], values: Sequence[float]) -> Array:
+    """`values` runs over each chain's joints in turn."""
+    columns = np.concatenate([chain.columns for chain in chains])
+    finite(f"--pose for {listed(map(robot.label, chains))}", values, len(columns))
     for column, value in zip(columns, values, strict=True):
         within(f"--pose: {robot.joints[column]}", value, robot.lower[column], robot.upper[column])
     q = robot.home.copy()
@@ -48,49 +48,49 @@ def given(robot: Robot, limbs: Sequence[Limb], values: Sequence[float]) -> Array
     return q
 
 
-def sampled(plant: Plant, count: int, seed: int) -> list[Array]:
+def sampled(sim: Simulation, count: int, seed: int) -> list[Array]:
     """Uniform over the joint ranges, leaving out those in which the robot touches itself."""
-    robot, random = plant.robot, np.random.default_rng(seed)
+    robot, random = sim.robot, np.random.default_rng(seed)
     clearance = _CLEARANCE * (robot.upper - robot.lower)
     draws = (random.uniform(robot.lower + clearance, robot.upper - clearance) for _ in range(_MOST_DRAWS * count))
     poses: list[Array] = []
     for q in draws:
-        if not (touching := plant.overlapping(q)):
+        if not (touching := sim.overlapping(q)):
             poses.append(q)
             if len(poses) == count:
                 return poses
     raise InputError(f"{robot.name!r} touches itself in nearly every pose, as do {listed(touching)}")
 
 
-def collision_notes(plant: Plant, poses: dict[str, Array]) -> list[str]:
+def collision_notes(sim: Simulation, poses: dict[str, Array]) -> list[str]:
     return [
-        f"In the pose {label!r} of {plant.robot.name}, {listed(touching)} overlap; the figures ignore that."
+        f"In the pose {label!r} of {sim.robot.name}, {listed(touching)} overlap; the figures ignore that."
         for label, q in poses.items()
-        if (touching := plant.overlapping(q))
+        if (touching := sim.overlapping(q))
     ]
 
 
-def check_clear(plant: Plant, q: Array) -> None:
-    if touching := plant.overlapping(q):
+def check_clear(sim: Simulation, q: Array) -> None:
+    if touching := sim.overlapping(q):
         raise InputError(f"{listed(touching)} overlap in this pose; give another --pose")
 
 
-def farthest(robot: Robot, limb: Limb, direction: Array) -> Array:
+def farthest(robot: Robot, chain: Chain, direction: Array) -> Array:
     """The pose that takes the TCP farthest along a direction, with the other arms at home."""
     from scipy.optimize import minimize
 
-    q, home = robot.home.copy(), robot.home[limb.columns]
+    q, home = robot.home.copy(), robot.home[chain.columns]
 
     def cost(values: Array) -> tuple[float, Array]:
-        q[limb.columns] = values
+        q[chain.columns] = values
         away = values - home
-        slope = 2 * _PULL_HOME * away - direction @ robot.jacobian(limb, q)[:3]
-        return float(_PULL_HOME * away @ away - direction @ robot.position(limb, q)), slope
+        slope = 2 * _PULL_HOME * away - direction @ robot.jacobian(chain, q)[:3]
+        return float(_PULL_HOME * away @ away - direction @ robot.position(chain, q)), slope
 
-    lower, upper = robot.lower[limb.columns], robot.upper[limb.columns]
+    lower, upper = robot.lower[chain.columns], robot.upper[chain.columns]
     # Home may be a stationary point, as for an arm that points straight away.
     starts = [home, *(lower + share * (upper - lower) for share in (0.3, 0.7))]
     bounds = list(zip(lower, upper, strict=True))
     found = [minimize(cost, start, jac=True, bounds=bounds, method="SLSQP", tol=1e-13) for start in starts]
-    q[limb.columns] = min(found, key=lambda result: result.fun).x
+    q[chain.columns] = min(found, key=lambda result: result.fun).x
     return q

@@ -9,8 +9,8 @@ from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.control import JointServo, hold
 from openarm_validation.trials.arm.gait import Walk
-from openarm_validation.trials.arm.plant import Plant, add_cube, load_spec, root_body
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation, add_cube, load_spec, root_body
 from openarm_validation.trials.arm.standing import MomentumLog
 
 _CUBE = "trial cube"
@@ -39,61 +39,61 @@ class Ride:
     carried: Carried | None
 
 
-def ride(robot: Robot, limb: Limb, q: Array, walk: Walk, ground: Array, mass: float, cube: float) -> Ride:
+def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: float, cube: float) -> Ride:
     """`ground` is the walk's origin in the world. Joint friction is off.
 
-    `robot` already carries `mass`. The plant has it as a cube in the gripper, or without one as a point at the TCP.
+    `robot` already carries `mass`. MuJoCo has it as a cube in the gripper, or without one as a point at the TCP.
     """
-    spec, gripped = load_spec(robot), bool(mass and limb.arm.hand)
+    spec, gripped = load_spec(robot), bool(mass and chain.arm.hand)
     root = root_body(robot, spec)
-    R_WB = Plant(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
+    R_WB = Simulation(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
     inertia, slide = _SLIDE_INERTIA * robot.mass, mujoco.mjtJoint.mjJNT_SLIDE
     for name, axis in zip("xy", R_WB, strict=False):
         root.add_joint(name=f"trial {name}", type=slide, axis=axis, armature=inertia)
     if gripped:
         add_cube(spec, _CUBE, cube, mass)
-    plant = Plant(robot, spec, friction=False)
-    slides = [plant.model.joint(f"trial {name}").dofadr[0] for name in "xy"]
-    plant.load(0 if gripped else mass, limb)
-    plant.reset(q)
+    sim = Simulation(robot, spec, friction=False)
+    slides = [sim.model.joint(f"trial {name}").dofadr[0] for name in "xy"]
+    sim.load(0 if gripped else mass, chain)
+    sim.reset(q)
     if gripped:
-        _put_in_hand(plant, limb, q, cube)
-    hold(robot, plant, q, _SETTLE_TIME)
+        _put_in_hand(sim, chain, q, cube)
+    hold(robot, sim, q, _SETTLE_TIME)
 
-    time = plant.times(plant.steps(float(walk.times[-1])) + 1)
-    every, servo, log = max(plant.steps(_INTERVAL), 1), JointServo(robot, q, plant.dt), MomentumLog(plant)
+    time = sim.times(sim.steps(float(walk.times[-1])) + 1)
+    every, servo, log = max(sim.steps(_INTERVAL), 1), JointServo(robot, q, sim.dt), MomentumLog(sim)
     torques, pinches, in_hand, velocities = [], [], [], []
     for index, acceleration in enumerate(np.c_[walk.com(time)[2], np.zeros(len(time))]):
-        plant.data.qfrc_applied[slides] = (inertia + robot.mass) * acceleration[:2]
-        torque = robot.holding(q, acceleration) + servo.feedback(plant, q, robot.rest)
-        plant.step(torque)
+        sim.data.qfrc_applied[slides] = (inertia + robot.mass) * acceleration[:2]
+        torque = robot.holding(q, acceleration) + servo.feedback(sim, q, robot.rest)
+        sim.step(torque)
         log.record()
         if index % every == 0 and index < len(time) - 1:
             torques.append(torque)
             if gripped:
-                hand = plant.data.body(limb.tcp)
-                pinches.append(plant.pinch(limb, _CUBE))
-                in_hand.append((plant.data.body(_CUBE).xpos - hand.xpos) @ hand.xmat.reshape(3, 3))
-                velocities.append(plant.data.joint(_CUBE).qvel[:3].copy())
+                hand = sim.data.body(chain.tcp)
+                pinches.append(sim.pinch(chain, _CUBE))
+                in_hand.append((sim.data.body(_CUBE).xpos - hand.xpos) @ hand.xmat.reshape(3, 3))
+                velocities.append(sim.data.joint(_CUBE).qvel[:3].copy())
     carried = None
     if gripped:
         normal_force, friction = np.min(pinches, axis=0)
         # MuJoCo's contacts always creep, so over a whole walk the slip would only measure the walk's length.
-        later = in_hand[round(1 / (every * plant.dt)) :]
+        later = in_hand[round(1 / (every * sim.dt)) :]
         slip = max(norm(after - before) for before, after in zip(in_hand, later, strict=False))
-        carried = Carried(normal_force, friction, np.gradient(velocities, every * plant.dt, axis=0), slip)
+        carried = Carried(normal_force, friction, np.gradient(velocities, every * sim.dt, axis=0), slip)
     zmp = log.zmp(float(ground[2])) - ground[:2]
     return Ride(time[:-1:every], zmp[::every], np.array(torques), carried)
 
 
-def _put_in_hand(plant: Plant, limb: Limb, q: Array, cube: float) -> None:
+def _put_in_hand(sim: Simulation, chain: Chain, q: Array, cube: float) -> None:
     """Centred on the TCP, with a face against each pad."""
-    X_WT, turn = plant.robot.tcp(limb, q), np.zeros(4)
-    closing = X_WT.rotation @ plant.robot.closing(limb)
-    other = np.cross(closing, X_WT.rotation @ plant.robot.pointing(limb))
+    X_WT, turn = sim.robot.tcp(chain, q), np.zeros(4)
+    closing = X_WT.rotation @ sim.robot.closing(chain)
+    other = np.cross(closing, X_WT.rotation @ sim.robot.pointing(chain))
     other /= norm(other)
     mujoco.mju_mat2Quat(turn, np.column_stack([closing, other, np.cross(closing, other)]).ravel())
-    plant.data.joint(_CUBE).qpos = [*X_WT.translation, *turn]
-    for joint in limb.hand.joints:
-        plant.data.joint(joint).qpos = cube / 2
-    plant.grip(limb, closed=True)
+    sim.data.joint(_CUBE).qpos = [*X_WT.translation, *turn]
+    for joint in chain.hand.joints:
+        sim.data.joint(joint).qpos = cube / 2
+    sim.grip(chain, closed=True)

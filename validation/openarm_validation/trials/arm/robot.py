@@ -24,8 +24,8 @@ STILL = np.zeros(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Limb:
-    """An arm with a TCP. `columns` are its joints' places in the robot's vectors, from base to tip."""
+class Chain:
+    """An arm's joints and its TCP. `columns` are its joints' places in the robot's vectors, from base to tip."""
 
     name: str
     arm: Arm
@@ -72,41 +72,41 @@ class Robot:
         self.speed: Array = np.array([drive.speed for drive in self.drives])
         self.rest: Array = np.zeros(len(self.joints))
 
-    def limbs(self, name: str | None = None) -> list[Limb]:
+    def chains(self, name: str | None = None) -> list[Chain]:
         """The arm named, else all that have a TCP."""
         arms = arms_of(self.variant, name)
-        limbs = [
-            Limb(key, arm, arm.tcp, self.frame(arm.tcp), np.array([self.joints.index(d.joint) for d in arm.drives]))
+        chains = [
+            Chain(key, arm, arm.tcp, self.frame(arm.tcp), np.array([self.joints.index(d.joint) for d in arm.drives]))
             for key, arm in arms.items()
             if arm.tcp and arm.drives
         ]
-        if not limbs:
+        if not chains:
             raise InputError(
                 f"{listed(arms)} of {self.name!r} has no TCP, which this trial needs; "
                 "set `tcp: true` on a link of the description"
             )
-        return limbs
+        return chains
 
-    def label(self, limb: Limb) -> str:
-        return self.name if len(self.variant.arms) == 1 else f"{self.name}/{limb.name}"
+    def label(self, chain: Chain) -> str:
+        return self.name if len(self.variant.arms) == 1 else f"{self.name}/{chain.name}"
 
     def frame(self, link: str) -> int:
         if not self.model.existFrame(link, pinocchio.FrameType.BODY):
             raise InputError(f"{self.urdf.path}: robot.json names an {unknown('link', link, self.urdf.links)}")
         return int(self.model.getFrameId(link, pinocchio.FrameType.BODY))
 
-    def carrying(self, mass: float, *limbs: Limb) -> "Robot":
+    def carrying(self, mass: float, *chains: Chain) -> "Robot":
         """The same robot with a point mass at each of these TCPs."""
         loaded = self._copy()
-        for limb in limbs if mass else ():
-            frame = self.model.frames[limb.frame]
+        for chain in chains if mass else ():
+            frame = self.model.frames[chain.frame]
             loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.translation)
         return loaded
 
-    def with_end_effector(self, limb: Limb, mass: float) -> "Robot":
-        """The same robot with all that the limb's last joint moves replaced by a point mass at that joint."""
+    def with_end_effector(self, chain: Chain, mass: float) -> "Robot":
+        """The same robot with all that the chain's last joint moves replaced by a point mass at that joint."""
         other = self._copy()
-        other.model.inertias[int(limb.columns[-1]) + 1] = _point(mass, np.zeros(3))
+        other.model.inertias[int(chain.columns[-1]) + 1] = _point(mass, np.zeros(3))
         return other
 
     def ballasted(self, mass: float, position: Array) -> "Robot":
@@ -116,7 +116,7 @@ class Robot:
         return loaded
 
     def frictionless(self) -> "Robot":
-        """For a plant whose joint friction is off."""
+        """For a simulation whose joint friction is off."""
         other = self._copy()
         other.damping = other.friction = self.rest
         return other
@@ -127,39 +127,39 @@ class Robot:
         other.data = other.model.createData()
         return other
 
-    def tcp(self, limb: Limb, q: Array) -> Any:
+    def tcp(self, chain: Chain, q: Array) -> Any:
         """X_WT, a Pinocchio SE3."""
         pinocchio.forwardKinematics(self.model, self.data, q)
-        return pinocchio.updateFramePlacement(self.model, self.data, limb.frame).copy()
+        return pinocchio.updateFramePlacement(self.model, self.data, chain.frame).copy()
 
-    def position(self, limb: Limb, q: Array) -> Array:
-        return np.array(self.tcp(limb, q).translation)
+    def position(self, chain: Chain, q: Array) -> Array:
+        return np.array(self.tcp(chain, q).translation)
 
-    def jacobian(self, limb: Limb, q: Array) -> Array:
-        """(6, the limb's joints): the TCP's linear, then angular velocity."""
-        J = pinocchio.computeFrameJacobian(self.model, self.data, q, limb.frame, pinocchio.LOCAL_WORLD_ALIGNED)
-        return np.asarray(J.reshape(6, -1)[:, limb.columns])
+    def jacobian(self, chain: Chain, q: Array) -> Array:
+        """(6, the chain's joints): the TCP's linear, then angular velocity."""
+        J = pinocchio.computeFrameJacobian(self.model, self.data, q, chain.frame, pinocchio.LOCAL_WORLD_ALIGNED)
+        return np.asarray(J.reshape(6, -1)[:, chain.columns])
 
-    def origins(self, limb: Limb) -> Array:
-        """The limb's joints and then its TCP, at home."""
-        tip = self.position(limb, self.home)
-        return np.array([*(self.data.oMi[int(column) + 1].translation for column in limb.columns), tip])
+    def origins(self, chain: Chain) -> Array:
+        """The chain's joints and then its TCP, at home."""
+        tip = self.position(chain, self.home)
+        return np.array([*(self.data.oMi[int(column) + 1].translation for column in chain.columns), tip])
 
-    def length(self, limb: Limb) -> float:
+    def length(self, chain: Chain) -> float:
         """From joint to joint to the TCP: the scale of default workspaces."""
-        return float(np.linalg.norm(np.diff(self.origins(limb), axis=0), axis=1).sum())
+        return float(np.linalg.norm(np.diff(self.origins(chain), axis=0), axis=1).sum())
 
-    def pointing(self, limb: Limb) -> Array:
+    def pointing(self, chain: Chain) -> Array:
         """In the TCP's frame, the direction from the last joint to the TCP; its z axis if they coincide."""
-        X_JT = self.model.frames[limb.frame].placement
+        X_JT = self.model.frames[chain.frame].placement
         offset: Array = X_JT.rotation.T @ X_JT.translation
         return offset / norm(offset) if norm(offset) > 1e-6 else np.array([0.0, 0.0, 1.0])
 
-    def closing(self, limb: Limb) -> Array:
+    def closing(self, chain: Chain) -> Array:
         """In the TCP's frame, the line along which the jaws move."""
-        finger = next(link for link in self.urdf.links.values() if link.joint and link.joint.name in limb.hand.joints)
+        finger = next(link for link in self.urdf.links.values() if link.joint and link.joint.name in chain.hand.joints)
         assert finger.joint is not None
-        return np.asarray(self.urdf.links[limb.tcp].X_WL[:3, :3].T @ finger.X_WL[:3, :3] @ finger.joint.axis)
+        return np.asarray(self.urdf.links[chain.tcp].X_WL[:3, :3].T @ finger.X_WL[:3, :3] @ finger.joint.axis)
 
     def torque(self, q: Array, v: Array, a: Array, base_acceleration: Array = STILL) -> Array:
         """Inverse dynamics. A base that accelerates without turning only changes gravity, to g − a."""
@@ -195,12 +195,7 @@ class Robot:
 
 
 def robots_of(subject: Subject, variant: str | None, arm: str | None = None) -> list[Robot]:
-    """The variant named; else those that have the arm named; else all."""
-    variants = subject.variants(variant)
-    names = [name for name, each in variants.items() if arm is None or arm in each.arms]
-    if arm is not None and not names:
-        raise InputError(unknown("arm", arm, dict.fromkeys(key for each in variants.values() for key in each.arms)))
-    return [Robot(subject, name) for name in names]
+    return [Robot(subject, name) for name in subject.variants(variant, arm)]
 
 
 def _point(mass: float, position: Array) -> Any:

@@ -8,12 +8,12 @@ import numpy as np
 
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
-from openarm_validation.trials.arm.plant import Plant, load_spec, root_body
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation, load_spec, root_body
 from openarm_validation.trials.arm.support import G, Reaction, Support
 
 ZMP_LIMIT = 0.001  # m: between a predicted ZMP or tipping point and MuJoCo's
-MOVING_ZMP_LIMIT = 0.002  # m: a plant that moves also lags its plan a little
+MOVING_ZMP_LIMIT = 0.002  # m: a simulation that moves also lags its plan a little
 _FLOOR, _FOOT_RADIUS = "trial floor", 0.002
 _FOOT_FRICTION = 20.0  # so that it tips and does not slide
 _STIFF = (0.9999, 0.9999, 1e-4, 0.5, 2.0)
@@ -25,9 +25,9 @@ _WIDENINGS = 7
 
 
 class FreeStanding:
-    """The plant unbolted, on a ball at each corner of the support, with its joints locked in the pose `q`.
+    """The simulation unbolted, on a ball at each corner of the support, with its joints locked in the pose `q`.
 
-    `robot` already carries `load` at each of `limbs`, and `ballast`: a mass and its place on the base.
+    `robot` already carries `load` at each of `chains`, and `ballast`: a mass and its place on the base.
     """
 
     def __init__(
@@ -36,12 +36,12 @@ class FreeStanding:
         support: Support,
         q: Array,
         load: float,
-        limbs: Sequence[Limb],
+        chains: Sequence[Chain],
         ballast: tuple[float, Array] | None = None,
     ) -> None:
         spec = load_spec(robot, collisions=False)
         root = root_body(robot, spec)
-        fixed = Plant(robot, spec).data.body(root.name)
+        fixed = Simulation(robot, spec).data.body(root.name)
         p_WB, R_WB = fixed.xpos.copy(), fixed.xmat.reshape(3, 3).copy()
         root.add_freejoint()
         apart = {"contype": 0, "conaffinity": 0}
@@ -61,31 +61,31 @@ class FreeStanding:
             spec.add_pair(geomname1=foot.name, geomname2=_FLOOR, condim=3, **contact)
         if ballast:
             root.add_body(pos=(ballast[1] - p_WB) @ R_WB, mass=ballast[0], ipos=[0, 0, 0], explicitinertial=True)
-        self.robot, self.support, self.q, self.plant = robot, support, q, Plant(robot, spec)
-        self.plant.load(load, *limbs)
-        self._root, self._up = self.plant.data.body(root.name), R_WB[2]
-        model, com = self.plant.model, robot.com(q)
+        self.robot, self.support, self.q, self.sim = robot, support, q, Simulation(robot, spec)
+        self.sim.load(load, *chains)
+        self._root, self._up = self.sim.data.body(root.name), R_WB[2]
+        model, com = self.sim.model, robot.com(q)
         model.dof_armature[model.jnt_type[model.dof_jntid] != mujoco.mjtJoint.mjJNT_FREE] = _LOCKED
         model.opt.tolerance = 0  # with the usual one the solver stops early on these stiff feet, and they jump
         self._size = max(norm(com - (*corner, support.floor)) for corner in support.corners)
 
     def tips(self, acceleration: Array) -> bool:
         """On a floor that accelerates, which in the floor's frame only changes gravity, to g − a."""
-        plant, gravity = self.plant, self.plant.model.opt.gravity.copy()
-        plant.model.opt.gravity[:2] -= acceleration
-        plant.reset(self.q)
-        for _ in range(math.ceil(_WATCH * math.sqrt(self._size / G) / plant.dt)):
-            mujoco.mj_step(plant.model, plant.data)
+        sim, gravity = self.sim, self.sim.model.opt.gravity.copy()
+        sim.model.opt.gravity[:2] -= acceleration
+        sim.reset(self.q)
+        for _ in range(math.ceil(_WATCH * math.sqrt(self._size / G) / sim.dt)):
+            mujoco.mj_step(sim.model, sim.data)
             if tipped := self._size * norm(self._root.xmat.reshape(3, 3)[:2] @ self._up) > _TIPPED:
                 break
-        plant.model.opt.gravity[:] = gravity
+        sim.model.opt.gravity[:] = gravity
         return tipped
 
     def pressure_centre(self) -> Array | None:
         """Of the contact forces on a floor at rest; None if the robot tips."""
         if self.tips(np.zeros(2)):
             return None
-        feet = [(contact.pos[:2].copy(), -force[2]) for _, contact, force in self.plant.contacts(_FLOOR)]
+        feet = [(contact.pos[:2].copy(), -force[2]) for _, contact, force in self.sim.contacts(_FLOOR)]
         return np.asarray(np.average([place for place, _ in feet], axis=0, weights=[weight for _, weight in feet]))
 
     def tipping_acceleration(self, direction: Array, guess: float) -> float:
@@ -107,23 +107,23 @@ class FreeStanding:
 
 
 class MomentumLog:
-    """The ground's reaction from the change of the plant's momentum, which needs none of MuJoCo's accelerations."""
+    """The ground's reaction from the change of the robot's momentum, which needs none of MuJoCo's accelerations."""
 
-    def __init__(self, plant: Plant) -> None:
-        self.plant = plant
+    def __init__(self, sim: Simulation) -> None:
+        self.sim = sim
         self._rows: list[Array] = []
 
     def record(self) -> None:
         """Call after each step; MuJoCo then still holds the velocities of the step's start."""
-        model, data = self.plant.model, self.plant.data
+        model, data = self.sim.model, self.sim.data
         mujoco.mj_subtreeVel(model, data)
         self._rows.append(np.array([data.subtree_com[0], data.subtree_linvel[0], data.subtree_angmom[0]]))
 
     def zmp(self, floor: float) -> Array:
         """During each step but the last. A difference over more than one step would round off the ZMP's corners."""
-        model = self.plant.model
+        model = self.sim.model
         mass = float(model.body_subtreemass[0])
         com, velocity, spin = np.array(self._rows).transpose(1, 0, 2)
         momenta = mass * velocity, spin + mass * np.cross(com, velocity)
-        linear_rate, angular_rate = (np.diff(each, axis=0) / self.plant.dt for each in momenta)
+        linear_rate, angular_rate = (np.diff(each, axis=0) / self.sim.dt for each in momenta)
         return Reaction.of(mass, com[:-1], linear_rate, angular_rate, model.opt.gravity).zmp(floor)

@@ -13,7 +13,7 @@ from openarm_validation.trials.arm.gait import Gait, Walk
 from openarm_validation.trials.arm.pick import check_cube
 from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
 from openarm_validation.trials.arm.support import G, base_origin, trace
 from openarm_validation.trials.arm.whole_body import Reach
@@ -46,25 +46,25 @@ class Walker:
             within("the height of --low-target", self.target[2], 0, 100, "m")
 
 
-def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, walker: Walker) -> TrialResult:
+def on_walker(robot: Robot, chain: Chain, q: Array, load: float, margin: float, walker: Walker) -> TrialResult:
     """`robot` already carries `load`."""
-    if load and limb.arm.hand:
-        check_cube(robot, limb, walker.cube)
+    if load and chain.arm.hand:
+        check_cube(robot, chain, walker.cube)
     gait, com = walker.gait, robot.com(q)
     ground = np.array([*com[:2], base_origin(robot)[2] - walker.hip])
     standing = gait.support(0).moved(ground)
     if walker.target is None:
-        lowest = robot.position(limb, farthest(robot, limb, np.array([0, 0, -1.0])))
-        ahead, beside = com[0] + robot.length(limb) / 2, robot.position(limb, robot.home)[1]
+        lowest = robot.position(chain, farthest(robot, chain, np.array([0, 0, -1.0])))
+        ahead, beside = com[0] + robot.length(chain) / 2, robot.position(chain, robot.home)[1]
         target = np.array([ahead, beside, max(lowest[2] - _CROUCH * walker.hip / 2, ground[2])])
     else:
         target = np.add(walker.target, (0, 0, ground[2]))
     bounds = -walker.hip * np.array([_SWAY, _SWAY, _CROUCH]), walker.hip * np.array([_SWAY, _SWAY, 0])
-    reach = Reach(robot, limb, standing, False, *bounds, target, margin, asked=walker.target is not None)
-    low = reach.report("Walker: a low target, with both feet planted", load)
+    reach = Reach(robot, chain, standing, False, *bounds, target, margin, asked=walker.target is not None)
+    low = reach.report("Walker: a low target, with both feet on the ground", load)
 
     walk = Walk.planned(gait, standing.frequency(com))
-    run = ride(robot, limb, q, walk, ground, load, walker.cube)
+    run = ride(robot, chain, q, walk, ground, load, walker.cube)
     inside = min(gait.support(time).margin(zmp) for time, zmp in zip(run.time[::2], run.zmp[::2], strict=True))
     gap = np.linalg.norm(run.zmp - walk.zmp(run.time), axis=1).max()
     parts = [_recovery(gait, walk, np.array(walker.push, dtype=float)), _torques(robot, q, walk, run)]
@@ -81,7 +81,7 @@ def on_walker(robot: Robot, limb: Limb, q: Array, load: float, margin: float, wa
         "along the pendulum's path, so there is no impact at a footfall. Joint friction is off during the walk.",
         *low.notes,
     ]
-    if load and not limb.arm.hand:
+    if load and not chain.arm.hand:
         notes.append("The arm has no gripper, so the load is fixed to its TCP.")
     tables = [_footsteps(gait, walk), *(table for table, _ in parts), *low.tables]
     return TrialResult("carrier", robot.name, tables, limits, notes, _panels(gait, walk, run))

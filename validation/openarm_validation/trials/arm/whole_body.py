@@ -9,8 +9,8 @@ from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.text.wording import figure, listed, millimetres
 from openarm_validation.trials.arm.ik import TOLERANCE, Unreachable
-from openarm_validation.trials.arm.plant import Plant, load_spec
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation, load_spec
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Support
 from openarm_validation.trials.result import Cell, Limit, Table, TrialResult
@@ -27,7 +27,7 @@ class Reach:
     """
 
     robot: Robot
-    limb: Limb
+    chain: Chain
     support: Support
     rolls: bool
     lower: Array
@@ -43,20 +43,20 @@ class Reach:
 
     def solve(self) -> tuple[Array, Array]:
         """The carrier's offset and the joint positions: nearest to home, and for a walker to standing straight."""
-        robot, limb = self.robot, self.limb
-        home, span = robot.home[limb.columns], (robot.upper - robot.lower)[limb.columns]
-        lower = np.r_[self.lower, robot.lower[limb.columns] + _JOINT_CLEARANCE * span]
-        upper = np.r_[self.upper, robot.upper[limb.columns] - _JOINT_CLEARANCE * span]
+        robot, chain = self.robot, self.chain
+        home, span = robot.home[chain.columns], (robot.upper - robot.lower)[chain.columns]
+        lower = np.r_[self.lower, robot.lower[chain.columns] + _JOINT_CLEARANCE * span]
+        upper = np.r_[self.upper, robot.upper[chain.columns] - _JOINT_CLEARANCE * span]
         rest = np.r_[0, 0, 0, home]
-        weights = np.r_[np.full(3, 0.0 if self.rolls else robot.length(limb) ** -2), (2 / span) ** 2]
+        weights = np.r_[np.full(3, 0.0 if self.rolls else robot.length(chain) ** -2), (2 / span) ** 2]
 
         def pose(x: Array) -> Array:
             q = robot.home.copy()
-            q[limb.columns] = x[3:]
+            q[chain.columns] = x[3:]
             return q
 
         def miss(x: Array) -> Array:
-            return x[:3] + robot.position(limb, pose(x)) - self.target
+            return x[:3] + robot.position(chain, pose(x)) - self.target
 
         def spare(x: Array) -> Array:
             return self.seen_from(x[:3]).margins(robot.com(pose(x))) - self.margin
@@ -83,14 +83,14 @@ class Reach:
         x, shown = min(tried, key=fault), self.target - (0, 0, self.support.floor)
         where = "a cart whose wheels stop short of it," if self.rolls else "the walker"
         raise Unreachable(
-            f"{robot.label(limb)} cannot reach {figure(shown)} m from {where} with "
+            f"{robot.label(chain)} cannot reach {figure(shown)} m from {where} with "
             f"the ZMP {millimetres(self.margin)} inside the support: the search ended {millimetres(norm(miss(x)))} "
             f"from the target, with a margin of {millimetres(float(spare(x).min()) + self.margin)}"
         )
 
     def report(self, title: str, load: float, ballast: tuple[float, Array] | None = None) -> TrialResult:
         """Solves, and stands the result up in MuJoCo."""
-        robot, limb, kind = self.robot, self.limb, "cart" if self.rolls else "walker"
+        robot, chain, kind = self.robot, self.chain, "cart" if self.rolls else "walker"
         try:
             offset, q = self.solve()
         except Unreachable as error:
@@ -99,16 +99,16 @@ class Reach:
             option = "--target" if self.rolls else "--low-target"
             return TrialResult(kind, robot.name, [], [], [f"The default target is left out; give {option}. {error}."])
         support, com = self.seen_from(offset), robot.com(q)
-        free = FreeStanding(robot, support, q, load, [limb], ballast)
+        free = FreeStanding(robot, support, q, load, [chain], ballast)
         centre = free.pressure_centre()
         gap = np.inf if centre is None else norm(centre - com[:2])
-        miss = norm(free.plant.position(limb) + offset - self.target)
-        touching = Plant(robot, load_spec(robot)).overlapping(q)
+        miss = norm(free.sim.position(chain) + offset - self.target)
+        touching = Simulation(robot, load_spec(robot)).overlapping(q)
         strain = 100 * float(np.max(np.abs(robot.holding(q)) / robot.peak))
         rows: list[list[Cell]] = [
             ["target, m", figure(np.round(self.target - (0, 0, self.support.floor), 4))],
             [f"the {'cart' if self.rolls else 'torso'} moves by, m", figure(offset.round(4))],
-            [f"joints of {robot.label(limb)}", figure(q[limb.columns].round(3))],
+            [f"joints of {robot.label(chain)}", figure(q[chain.columns].round(3))],
             ["ZMP margin, mm", 1e3 * support.margin(com)],
             ["ZMP margin in MuJoCo, mm", None if centre is None else 1e3 * support.margin(centre)],
             ["largest torque, % of the rated", 100 * np.max(np.abs(robot.holding(q)) / robot.rated)],

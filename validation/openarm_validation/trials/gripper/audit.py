@@ -135,7 +135,7 @@ def _hold_items(hold: Hold, noslip: Hold, iterations: int) -> list[Item]:
             f"{iterations} iterations" if iterations else f"off; with it, {noslip.creep_text}",
             f'set noslip_iterations="{_NOSLIP_ITERATIONS}", if the cone and impratio are not enough',
         ),
-        Item(Limit("creep", hold.creep, "at most", CREEP_LIMIT, "mm/s"), hold.creep_text, "mend what fails above"),
+        Item(Limit("creep", hold.creep, "at most", CREEP_LIMIT, "mm/s"), hold.creep_text, "fix what fails above"),
     ]
 
 

@@ -15,19 +15,13 @@ from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.hand import HandModel, body_pose
 from openarm_validation.trials.gripper.rig import CARRIAGE, CARRIAGE_MASS, LOAD, Load, assemble
 from openarm_validation.trials.motion import minimum_jerk
+from openarm_validation.trials.result import Diverged
 
 DOWN = np.array([0.0, 0.0, 1.0])  # the hand points at the floor
 SETTLE = 0.25  # s; over ten time constants of a finger's servo
 _BANDWIDTH = 0.25  # of the carriage's servo, in radians for each time step
 _TRIMS = 8
 _LOOP_STEP = 0.05  # of the stroke; small enough that a loop keeps its assembly
-
-
-class Diverged(Exception):
-    """MuJoCo gave up. It resets the state when it does, so nothing measured after that means anything.
-
-    The arguments are the gripper's label and MuJoCo's warning.
-    """
 
 
 @dataclass(frozen=True)
@@ -63,8 +57,8 @@ class Bench:
             raise InputError(
                 f"{hand.label}: MuJoCo refuses the gripper alone: {' '.join(str(error).split())}"
             ) from None
-        for name in (n for n in hand.actuators if mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, n) < 0):
-            raise InputError(f"{hand.label}: the actuator {name} does not drive the gripper")
+        if lost := [n for n in hand.actuators if mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, n) < 0]:
+            raise InputError(f"{hand.label}: the actuator {lost[0]} does not drive the gripper")
         model.opt.gravity, model.opt.jacobian = 0, mujoco.mjtJacobian.mjJAC_DENSE
         self.hand, self.data = hand, mujoco.MjData(model)
         self.dofs = [model.joint(name).dofadr[0] for name in hand.joints]

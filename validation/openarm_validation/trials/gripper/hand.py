@@ -16,11 +16,9 @@ import numpy as np
 from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import Array
 from openarm_validation.readers.manifest import Gripper, Hand
-from openarm_validation.readers.mjcf_compile import compile_mjcf
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
-from openarm_validation.text.xmlfile import load_xml
-from openarm_validation.trials.subject import Subject, arms_of
+from openarm_validation.trials.subject import Subject, arms_of, read_spec
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _FACE_DEPTH = 3e-4  # what lies this close to a pad's foremost point is its face
@@ -92,11 +90,7 @@ def gripper_of(subject: Subject) -> Gripper:
 def find_hand(subject: Subject, variant: str | None = None, arm: str | None = None, exact: bool = False) -> HandModel:
     """The first gripper among those that `variant` and `arm` leave. `exact` takes it with its crank and rods."""
     gripper_of(subject)
-    variants = subject.variants(variant)
-    if arm is not None:
-        arms = dict.fromkeys(name for each in variants.values() for name in each.arms)
-        if not (variants := {name: each for name, each in variants.items() if arm in each.arms}):
-            raise InputError(unknown("arm", arm, arms))
+    variants = subject.variants(variant, arm)
     if exact and not (variants := {name: each for name, each in variants.items() if each.exact_mjcf}):
         raise InputError("--exact needs a variant with `exact_gripper: true` in its description")
     for each in variants.values():
@@ -108,8 +102,8 @@ def find_hand(subject: Subject, variant: str | None = None, arm: str | None = No
 
 
 def load_stated_hand(path: Path, hand: Hand, label: str) -> HandModel:
-    for finger in (finger for finger, pads in zip(hand.fingers, hand.pads, strict=True) if not pads):
-        raise InputError(f"{label}: {finger} has no pad; give one of its collision shapes `pad: true`")
+    if bare := [finger for finger, pads in zip(hand.fingers, hand.pads, strict=True) if not pads]:
+        raise InputError(f"{label}: {bare[0]} has no pad; give one of its collision shapes `pad: true`")
     return load_hand(path, Names.from_hand(hand), label)
 
 
@@ -124,8 +118,8 @@ def load_hand(path: Path, names: Names, label: str) -> HandModel:
         valid = listed((model.actuator(index).name for index in range(model.nu)), most=30)
         raise InputError(f"{label}: give --actuator for each that closes the fingers; it has {valid or 'none'}")
     joints = [_named(model, "joint", name, label) for name in names.joints]
-    for joint in (j for j in joints if j.type[0] != mujoco.mjtJoint.mjJNT_SLIDE or not j.limited[0]):
-        raise InputError(f"{label}: {joint.name} is not a slide with a range; the trials need parallel jaws")
+    if wrong := [j.name for j in joints if j.type[0] != mujoco.mjtJoint.mjJNT_SLIDE or not j.limited[0]]:
+        raise InputError(f"{label}: {wrong[0]} is not a slide with a range; the trials need parallel jaws")
     for name in names.actuators:
         _named(model, "actuator", name, label)
     fingers = [model.body(joint.bodyid[0]) for joint in joints]
@@ -147,18 +141,10 @@ def load_hand(path: Path, names: Names, label: str) -> HandModel:
 
 
 def _compile(path: Path) -> tuple[Any, Any]:
-    root = load_xml(path)
-    if root.tag != "mujoco":
-        raise InputError(f"{path}: is no MJCF: its root is <{root.tag}>, not <mujoco>")
-    compiled = compile_mjcf(path, root, [path.parent], visuals=False)
-    for finding in (finding for finding in compiled.findings if finding.severity == "error"):
-        raise InputError(f"{path}: {': '.join(filter(None, [finding.subject, finding.message]))}")
-    spec = compiled.spec
+    spec = read_spec(path)
     for kind, elements in {"body": spec.bodies, "joint": spec.joints, "geom": spec.geoms}.items():
         for index, element in enumerate(elements):
             element.name = element.name or f"unnamed {kind} {index}"
-    for key in list(spec.keys):
-        spec.delete(key)
     return spec, spec.compile()
 
 
@@ -177,10 +163,10 @@ def colliding_geoms(model: Any) -> list[int]:
 def _pads(model: Any, fingers: Sequence[Any], names: Sequence[str], label: str) -> list[list[int]]:
     geoms = [_named(model, "geom", name, label).id for name in names] or colliding_geoms(model)
     pads = [[geom for geom in geoms if model.body_weldid[model.geom_bodyid[geom]] == f.id] for f in fingers]
-    for name in (name for name in names if model.geom(name).id not in [*pads[0], *pads[1]]):
-        raise InputError(f"{label}: the pad {name} is on neither {fingers[0].name} nor {fingers[1].name}")
-    for finger in (finger for finger, side in zip(fingers, pads, strict=True) if not side):
-        raise InputError(f"{label}: {finger.name} has no pad")
+    if astray := [name for name in names if model.geom(name).id not in [*pads[0], *pads[1]]]:
+        raise InputError(f"{label}: the pad {astray[0]} is on neither {fingers[0].name} nor {fingers[1].name}")
+    if bare := [finger.name for finger, side in zip(fingers, pads, strict=True) if not side]:
+        raise InputError(f"{label}: {bare[0]} has no pad")
     return pads
 
 

@@ -1,4 +1,4 @@
-"""The plant: the MJCF in MuJoCo, with torque sources that keep to the motors' limits."""
+"""The MJCF in MuJoCo, with torque sources that keep to the motors' limits."""
 
 import functools
 from collections.abc import Callable, Iterable
@@ -10,11 +10,10 @@ import numpy as np
 
 from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.robot import Array
-from openarm_validation.readers.mjcf_compile import compile_mjcf
 from openarm_validation.text.errors import InputError, unknown
-from openarm_validation.text.xmlfile import load_xml
-from openarm_validation.trials.arm.robot import Limb, Robot
+from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.result import Limit, TrialResult
+from openarm_validation.trials.subject import read_spec
 
 Options = ParamSpec("Options")
 
@@ -49,21 +48,15 @@ class Usage:
     def add_holding(self, robot: Robot, q: Array) -> None:
         self.torque = float(np.max(np.abs(robot.holding(q)) / robot.peak, initial=self.torque))
 
-    def add(self, plant: "Plant") -> None:
-        self.torque = float(np.max(plant.asked / plant.strength, initial=self.torque))
-        self.speed = float(np.max(plant.fastest / plant.robot.speed, initial=self.speed))
+    def add(self, sim: "Simulation") -> None:
+        self.torque = float(np.max(sim.asked / sim.strength, initial=self.torque))
+        self.speed = float(np.max(sim.fastest / sim.robot.speed, initial=self.speed))
 
 
 def load_spec(robot: Robot, *, collisions: bool = True) -> Any:
     """The variant's MJCF, for a trial to add to, with a massless body at each TCP to take a load."""
-    path = robot.subject.folder / robot.variant.mjcf
-    compiled = compile_mjcf(path, load_xml(path), [path.parent], visuals=False)
-    if errors := [finding for finding in compiled.findings if finding.severity == "error"]:
-        raise InputError(f"{path}: {errors[0]}")
-    spec = compiled.spec
+    spec = read_spec(robot.subject.folder / robot.variant.mjcf)
     _check_names(robot, spec)
-    for key in list(spec.keys):
-        spec.delete(key)
     for geom in () if collisions else spec.geoms:
         geom.contype = geom.conaffinity = 0
     for arm in robot.variant.arms.values():
@@ -81,7 +74,7 @@ def root_body(robot: Robot, spec: Any) -> Any:
     return roots[0]
 
 
-class Plant:
+class Simulation:
     """Vectors are in the order of `robot.joints`. Grippers stay position servos.
 
     Position servos on the arms become torque sources within their force range and the motor's peak torque.
@@ -127,15 +120,15 @@ class Plant:
             self.data.actuator(hand.actuator).ctrl = self.data.joint(hand.joints[0]).qpos
         mujoco.mj_forward(self.model, self.data)
 
-    def load(self, mass: float, *limbs: Limb) -> None:
+    def load(self, mass: float, *chains: Chain) -> None:
         """Sets the point mass at these TCPs. Call `reset` afterwards."""
-        for limb in limbs:
-            self.model.body(_load_name(limb.tcp)).mass = mass
+        for chain in chains:
+            self.model.body(_load_name(chain.tcp)).mass = mass
         mujoco.mj_setConst(self.model, self.data)
 
-    def grip(self, limb: Limb, closed: bool) -> None:
+    def grip(self, chain: Chain, closed: bool) -> None:
         """Commands the gripper's servo to one end of its control range."""
-        actuator = self.model.actuator(limb.hand.actuator)
+        actuator = self.model.actuator(chain.hand.actuator)
         self.data.actuator(actuator.id).ctrl = actuator.ctrlrange[0 if closed else 1]
 
     def step(self, torque: Array) -> None:
@@ -155,9 +148,9 @@ class Plant:
         """At the start of each of the first steps."""
         return self.dt * np.arange(count, dtype=np.float64)
 
-    def position(self, limb: Limb) -> Array:
+    def position(self, chain: Chain) -> Array:
         """Of the TCP, at the start of the last step."""
-        return np.array(self.data.body(limb.tcp).xpos)
+        return np.array(self.data.body(chain.tcp).xpos)
 
     def overlapping(self, q: Array) -> list[str]:
         """Resets to `q`, and names the pairs of bodies that overlap there."""
@@ -178,11 +171,11 @@ class Plant:
     def force_on(self, geom: str) -> Array:
         return sum((force for _, _, force in self.contacts(geom)), np.zeros(3))
 
-    def pinch(self, limb: Limb, geom: str) -> tuple[float, float]:
+    def pinch(self, chain: Chain, geom: str) -> tuple[float, float]:
         """The smaller of the two pads' normal forces on a geom, and the least friction coefficient between them."""
         normal, friction = [0.0, 0.0], []
         for other, contact, force in self.contacts(geom):
-            for side, pads in enumerate(limb.hand.pads):
+            for side, pads in enumerate(chain.hand.pads):
                 if self.model.geom(other).name in pads:
                     normal[side] += abs(float(force @ contact.frame[:3]))
                     friction.append(float(contact.friction[0]) if contact.dim > 1 else 0.0)
