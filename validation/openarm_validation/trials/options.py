@@ -10,20 +10,28 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from openarm_validation.text.errors import InputError
+from openarm_validation.text.output_file import FileKind, check_replaceable
 
 if TYPE_CHECKING:
     from openarm_validation.trials.result import TrialResult
     from openarm_validation.trials.subject import Subject
 
-_PICTURES = (".png", ".svg", ".pdf")
+_PICTURES = {
+    ".png": FileKind("a PNG picture", rb"\x89PNG"),
+    ".svg": FileKind("an SVG picture", rb".*<svg"),
+    ".pdf": FileKind("a PDF file", rb"%PDF"),
+}
 
 
 def _check_plot(path: Path | None) -> Path | None:
     """Before the trial, which may be long."""
-    if path is not None and path.suffix.lower() not in _PICTURES:
+    if path is None:
+        return None
+    if path.suffix.lower() not in _PICTURES:
         raise InputError(f"cannot write {path}: a plot's name must end in one of {', '.join(_PICTURES)}")
-    if path is not None and not os.path.isdir(path.parent):  # noqa: PTH112, since `Path.is_dir` raises on long names
+    if not os.path.isdir(path.parent):  # noqa: PTH112, since `Path.is_dir` raises on long names
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    check_replaceable(path, _PICTURES[path.suffix.lower()])
     return path
 
 

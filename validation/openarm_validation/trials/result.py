@@ -1,10 +1,12 @@
 """What every trial returns: tables of figures, limits that pass or fail, and curves to plot."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
-from openarm_validation.results.values import to_json
+from openarm_validation.results.values import Measure, at_most
+from openarm_validation.text.json_output import JsonResult
+from openarm_validation.text.tables import columns
 from openarm_validation.text.wording import printable
 
 Cell = float | int | str | bool | None
@@ -22,34 +24,11 @@ class Table:
         return [row[list(self.columns).index(heading)] for row in self.rows]
 
     def as_text(self) -> str:
-        lines = [list(self.columns), *([_cell_text(cell) for cell in row] for row in self.rows)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        wordy = [any(isinstance(row[i], str) for row in self.rows) for i in range(len(widths))]
-        body = (
-            "  ".join(c.ljust(w) if left else c.rjust(w) for c, w, left in zip(line, widths, wordy, strict=True))
-            for line in lines
+        align = "".join(
+            "<" if any(isinstance(cell, str) for cell in self.column(name)) else ">" for name in self.columns
         )
-        return "\n".join([self.title, *(f"  {line}".rstrip() for line in body)])
-
-
-@dataclass(frozen=True)
-class Limit:
-    """A measured value and its bound. A value that is not a number fails."""
-
-    name: str
-    value: float
-    relation: Literal["at most", "at least"]
-    bound: float
-    unit: str = ""
-
-    @property
-    def passed(self) -> bool:
-        return bool(self.value <= self.bound if self.relation == "at most" else self.value >= self.bound)
-
-    def as_text(self) -> str:
-        unit = f" {self.unit}" if self.unit else ""
-        status = "ok  " if self.passed else "FAIL"
-        return f"{status} {self.name}: {self.value:.6g}{unit} ({self.relation} {self.bound:.6g}{unit})"
+        rows = ([_cell_text(cell) for cell in row] for row in self.rows)
+        return f"{self.title}\n{columns(self.columns, rows, align, indent='  ')}"
 
 
 @dataclass(frozen=True)
@@ -70,11 +49,11 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class TrialResult:
+class TrialResult(JsonResult):
     trial: str
     subject: str
     tables: Sequence[Table]
-    limits: Sequence[Limit]
+    limits: Sequence[Measure]
     notes: Sequence[str] = ()
     panels: Sequence[Panel] = ()
 
@@ -96,16 +75,13 @@ class TrialResult:
             "trial": self.trial,
             "subject": self.subject,
             "passed": self.passed,
-            "limits": [{**asdict(limit), "passed": limit.passed} for limit in self.limits],
+            "limits": [limit.as_dict() | {"bound": limit.limit} for limit in self.limits],
             "tables": [
-                {"title": t.title, "rows": [dict(zip(t.columns, map(_plain, row), strict=True)) for row in t.rows]}
+                {"title": t.title, "rows": [dict(zip(t.columns, row, strict=True)) for row in t.rows]}
                 for t in self.tables
             ],
             "notes": list(self.notes),
         }
-
-    def as_json(self) -> str:
-        return to_json(self.as_dict())
 
 
 class Diverged(Exception):
@@ -113,17 +89,11 @@ class Diverged(Exception):
 
     def result(self, trial: str) -> TrialResult:
         subject, warning = self.args
-        return TrialResult(trial, subject, [], [Limit("runs that diverged", 1, "at most", 0)], [f"MuJoCo: {warning}"])
-
-
-def _plain(cell: Any) -> Cell:
-    """numpy's scalars as Python's."""
-    plain: Cell = cell.item() if hasattr(cell, "item") else cell
-    return plain
+        return TrialResult(trial, subject, [], [at_most("runs that diverged", 1, 0)], [f"MuJoCo: {warning}"])
 
 
 def _cell_text(cell: Cell) -> str:
-    cell = _plain(cell)
+    cell = getattr(cell, "item", lambda: cell)()  # numpy's scalars as Python's
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "-" if cell is None else f"{cell + 0.0:.6g}" if isinstance(cell, float) else str(cell)

@@ -8,6 +8,7 @@ import numpy as np
 
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_least, at_most
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import follow
 from openarm_validation.trials.arm.paths import joint_move
@@ -26,7 +27,7 @@ from openarm_validation.trials.arm.support import (
     trace,
 )
 from openarm_validation.trials.inputs import within
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 _INTERVAL = 0.01
@@ -112,9 +113,7 @@ def balance(
             tipping,
         ),
     ]
-    limits = [
-        Limit("ZMP and tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm")
-    ]
+    limits = [at_most("ZMP and tipping point against MuJoCo", 1e3 * float(np.max(gaps)), 1e3 * ZMP_LIMIT, "mm")]
     if moving:
         columns = ("to pose", "ZMP x, mm", "ZMP y, mm", "ZMP margin, mm", "against MuJoCo, mm")
         title = (
@@ -122,7 +121,7 @@ def balance(
         )
         tables.append(Table(title, (*columns, "capture x, mm", "capture y, mm", "capture margin, mm"), moving))
         gap = float(np.max(tables[-1].column(columns[-1])))
-        limits.append(Limit("moving ZMP against MuJoCo", gap, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"))
+        limits.append(at_most("moving ZMP against MuJoCo", gap, 1e3 * MOVING_ZMP_LIMIT, "mm"))
     limits += usage.limits()
     notes = ["A negative margin means that the robot falls over unless it is bolted down."]
     if loads:
@@ -134,7 +133,7 @@ def balance(
     elif len(bolts):
         notes.append("The bolts are on one line, so the plate's edge bears too; their loads are not computed.")
     if margin is not None:
-        limits.append(Limit("least ZMP margin", 1e3 * min(margins), "at least", 1e3 * margin, "mm"))
+        limits.append(at_least("least ZMP margin", 1e3 * min(margins), 1e3 * margin, "mm"))
     notes += poses.collision_notes(Simulation(robot, load_spec(robot)), places)
     panels = [Panel("From above", "x, m", "y, m", above, equal_axes=True), *against_time]
     return TrialResult("balance", f"{subject.manifest.name}, {robot.name}", tables, limits, notes, panels)

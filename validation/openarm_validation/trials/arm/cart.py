@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_least, at_most
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Polygon, base_support, trace
 from openarm_validation.trials.arm.whole_body import Reach
 from openarm_validation.trials.inputs import finite, within
-from openarm_validation.trials.result import Cell, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Panel, Table, TrialResult
 
 _DIRECTIONS = {"forward": (1.0, 0.0), "backward": (-1.0, 0.0), "left": (0.0, 1.0), "right": (0.0, -1.0)}
 _STAND_OFF = 0.05  # m, from the foremost wheel to the target
@@ -63,8 +64,8 @@ def on_cart(robot: Robot, chain: Chain, q: Array, load: float, margin: float, ca
     table = Table(title, ("accelerating", "predicted, m/s²", "in MuJoCo, m/s²"), rows)
     strain = 100 * max(np.max(np.abs(robot.holding(q, a)) / robot.peak) for a in edges)
     limits = [
-        Limit("cart: ZMP margin at rest", 1e3 * support.margin(com), "at least", 1e3 * margin, "mm"),
-        Limit("cart: tipping point against MuJoCo", 1e3 * float(np.max(gaps)), "at most", 1e3 * ZMP_LIMIT, "mm"),
+        at_least("cart: ZMP margin at rest", 1e3 * support.margin(com), 1e3 * margin, "mm"),
+        at_most("cart: tipping point against MuJoCo", 1e3 * float(np.max(gaps)), 1e3 * ZMP_LIMIT, "mm"),
         *parking.limits,
     ]
     safe = (com[:2] - support.corners) * support.frequency(com) ** 2

@@ -9,6 +9,7 @@ import pinocchio
 
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import figure, millimetres
 from openarm_validation.trials.arm import poses
@@ -18,7 +19,7 @@ from openarm_validation.trials.arm.robot import STILL, Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 TOLERANCE = 5.0  # %
@@ -120,11 +121,11 @@ def contact(
         "admittance: path against theory",
     )
     limits = [
-        Limit(name, float(np.max(table.column("error, %"))), "at most", TOLERANCE, "%")
+        at_most(name, float(np.max(table.column("error, %"))), TOLERANCE, "%")
         for name, table in zip(names, tables, strict=True)
     ]
     off = float(np.max(tables[1].column("off the path, mm")))
-    limits += [Limit("hybrid: off the path", off, "at most", 1e3 * LINE_LIMIT, "mm"), *usage.limits()]
+    limits += [at_most("hybrid: off the path", off, 1e3 * LINE_LIMIT, "mm"), *usage.limits()]
     pushes.append(Curve("F/K", [0, pushes[0].x[-1]], [1e3 * still] * 2, "dashed"))
     presses.append(Curve("command", [0, presses[0].x[-1]], [force] * 2, "dashed"))
     yields.append(Curve("m ẍ + d ẋ + k x = F", yields[-1].x, list(1e3 * theory), "dashed"))

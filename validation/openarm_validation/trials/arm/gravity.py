@@ -3,11 +3,12 @@
 import numpy as np
 
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_most
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.inputs import within
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 DURATION = 0.5
@@ -35,8 +36,8 @@ def gravity(
         for j, drive in enumerate(robot.drives):
             rows.append([robot.name, drive.joint, torques[:, j].max(), gaps[:, j].max(), 1e3 * drifts[:, j].max()])
         limits += [
-            Limit(f"{robot.name}: drift in {DURATION} s", 1e3 * drifts.max(), "at most", 1e3 * DRIFT_LIMIT, "mrad"),
-            Limit(f"{robot.name}: torque, URDF against MJCF", gaps.max(), "at most", TORQUE_LIMIT, "N·m"),
+            at_most(f"{robot.name}: drift in {DURATION} s", 1e3 * drifts.max(), 1e3 * DRIFT_LIMIT, "mrad"),
+            at_most(f"{robot.name}: torque, URDF against MJCF", gaps.max(), TORQUE_LIMIT, "N·m"),
         ]
         curves.append(Curve(robot.name, list(range(poses)), _decades(1e3 * drifts.max(axis=1)), "points"))
     curves.append(Curve("limit", [0, poses - 1], _decades(np.full(2, 1e3 * DRIFT_LIMIT)), "dashed"))

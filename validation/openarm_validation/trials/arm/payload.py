@@ -8,12 +8,13 @@ import numpy as np
 from openarm_validation.model.kinematics import GRAVITY
 from openarm_validation.model.robot import Array
 from openarm_validation.readers.manifest import Payload
+from openarm_validation.results.values import at_most
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import hold
 from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, load_spec, watched
 from openarm_validation.trials.inputs import within
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 BRACKET = 0.01  # the simulation must hold this share less than the prediction, and give way under this share more
@@ -92,7 +93,7 @@ def payload(
     if math.inf in tables[0].column("payload, kg"):
         notes.append("Where the payload is inf the load hangs along the links, and no motor limits it.")
     wrong = tables[0].column("MuJoCo agrees").count(False)
-    limit = Limit(f"payloads that MuJoCo does not confirm within {100 * BRACKET:g} %", wrong, "at most", 0)
+    limit = at_most(f"payloads that MuJoCo does not confirm within {100 * BRACKET:g} %", wrong, 0)
     panels = [
         Panel(f"At {rating} torque", "payload, kg", "random poses that hold it, %", lines)
         for rating, lines in curves.items()

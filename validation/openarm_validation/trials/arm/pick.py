@@ -11,6 +11,7 @@ import pinocchio
 
 from openarm_validation.model.kinematics import angle_between, norm
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_least
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import degrees, figure, millimetres
 from openarm_validation.trials.arm.control import follow, hold
@@ -20,7 +21,7 @@ from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Work
 from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, add_cube, load_spec, watched
 from openarm_validation.trials.inputs import finite, within
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 SUCCESS = 95.0  # %
@@ -100,7 +101,7 @@ def pick(
             places.append([label, *space.centre, *space.size])
             scores.append([label, len(good), placements, *_worst(good)])
             faults += [[label, number, each.fault] for number, each in enumerate(outcomes, 1) if each.fault]
-            limits.append(Limit(f"{label}: placed", 100 * len(good) / placements, "at least", SUCCESS, "%"))
+            limits.append(at_least(f"{label}: placed", 100 * len(good) / placements, SUCCESS, "%"))
             panels.append(_panel(label, space, jobs, outcomes))
     errors = ("position error, mm", "angle error, °", "TCP off its line, mm")
     tables = [

@@ -10,9 +10,10 @@ import numpy as np
 
 from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.arm.robot import Chain, Robot
-from openarm_validation.trials.result import Limit, TrialResult
+from openarm_validation.trials.result import TrialResult
 from openarm_validation.trials.subject import read_spec
 
 Options = ParamSpec("Options")
@@ -26,7 +27,7 @@ def watched(trial: Callable[Options, TrialResult]) -> Callable[Options, TrialRes
         with mujoco_warnings() as messages:
             result = trial(*args, **options)
         notes = [*result.notes, *(f"MuJoCo warns: {message}" for message in messages[:3])]
-        limit = Limit("warnings from MuJoCo", len(messages), "at most", 0)
+        limit = at_most("warnings from MuJoCo", len(messages), 0)
         return replace(result, notes=notes, limits=[*result.limits, limit])
 
     return run
@@ -39,10 +40,10 @@ class Usage:
     torque: float = 0.0
     speed: float = 0.0
 
-    def limits(self) -> list[Limit]:
+    def limits(self) -> list[Measure]:
         return [
-            Limit("torque asked, of the motor's peak", 100 * self.torque, "at most", 100, "%"),
-            Limit("speed, of the motor's limit", 100 * self.speed, "at most", 100, "%"),
+            at_most("torque asked, of the motor's peak", 100 * self.torque, 100, "%"),
+            at_most("speed, of the motor's limit", 100 * self.speed, 100, "%"),
         ]
 
     def add_holding(self, robot: Robot, q: Array) -> None:

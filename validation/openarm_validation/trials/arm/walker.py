@@ -8,6 +8,7 @@ import numpy as np
 
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.wording import figure
 from openarm_validation.trials.arm.gait import Gait, Walk
 from openarm_validation.trials.arm.pick import check_cube
@@ -19,7 +20,7 @@ from openarm_validation.trials.arm.support import G, base_origin, trace
 from openarm_validation.trials.arm.whole_body import Reach
 from openarm_validation.trials.friction import FrictionBudget
 from openarm_validation.trials.inputs import finite, within
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 TORQUE_LIMIT = 2.0  # % of the rated torque, between Pinocchio and MuJoCo
 SLIP_LIMIT, RECOVERY_LIMIT = 0.001, 1e-4
@@ -71,8 +72,8 @@ def on_walker(robot: Robot, chain: Chain, q: Array, load: float, margin: float, 
     if run.carried:
         parts.append(_grip(run.carried, load))
     limits = [
-        Limit("walker: ZMP against the plan", 1e3 * gap, "at most", 1e3 * MOVING_ZMP_LIMIT, "mm"),
-        Limit("walker: ZMP margin in MuJoCo", 1e3 * inside, "at least", 1e3 * margin, "mm"),
+        at_most("walker: ZMP against the plan", 1e3 * gap, 1e3 * MOVING_ZMP_LIMIT, "mm"),
+        at_least("walker: ZMP margin in MuJoCo", 1e3 * inside, 1e3 * margin, "mm"),
         *(limit for _, each in parts for limit in each),
         *low.limits,
     ]
@@ -97,7 +98,7 @@ def _footsteps(gait: Gait, walk: Walk) -> Table:
     return Table(title, ("foot", "lifts, s", "lands, s", "x, m", "y, m", "capture x, m", "capture y, m"), rows)
 
 
-def _recovery(gait: Gait, walk: Walk, push: Array) -> tuple[Table, list[Limit]]:
+def _recovery(gait: Gait, walk: Walk, push: Array) -> tuple[Table, list[Measure]]:
     """A push on the pendulum alone, integrated over the next step with and without the new foot placement."""
     start = float(gait.lift_offs[1]) + gait.swing_time / 2
     end = start + gait.step_time
@@ -113,10 +114,10 @@ def _recovery(gait: Gait, walk: Walk, push: Array) -> tuple[Table, list[Limit]]:
     ]
     title = f"Walker: the pendulum pushed by {figure(push)} m/s at {start:.3g} s"
     table = Table(title, ("next footstep", "x, m", "y, m", "capture point astray a step later, mm"), rows)
-    return table, [Limit("walker: astray after the push", 1e3 * errors[1], "at most", 1e3 * RECOVERY_LIMIT, "mm")]
+    return table, [at_most("walker: astray after the push", 1e3 * errors[1], 1e3 * RECOVERY_LIMIT, "mm")]
 
 
-def _torques(robot: Robot, q: Array, walk: Walk, run: Ride) -> tuple[Table, list[Limit]]:
+def _torques(robot: Robot, q: Array, walk: Walk, run: Ride) -> tuple[Table, list[Measure]]:
     planned = np.array([robot.holding(q, np.append(a, 0)) for a in walk.com(run.time)[2]])
     most = np.abs(run.torques).max(axis=0)
     spare, gap = 100 * (1 - most / robot.rated), 100 * np.max(np.abs(run.torques - planned) / robot.rated)
@@ -124,20 +125,20 @@ def _torques(robot: Robot, q: Array, walk: Walk, run: Ride) -> tuple[Table, list
     rows: list[list[Cell]] = [list(row) for row in zip(robot.joints, *columns, strict=True)]
     headings = ("joint", "standing, N·m", "walking, N·m", "in MuJoCo, N·m", "rated, N·m", "margin, %")
     return Table("Walker: largest joint torques", headings, rows), [
-        Limit("walker: least margin to a rated torque", spare.min(), "at least", 0, "%"),
-        Limit("walker: torque against MuJoCo, of the rated", gap, "at most", TORQUE_LIMIT, "%"),
+        at_least("walker: least margin to a rated torque", spare.min(), 0, "%"),
+        at_most("walker: torque against MuJoCo, of the rated", gap, TORQUE_LIMIT, "%"),
     ]
 
 
-def _grip(carried: Carried, mass: float) -> tuple[Table, list[Limit]]:
+def _grip(carried: Carried, mass: float) -> tuple[Table, list[Measure]]:
     budget = FrictionBudget(carried.normal_force, carried.friction, mass, G)
     used = 100 * max(budget.used(*a) for a in carried.acceleration) if budget.force > 0 else math.inf
     peak = np.linalg.norm(carried.acceleration, axis=1).max()
     headings = ("normal force, N", "friction", "acceleration, m/s²", "sideways budget, m/s²", "used, %", "slip, mm/s")
     row = [carried.normal_force, carried.friction, peak, budget.sideways, used, 1e3 * carried.slip]
     return Table(f"Walker: a cube of {mass:g} kg in the gripper", headings, [row]), [
-        Limit("walker: friction budget used", used, "at most", 100, "%"),
-        Limit("walker: slip of the cube", 1e3 * carried.slip, "at most", 1e3 * SLIP_LIMIT, "mm/s"),
+        at_most("walker: friction budget used", used, 100, "%"),
+        at_most("walker: slip of the cube", 1e3 * carried.slip, 1e3 * SLIP_LIMIT, "mm/s"),
     ]
 
 

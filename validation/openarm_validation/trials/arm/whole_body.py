@@ -7,13 +7,14 @@ from scipy.optimize import minimize
 
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_most
 from openarm_validation.text.wording import figure, listed, millimetres
 from openarm_validation.trials.arm.ik import TOLERANCE, Unreachable
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, load_spec
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Support
-from openarm_validation.trials.result import Cell, Limit, Table, TrialResult
+from openarm_validation.trials.result import Cell, Table, TrialResult
 
 TCP_LIMIT = 0.001
 _JOINT_CLEARANCE = 0.02  # of each range
@@ -115,9 +116,9 @@ class Reach:
             ["overlapping links", listed(touching) or "none"],
         ]
         limits = [
-            Limit(f"{kind}: TCP from its target in MuJoCo", 1e3 * miss, "at most", 1e3 * TCP_LIMIT, "mm"),
-            Limit(f"{kind}: ZMP at the target against MuJoCo", 1e3 * gap, "at most", 1e3 * ZMP_LIMIT, "mm"),
-            Limit(f"{kind}: pairs of links that overlap at the target", len(touching), "at most", 0),
-            Limit(f"{kind}: torque at the target, of the motor's peak", strain, "at most", 100, "%"),
+            at_most(f"{kind}: TCP from its target in MuJoCo", 1e3 * miss, 1e3 * TCP_LIMIT, "mm"),
+            at_most(f"{kind}: ZMP at the target against MuJoCo", 1e3 * gap, 1e3 * ZMP_LIMIT, "mm"),
+            at_most(f"{kind}: pairs of links that overlap at the target", len(touching), 0),
+            at_most(f"{kind}: torque at the target, of the motor's peak", strain, 100, "%"),
         ]
         return TrialResult(kind, robot.name, [Table(title, ("quantity", "value"), rows)], limits)

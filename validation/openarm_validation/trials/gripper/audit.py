@@ -7,10 +7,11 @@ import mujoco
 import numpy as np
 
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Touch
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load
-from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 
 CREEP_LIMIT = 0.1  # mm/s
 _SAMPLES = 100
@@ -20,7 +21,7 @@ _IMPLICIT = ("implicit", "implicitfast", "discrete")
 
 @dataclass(frozen=True)
 class Item:
-    limit: Limit
+    limit: Measure
     found: str
     remedy: str
 
@@ -73,27 +74,27 @@ def _contact_items(hold: Hold, weight: float) -> list[Item]:
     budget = 2 * hold.friction * hold.normal_force
     return [
         Item(
-            Limit("normal force", budget / weight, "at least", 2, "× weight"),
+            at_least("normal force", budget / weight, 2, "× weight"),
             f"{hold.normal_force:.4g} N holds {budget:.4g} N; the weight is {weight:.4g} N",
             "raise the actuator's gain or force range",
         ),
         Item(
-            Limit("sliding friction", hold.friction, "at least", 0.5),
+            at_least("sliding friction", hold.friction, 0.5),
             f"μ = {hold.friction:.3g} in the contacts",
             "raise the pads' first `friction` coefficient",
         ),
         Item(
-            Limit("priority", priority, "at least", 1),
+            at_least("priority", priority, 1),
             f"pads have priority {priority}",
             'give the pads priority="1", so that their parameters count whatever they touch',
         ),
         Item(
-            Limit("torsional friction", torsion * 1e3, "at least", 0.1, "mm"),
+            at_least("torsional friction", torsion * 1e3, 0.1, "mm"),
             f"condim {dimension}" + (f", {torsion * 1e3:.3g} mm" if dimension > 3 else ""),
             'give the pads condim="4" and a second `friction` coefficient',
         ),
         Item(
-            Limit("contact points", min(points), "at least", 3, "on each pad"),
+            at_least("contact points", min(points), 3, "on each pad"),
             f"{points[0]} and {points[1]}",
             "use flat boxes as pads, and leave multiccd and nativeccd enabled",
         ),
@@ -107,17 +108,17 @@ def _option_items(option: Any) -> list[Item]:
     disabled = [name for name, bit in flags.items() if option.disableflags & int(bit)]
     return [
         Item(
-            Limit("collision flags", len(disabled), "at most", 0, "disabled"),
+            at_most("collision flags", len(disabled), 0, "disabled"),
             f"{' and '.join(disabled)} disabled" if disabled else "multiccd and nativeccd enabled",
             "leave multiccd and nativeccd enabled",
         ),
         Item(
-            Limit("integrator", integrator in _IMPLICIT, "at least", 1, "implicit"),
+            at_least("integrator", integrator in _IMPLICIT, 1, "implicit"),
             integrator,
             'set integrator="implicitfast"',
         ),
-        Item(Limit("cone", cone == "elliptic", "at least", 1, "elliptic"), cone, 'set cone="elliptic"'),
-        Item(Limit("impratio", option.impratio, "at least", 10), f"{option.impratio:g}", 'set impratio="10"'),
+        Item(at_least("cone", cone == "elliptic", 1, "elliptic"), cone, 'set cone="elliptic"'),
+        Item(at_least("impratio", option.impratio, 10), f"{option.impratio:g}", 'set impratio="10"'),
     ]
 
 
@@ -126,16 +127,16 @@ def _hold_items(hold: Hold, noslip: Hold, iterations: int) -> list[Item]:
     needed = not iterations and noslip.creep <= CREEP_LIMIT < hold.creep
     return [
         Item(
-            Limit("vibration", ripple, "at most", 1, "%"),
+            at_most("vibration", ripple, 1, "%"),
             hold.creep_text if hold.dropped else f"the normal force varies by {ripple:.2f} %",
             "hold the cube first" if hold.dropped else "shorten the time step, or add armature to the fingers",
         ),
         Item(
-            Limit("noslip", needed, "at most", 0, "needed but off"),
+            at_most("noslip", needed, 0, "needed but off"),
             f"{iterations} iterations" if iterations else f"off; with it, {noslip.creep_text}",
             f'set noslip_iterations="{_NOSLIP_ITERATIONS}", if the cone and impratio are not enough',
         ),
-        Item(Limit("creep", hold.creep, "at most", CREEP_LIMIT, "mm/s"), hold.creep_text, "fix what fails above"),
+        Item(at_most("creep", hold.creep, CREEP_LIMIT, "mm/s"), hold.creep_text, "fix what fails above"),
     ]
 
 

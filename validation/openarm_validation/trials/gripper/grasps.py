@@ -7,6 +7,7 @@ import numpy as np
 
 from openarm_validation.model.kinematics import angle_between, inverse
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import at_least, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
@@ -14,7 +15,7 @@ from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load, wxyz
 from openarm_validation.trials.gripper.surface import Solid, columns, moved, read_solid, sample
 from openarm_validation.trials.inputs import MASSES
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 HEIGHT, DURATION = 0.1, 0.5  # of the lift, in m and s
 MOST_SLIP, MOST_TURN = 1.0, 2.0  # mm, degrees
@@ -122,14 +123,14 @@ def grasps_trial(hand: HandModel, path: Path, search: Search) -> TrialResult:
         raise InputError(f"{path}: {size} mm weigh {mass:.3g} kg; give a --mass from {MASSES[0]:g} to {MASSES[1]:g} kg")
     lifts = [lift(solid, mass, hand, grasp) for grasp in best]
     tables = [Table(f"Candidates on {size} mm, {mass:.4g} kg", ["stage", "left"], [(s, counts[s]) for s in STAGES])]
-    limits = [Limit("grasps in force closure", len(grasps), "at least", 1)]
+    limits = [at_least("grasps in force closure", len(grasps), 1)]
     notes = [f"The pads have μ = {jaws.friction:.3g} and {jaws.torsion * 1e3:.3g} mm of torsional friction."]
     if solid.is_doubled():
         notes.append("The mesh has shells that overlap. What they share counts twice in its volume and centre of mass.")
     if lifts:
         tables += _tables(hand, best, lifts)
-        limits.append(Limit("slip of the best grasp", lifts[0].slip, "at most", MOST_SLIP, "mm"))
-        limits.append(Limit("turn of the best grasp", lifts[0].turn, "at most", MOST_TURN, "°"))
+        limits.append(at_most("slip of the best grasp", lifts[0].slip, MOST_SLIP, "mm"))
+        limits.append(at_most("turn of the best grasp", lifts[0].turn, MOST_TURN, "°"))
     elif counts[STAGES[2]]:
         notes.append("Try more --samples" + (", or --no-table." if search.table else "."))
     elif counts[STAGES[1]]:

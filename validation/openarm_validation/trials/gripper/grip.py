@@ -7,11 +7,12 @@ from scipy.linalg import expm
 
 from openarm_validation.model.robot import Array
 from openarm_validation.readers.manifest import Gripper
+from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load
-from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 
 _TOLERANCE = 1.0  # %
 _WIDTHS = np.arange(1, 12) / 11  # of the widest
@@ -21,7 +22,7 @@ _FINE = 10  # substeps, so that the fit finds the model's parameters and not the
 # The integrator treats part of the damping explicitly, which shifts a response by about one time step.
 _RESPONSE_TOLERANCE = 5.0  # % of the step
 
-Part = tuple[Table, list[Limit], Panel]
+Part = tuple[Table, list[Measure], Panel]
 
 
 @dataclass(frozen=True)
@@ -80,14 +81,14 @@ def _forces(hand: HandModel, gripper: Gripper, target: float | None) -> Part:
     for name, forces in {"fixed": fixed, "free": free}.items():
         unequal = np.abs(forces[:, 0] - forces[:, 1]) / predicted
         limits += [
-            Limit(f"force error, {name} block", _percent(forces, predicted[:, None]), "at most", _TOLERANCE, "%"),
-            Limit(f"asymmetry, {name} block", 100 * unequal.max(), "at most", _TOLERANCE, "%"),
+            at_most(f"force error, {name} block", _percent(forces, predicted[:, None]), _TOLERANCE, "%"),
+            at_most(f"asymmetry, {name} block", 100 * unequal.max(), _TOLERANCE, "%"),
         ]
     # A pad that sinks in takes a little of the servo's error away, so widths just past the knee do not count.
     if (saturated := _jaw_force(hand, gripper, 0.99 * widths, target) == gripper.force_limit / 2).any():
         # A fixed block may take unequal shares, which have their own limit.
         error = _percent(np.c_[free, fixed.mean(axis=1)][saturated], gripper.force_limit / 2)
-        limits.append(Limit(f"error from {gripper.force_limit / 2:g} N at saturation", error, "at most", 0.01, "%"))
+        limits.append(at_most(f"error from {gripper.force_limit / 2:g} N at saturation", error, 0.01, "%"))
     aim = "full force" if target is None else f"target {target * 1e3:g} mm"
     table = Table(
         f"Force on each jaw, {aim}",
@@ -117,8 +118,8 @@ def _opening(hand: HandModel, gripper: Gripper, servo: bool) -> Part:
         ["speed limit, which MJCF cannot enforce, m/s", gripper.speed_limit],
     ]
     limits = [
-        Limit("overlap of the closed pads", max(-hand.closed_gap - travel[0].sum(), 0) * 1e3, "at most", 0.1, "mm"),
-        Limit("error of the opened fingers", _percent(travel[-1], gripper.stroke), "at most", _TOLERANCE, "%"),
+        at_most("overlap of the closed pads", max(-hand.closed_gap - travel[0].sum(), 0) * 1e3, 0.1, "mm"),
+        at_most("error of the opened fingers", _percent(travel[-1], gripper.stroke), _TOLERANCE, "%"),
     ]
     shown = travel[: 2 * opened[0] if len(opened) else None] * 1e3
     times = (np.arange(len(shown)) * h).tolist()
@@ -163,13 +164,11 @@ def _step(hand: HandModel, gripper: Gripper) -> Part:
         ("kv", "N·s/m", gripper.kv, found.damping - damping, gripper.kv or stated.damping),
         ("armature", "kg", gripper.armature, (found.mass - fingers) / 2, gripper.armature or stated.mass / 2),
     ]
-    limits = [
-        Limit(f"error of {n}", 100 * abs(b - a) / scale, "at most", _TOLERANCE, "%") for n, _, a, b, scale in figures
-    ]
+    limits = [at_most(f"error of {n}", 100 * abs(b - a) / scale, _TOLERANCE, "%") for n, _, a, b, scale in figures]
     times, response = _unit_response(hand, step, 1)
     predicted = stated.response(times)
     error = 100 * np.abs(response - predicted).max()
-    limits.append(Limit("step response off its closed form", error, "at most", _RESPONSE_TOLERANCE, "%"))
+    limits.append(at_most("step response off its closed form", error, _RESPONSE_TOLERANCE, "%"))
     rows = [(f"{name}, {unit}", a, float(f"{b:.4g}")) for name, unit, a, b, _ in figures]
     curves = [
         Curve("measured", times.tolist(), (response * step * 1e3).tolist()),

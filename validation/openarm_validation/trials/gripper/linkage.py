@@ -1,20 +1,19 @@
 """`linkage`: the exact gripper against τ/J(q), and what the reduced gripper loses by leaving crank and rods out."""
 
-from dataclasses import dataclass
-
 import mujoco
 import numpy as np
 
-from openarm_validation.model.kinematics import inverse
-from openarm_validation.model.robot import Array
+from openarm_validation.model.kinematics import inverse, pose
+from openarm_validation.model.robot import Array, Inertial
 from openarm_validation.readers.manifest import Gripper
+from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.inputs import within
-from openarm_validation.trials.result import Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 from openarm_validation.trials.subject import Subject
 
 _FORCE_TOLERANCE = 1.0  # %
@@ -22,27 +21,16 @@ _LOOP_TOLERANCE = 0.1  # mm
 _SAME_INERTIA = 1e-8  # the files have 12 digits
 
 
-@dataclass(frozen=True, eq=False)
-class Locked:
-    """The hand and all on it as one rigid body, in the hand's frame. The tensor is about the COM."""
-
-    mass: float
-    com: Array
-    tensor: Array
-
-
-def locked_inertia(bench: Bench) -> Locked:
+def locked_inertia(bench: Bench) -> Inertial:
+    """The hand and all on it as one rigid body, in the hand's frame."""
     model, data = bench.model, bench.data
     bodies = [model.body(bench.hand.link).id]
     for body in range(bodies[0] + 1, model.nbody):
         bodies += [body] if model.body_parentid[body] in bodies else []
     X_HW = inverse(body_pose(data, bodies[0]))
-    masses, coms = model.body_mass[bodies], data.xipos[bodies] @ X_HW[:3, :3].T + X_HW[:3, 3]
-    axes = X_HW[:3, :3] @ data.ximat[bodies].reshape(-1, 3, 3)
-    com = masses @ coms / masses.sum()
-    spread = np.einsum("b,bi,bj->ij", masses, coms - com, coms - com)
-    own = np.einsum("bik,bk,bjk->ij", axes, model.body_inertia[bodies], axes)
-    return Locked(float(masses.sum()), com, own + np.trace(spread) * np.eye(3) - spread)
+    parts = [Inertial(model.body_mass[body], np.zeros(3), np.diag(model.body_inertia[body])) for body in bodies]
+    X_WI = [pose(data.ximat[body].reshape(3, 3), data.xipos[body]) for body in bodies]
+    return Inertial.total([part.moved(X_HW @ X) for part, X in zip(parts, X_WI, strict=True)])
 
 
 def moving_mass(bench: Bench) -> tuple[float, float]:
@@ -65,7 +53,7 @@ def _pressed(exact: HandModel, q: float, torque: float) -> tuple[float, float]:
     return float(bench.jaw_forces().sum()), bench.loop_error()
 
 
-def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float) -> tuple[Table, list[Limit], Panel]:
+def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float) -> tuple[Table, list[Measure], Panel]:
     jacobians = np.array([jacobian(gripper, q) for q in positions])
     predicted = torque / jacobians
     measured, gaps = np.array([_pressed(exact, q, torque) for q in positions]).T
@@ -81,9 +69,9 @@ def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float)
     )
     promised = 100 * gripper.force_limit * jacobians.max() / gripper.peak_torque
     limits = [
-        Limit("force error from τ/J", np.abs(errors).max(), "at most", _FORCE_TOLERANCE, "%"),
-        Limit("gap in a loop under load", gaps.max() * 1e3, "at most", _LOOP_TOLERANCE, "mm"),
-        Limit("reduced force limit, of the least that the linkage gives", round(promised, 6), "at most", 100, "%"),
+        at_most("force error from τ/J", np.abs(errors).max(), _FORCE_TOLERANCE, "%"),
+        at_most("gap in a loop under load", gaps.max() * 1e3, _LOOP_TOLERANCE, "mm"),
+        at_most("reduced force limit, of the least that the linkage gives", round(promised, 6), 100, "%"),
     ]
     fine = np.linspace(0, gripper.stroke, 89)
     ends, reduced = [0, gripper.stroke * 1e3], gripper.force_limit * torque / gripper.peak_torque
@@ -160,10 +148,10 @@ def linkage_trial(
     mass, com, tensor = _differences(reduced, exact, gripper.reference)
     where = f"at {gripper.reference * 1e3:g} mm"
     limits += [
-        Limit("crank angle off its closed form", crank_error, "at most", 1e-3, "rad"),
-        Limit(f"locked mass {where}, relative difference", mass, "at most", _SAME_INERTIA),
-        Limit(f"locked COM {where}, distance in strokes", com / gripper.stroke, "at most", _SAME_INERTIA),
-        Limit(f"locked tensor {where}, relative difference", tensor, "at most", _SAME_INERTIA),
+        at_most("crank angle off its closed form", crank_error, 1e-3, "rad"),
+        at_most(f"locked mass {where}, relative difference", mass, _SAME_INERTIA),
+        at_most(f"locked COM {where}, distance in strokes", com / gripper.stroke, _SAME_INERTIA),
+        at_most(f"locked tensor {where}, relative difference", tensor, _SAME_INERTIA),
     ]
     panels = [
         panel,

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_validation.model.robot import Array
+from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.friction import FrictionBudget, shortest_move
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.motion import MINIMUM_JERK_PEAK
-from openarm_validation.trials.result import Cell, Curve, Limit, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 SLIDING = 1e-3  # m/s; ten times the creep that `audit` allows
 _ACROSS = np.array([1.0, 0.0, 0.0])  # level, and in the plane of the pads
@@ -125,14 +126,14 @@ def _onset(grasp: Grasp, direction: Array, distance: float, runs: list[Run]) -> 
 
 def _series(
     grasp: Grasp, name: str, direction: Array, distance: float, most: float
-) -> tuple[Table, list[Limit], Panel]:
+) -> tuple[Table, list[Measure], Panel]:
     runs = [grasp.move(direction, distance, share * most) for share in _PLANNED]
     every = sorted(runs + _onset(grasp, direction, distance, runs), key=lambda run: run.used)
     earliest = min((100 * run.used for run in every if run.outcome != "held"), default=np.nan)
     latest = max((100 * run.used for run in every if run.outcome == "held"), default=np.nan)
     limits = [
-        Limit(f"{name}: least budget used by a move that slipped", earliest, "at least", 100 - _ONSET_TOLERANCE, "%"),
-        Limit(f"{name}: most budget used by a move that held", latest, "at most", 100 + _ONSET_TOLERANCE, "%"),
+        at_least(f"{name}: least budget used by a move that slipped", earliest, 100 - _ONSET_TOLERANCE, "%"),
+        at_most(f"{name}: most budget used by a move that held", latest, 100 + _ONSET_TOLERANCE, "%"),
     ]
     columns = ["time, s", "planned, m/s²", "delivered, m/s²", "budget used, %", "slip, mm", "ideal slip, mm", "outcome"]
     kept = [run for run in every if run.outcome != "dropped"]
@@ -167,14 +168,14 @@ def slip_trial(hand: HandModel, task: Task) -> TrialResult:
     grasp = Grasp(hand, task, width)
     budget = grasp.budget
     tables = [_budget_table(budget, task, width)]
-    limits = [Limit("static capacity over the mass", budget.static_capacity / task.mass, "at least", 1)]
+    limits = [at_least("static capacity over the mass", budget.static_capacity / task.mass, 1)]
     if not (budget.upward and budget.sideways):
         return TrialResult("slip", hand.label, tables, limits, ["The grip cannot hold this mass still."])
     capacity = grasp.static_capacity()
     notes = [f"At rest the cube starts to slide under the weight of {capacity:.4g} kg."]
     panels: list[Panel] = []
     error = 100 * abs(capacity / budget.static_capacity - 1)
-    limits.append(Limit("error of the static capacity", error, "at most", _ONSET_TOLERANCE, "%"))
+    limits.append(at_most("error of the static capacity", error, _ONSET_TOLERANCE, "%"))
     safe, advice = replace(budget, normal_force=budget.normal_force / task.margin), []
     for name, direction, distance, most, allowed in [
         ("lift", -DOWN, task.lift, budget.upward, safe.upward),
@@ -190,7 +191,7 @@ def slip_trial(hand: HandModel, task: Task) -> TrialResult:
     if advice:
         columns = ["move", *tables[-1].columns[:4], "outcome"]
         tables.append(Table(f"Fastest safe moves with a margin of {task.margin:g}", columns, advice))
-        limits.append(Limit("safe moves that did not hold", sum(row[-1] != "held" for row in advice), "at most", 0))
+        limits.append(at_most("safe moves that did not hold", sum(row[-1] != "held" for row in advice), 0))
         notes.append("These are the grip's limits. The arm's motors may not reach them.")
     else:
         notes.append(f"No move has a margin of {task.margin:g}: that needs a mass below {safe.static_capacity:.4g} kg.")
