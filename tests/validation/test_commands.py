@@ -76,9 +76,20 @@ def test_compare_leads_with_causes_in_every_form(run, robot, clean, tmp_path):
         (("--map", "left_elbow"), "write it as IN_A=IN_B"),
         (("--map", "a=b", "--map", "a=c"), "given twice"),
         (("--package", "p=no/such/folder"), "is not a folder"),
-        (("--junit", "."), "Is a directory"),
+        (("--junit", "."), "is a folder"),
     ],
 )
 def test_bad_options_exit_2(option, words, run, clean):
     code, _, err = run("compare", *clean.values(), "--poses", 0, *option)
     assert (code, words in err) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["lint", "compare"])
+def test_junit_replaces_only_a_junit_report(command, run, clean, tmp_path):
+    model = tmp_path / "model.urdf"
+    model.write_bytes(clean["urdf"].read_bytes())
+    code, _, err = run(command, "--junit", model, *clean.values())
+    assert (code, "is not a JUnit report" in err) == (2, True)
+    assert model.read_bytes() == clean["urdf"].read_bytes()
+    for _ in range(2):
+        assert run(command, "--junit", tmp_path / "report.xml", *clean.values())[0] == 0

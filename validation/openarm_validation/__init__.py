@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from openarm_validation.text.errors import InputError
 
 if TYPE_CHECKING:
-    from openarm_validation.comparison import compare
+    from openarm_validation.comparison.compare import compare
     from openarm_validation.gate.checks import check_models
     from openarm_validation.linting.lint import lint
     from openarm_validation.results.values import Cause, Check, Comparison, Finding, GateReport, LintReport, Measure
@@ -25,7 +25,7 @@ __all__ = [
     "lint",
 ]
 
-_MODULE_OF_FUNCTION = {"check_models": "gate.checks", "compare": "comparison", "lint": "linting.lint"}
+_MODULE_OF_FUNCTION = {"check_models": "gate.checks", "compare": "comparison.compare", "lint": "linting.lint"}
 
 
 def __getattr__(name: str) -> object:

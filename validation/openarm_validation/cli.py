@@ -6,8 +6,11 @@ from typing import Annotated
 
 import typer
 
-from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport, to_json
+from openarm_validation.results.junit import JUNIT, comparison_as_junit, lint_as_junit
+from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport
 from openarm_validation.text.errors import InputError
+from openarm_validation.text.json_output import to_json
+from openarm_validation.text.output_file import check_replaceable, write_output
 from openarm_validation.text.wording import printable
 
 _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -33,9 +36,10 @@ def lint(
 ) -> None:
     """Check that each URDF or MJCF is physically sound."""
     from openarm_validation.linting.lint import lint as lint_file
-    from openarm_validation.readers import NotAModel
-    from openarm_validation.results.junit import lint_as_junit
+    from openarm_validation.readers.any_format import NotAModel
 
+    if junit:
+        check_replaceable(junit, JUNIT)
     folders = _package_folders(packages)
     reports, unusable = [], []
     for file in files:
@@ -54,7 +58,7 @@ def lint(
         for report in reports:
             typer.echo(report.as_text())
     if junit:
-        _write(junit, lint_as_junit([*reports, *unusable], strict))
+        write_output(junit, lint_as_junit([*reports, *unusable], strict), JUNIT)
     if unusable:
         raise InputError(printable("\nerror: ".join(str(report.findings[0]) for report in unusable)))
     if not passed:
@@ -88,10 +92,11 @@ def compare(
     junit: _Junit = None,
 ) -> None:
     """Say whether two URDF or MJCF files are the same robot, and if not, why."""
-    from openarm_validation import comparison
-    from openarm_validation.results.junit import comparison_as_junit
+    from openarm_validation.comparison.compare import compare as compare_files
 
-    result = comparison.compare(
+    if junit:
+        check_replaceable(junit, JUNIT)
+    result = compare_files(
         a,
         b,
         tolerance=tolerance,
@@ -108,7 +113,7 @@ def compare(
     )
     typer.echo(result.as_json() if as_json else result.as_text())
     if junit:
-        _write(junit, comparison_as_junit(result))
+        write_output(junit, comparison_as_junit(result), JUNIT)
     if not result.passed:
         raise typer.Exit(1)
 
@@ -130,11 +135,3 @@ def _package_folders(entries: list[str] | None) -> dict[str, Path]:
         if not folder.is_dir():
             raise InputError(f"--package {name}: {folder} is not a folder")
     return folders
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from openarm_validation import InputError, compare
-from openarm_validation.comparison import Settings, compare_models
-from openarm_validation.readers import read_model
+from openarm_validation.comparison.compare import compare_models
+from openarm_validation.comparison.settings import Settings
+from openarm_validation.readers.any_format import read_model
 from support.small_robot import Joint, Link, Robot, small_robot
 from support.small_robot_files import Style, edit, write
 from support.tiny_files import inertial, joint, mjcf, urdf

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from openarm_validation import compare
-from openarm_validation.comparison import Settings, compare_models
-from openarm_validation.readers import read_model
+from openarm_validation.comparison.compare import compare_models
+from openarm_validation.comparison.settings import Settings
+from openarm_validation.readers.any_format import read_model
 from support.planted_faults import FAULTS
 from support.small_robot import inverse_angles, merge_into_parent, reframe
 from support.small_robot_files import Style, write

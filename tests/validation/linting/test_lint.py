@@ -4,7 +4,7 @@ import pytest
 
 from openarm_validation import lint
 from openarm_validation.model.driven_run import driven_run
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from support.planted_faults import change, put, put_joint, put_shape
 from support.small_robot import tensor
 from support.small_robot_files import WEDGE, edit, write

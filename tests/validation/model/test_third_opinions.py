@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from openarm_validation.model.kinematics import TILTED_GRAVITY, sample_states
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from support.projects import openarm_model
 
 pytestmark = pytest.mark.engines

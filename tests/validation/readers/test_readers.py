@@ -9,7 +9,7 @@ import pytest
 from openarm_validation import compare
 from openarm_validation.model.drives import efforts
 from openarm_validation.model.kinematics import TILTED_GRAVITY, link_poses, own_weight, sample_states, static_torques
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from support.tiny_files import inertial, joint, mjcf, urdf
 
 HALF_PI = "1.5707963267948966"

@@ -43,6 +43,7 @@ class Context:
         self.unmatched: list[str] = []
         self.notes: list[str] = []
         self.not_compared: list[str] = []
+        self.contact_failure = ""
 
         pairs = [(self.a.joints[first], self.b.joints[second]) for first, second in match.joints.items()]
         self.joint_pairs = [(first, second) for first, second in pairs if first.kind == second.kind]

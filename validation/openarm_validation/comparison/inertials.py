@@ -64,13 +64,13 @@ def _total(links: list[Link]) -> Inertial:
 
 def _differences(context: Context, a: Inertial, b: Inertial, floor: float) -> tuple[bool, bool, bool]:
     """Whether mass, COM and tensor differ."""
-    weighty = min(abs(a.mass), abs(b.mass)) > context.tolerance * floor
+    has_mass = min(abs(a.mass), abs(b.mass)) > context.tolerance * floor
     # A tensor's rounding adds to that of the rotations that express it.
     noise = 2 * context.tolerance * max(norm(a.tensor), norm(b.tensor), floor * (_NEGLIGIBLE * context.size) ** 2)
     return (
         not close(a.mass, b.mass, context.tolerance, floor),
-        weighty and norm(a.com - b.com) > context.length_tolerance,
-        (weighty or a.mass == b.mass == 0) and norm(a.tensor - b.tensor) > noise,
+        has_mass and norm(a.com - b.com) > context.length_tolerance,
+        (has_mass or a.mass == b.mass == 0) and norm(a.tensor - b.tensor) > noise,
     )
 
 

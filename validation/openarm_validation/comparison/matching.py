@@ -110,7 +110,7 @@ def _nameless_base(model: Model, matched: Collection[str]) -> str | None:
 def _named_links(model: Model) -> list[str]:
     """A body without a name goes by its number, unless its joint has a name to go by."""
     real = (link for link in model.links.values() if link.role == "link" and link.name != WORLD)
-    return [link.name for link in real if not (link.name.startswith("body #") and link.joint and link.joint.named)]
+    return [link.name for link in real if link.named or not (link.joint and link.joint.named)]
 
 
 def _spare_frames(model: Model, matched: Collection[str]) -> list[str]:
@@ -147,12 +147,12 @@ def _check_names(a: Model, b: Model, settings: Settings) -> None:
         (b, [*frames_b, *b.joints], settings.prefix_b, list(settings.mapping.values())),
     ):
         if not any(name.startswith(prefix) for name in names):
-            raise InputError(f"{model.path}: no link, site or joint starts with the prefix {prefix!r}")
+            raise InputError(f"no link, site or joint starts with the prefix {prefix!r}", file=model.path)
         for name in mapped:
             if name not in names:
-                raise InputError(f"{model.path}: {unknown('link, site or joint', name, names)}")
+                raise InputError(unknown("link, site or joint", name, names), file=model.path)
             if mapped.count(name) > 1:
-                raise InputError(f"{model.path}: {name!r} is mapped twice")
+                raise InputError(f"{name!r} is mapped twice", file=model.path)
     for first, second in settings.mapping.items():
         if not (first in frames_a and second in frames_b) and not (first in a.joints and second in b.joints):
             raise InputError(f"{first!r} cannot be mapped to {second!r}: one is a joint and the other is not")

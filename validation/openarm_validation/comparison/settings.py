@@ -10,28 +10,9 @@ from openarm_validation.text.errors import InputError, unknown
 # The kinds of cause that a user may accept. A file that cannot be read, or dynamics that differ for no known reason,
 # are not among them.
 KINDS = (
-    "missing",
-    "name",
-    "parent",
-    "joint-type",
-    "axis",
-    "frame",
-    "mass",
-    "com",
-    "tensor",
-    "limits",
-    "effort",
-    "velocity",
-    "damping",
-    "friction",
-    "armature",
-    "spring",
-    "coupling",
-    "actuator",
-    "option",
-    "collision",
-    "exclude",
-    "contact",
+    *("missing", "name", "parent", "joint-type", "axis", "frame", "mass", "com", "tensor"),
+    *("limits", "effort", "velocity", "damping", "friction", "armature", "spring", "coupling", "actuator", "option"),
+    *("collision", "exclude", "contact"),
 )
 _MOST_POSES = 10_000
 
@@ -67,5 +48,5 @@ class Settings:
             raise InputError(f"the number of poses must be from 0 to {_MOST_POSES}, not {self.poses}")
         if self.seed < 0:
             raise InputError(f"the seed must not be negative, as {self.seed} is")
-        for kind in sorted(self.ignore.difference(KINDS)):
-            raise InputError(unknown("kind of cause", kind, KINDS))
+        if others := self.ignore.difference(KINDS):
+            raise InputError(unknown("kind of cause", min(others), KINDS))

@@ -78,9 +78,9 @@ def _compare_parents(context: Context) -> None:
         mine, theirs = a.links[a.joints[first].link].parent or WORLD, b.links[b.joints[second].link].parent or WORLD
         if match.in_a.mover[mine] != match.in_b.mover[theirs]:
             context.cause("parent", first, f"hangs on {mine} against {theirs}", STRUCTURAL)
-    astray = {first for first, second in match.links.items() if match.in_a.mover[first] != match.in_b.mover[second]}
+    misplaced = {first for first, second in match.links.items() if match.in_a.mover[first] != match.in_b.mover[second]}
     for first, second in match.links.items():
         link = a.links[first]
-        if first in astray and (link.joint or match.in_a.owner[link.parent or WORLD] not in astray):
+        if first in misplaced and (link.joint or match.in_a.owner[link.parent or WORLD] not in misplaced):
             movers = (match.in_a.mover[first] or "the world", match.in_b.mover[second] or "the world")
             context.cause("parent", first, f"moves with {movers[0]} against {movers[1]}", 1.1 * STRUCTURAL)

@@ -10,7 +10,7 @@ from openarm_validation.results.values import Measure
 from openarm_validation.text.wording import counted, millimetres
 
 # An overlap shallower than this, in metres, may come and go with rounding.
-_GRAZING = 1e-4
+_SHALLOW = 1e-4
 _KINEMATIC = ("parent", "joint-type", "axis", "frame")
 
 
@@ -33,7 +33,8 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
         try:
             rows = overlaps(model, [pair[index].name for pair in context.moving], context.q)
         except NoContacts as reason:
-            context.not_compared.append(f"contacts: in {side}, {reason}")
+            context.contact_failure = f"in {side}, {reason}"
+            context.not_compared.append(f"contacts: {context.contact_failure}")
             return
         scenery = {shape.link for shape in model.shapes if shape.kind in ("plane", "hfield")}
         deepest: dict[tuple[int, LinkPair], tuple[float, LinkPair]] = {}
@@ -44,24 +45,26 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
                     deepest[number, bodies] = (depth, link_pair(grouping.owner[first], grouping.owner[second]))
         found.append(deepest)
 
-    threshold = max(_GRAZING, 10 * context.length_tolerance)
-    lonely = [
+    threshold = max(_SHALLOW, 10 * context.length_tolerance)
+    one_sided = [
         (side, links, depth)
         for side, mine, theirs in (("A", found[0], found[1]), ("B", found[1], found[0]))
         for key, (depth, links) in mine.items()
         if depth > threshold and key not in theirs
     ]
-    counts = Counter((side, links) for side, links, _ in lonely)
+    counts = Counter((side, links) for side, links, _ in one_sided)
     # A link that has stopped colliding shows in each of its pairs: name it once.
     while counts:
         (side, link), _ = Counter((s, name) for s, links in counts for name in links).most_common(1)[0]
         pairs = [links for s, links in counts if s == side and link in links]
-        depth = max(depth for s, links, depth in lonely if s == side and links in pairs)
+        depth = max(depth for s, links, depth in one_sided if s == side and links in pairs)
         others = ", ".join(links[links[0] == link] for links in pairs)
         times = counted(sum(counts.pop((side, links)) for links in pairs), "time")
         message = f"touches {others} only in {side}: {times} in {len(context.q)} poses, up to {millimetres(depth)} deep"
         context.cause("contact", link, message, AT_THE_LIMIT / 4)
-    context.measures.append(Measure("contacts in one only", len(lonely), 0, "", lonely[0][1][0] if lonely else ""))
+    context.measures.append(
+        Measure("contacts in one only", len(one_sided), 0, "", one_sided[0][1][0] if one_sided else "")
+    )
 
 
 def _renamed(pairs: Iterable[LinkPair], names: Mapping[str, str]) -> set[LinkPair]:

@@ -3,6 +3,7 @@
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.couplings import compare_couplings
 from openarm_validation.model.drives import (
+    DriveDifference,
     actuators_by_joint,
     close,
     drive_difference,
@@ -19,7 +20,7 @@ def compare_transmissions(context: Context) -> None:
     if context.a.format != context.b.format:
         _compare_sides(context, explained)
         context.not_compared.append("actuator types and gains, and solver options, which URDF cannot express")
-        if special := [name for name in (*context.a.extras, *context.b.extras) if not name.startswith("option ")]:
+        if special := [*context.a.extras, *context.b.extras]:
             context.not_compared.append(f"{listed(special)}, which URDF cannot express")
     elif context.a.format == "MJCF":
         explained |= _compare_actuators(context, explained)
@@ -50,8 +51,8 @@ def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
             sorted(x.gears[j.name] * x.gain > 0 for x in side) for side, j in ((mine, first), (theirs, second))
         ]
         if not how and len(signs) == 1 and directions[0] != directions[1]:
-            how = "the actuator's direction is reversed"
-        if how and not (first.name in explained and how.startswith("gear")):
+            how = DriveDifference("direction", "the actuator's direction is reversed")
+        if how and not (first.name in explained and how.what == "gear"):
             differing.add(first.name)
             if (key := tuple(actuator.name for actuator in mine or theirs)) not in reported:  # once for a tendon
                 reported.add(key)
@@ -65,8 +66,9 @@ def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
 
 
 def _compare_extras(context: Context) -> None:
-    for name in {**context.a.extras, **context.b.extras}:
-        mine, theirs = context.a.extras.get(name), context.b.extras.get(name)
+    in_a, in_b = ({**model.options, **model.extras} for model in (context.a, context.b))
+    for name in in_a | in_b:
+        mine, theirs = in_a.get(name), in_b.get(name)
         if mine is None or theirs is None:
             context.cause("option", name, f"only in {'B' if mine is None else 'A'}", 5 * AT_THE_LIMIT)
         elif not close(mine, theirs, context.tolerance):
@@ -87,9 +89,9 @@ def _compare_sides(context: Context, explained: set[str]) -> None:
         ):
             continue
         # A wrong force or a missing actuator is reported as an effort, at the joint that has it.
-        if how.startswith("force range") or not (driven[left] and driven[right]) or driven[left][0].name in reported:
+        if how.what == "force range" or not (driven[left] and driven[right]) or driven[left][0].name in reported:
             continue
-        if how.startswith("gear") and explained & {left, right, in_urdf[left], in_urdf[right]}:
+        if how.what == "gear" and explained & {left, right, in_urdf[left], in_urdf[right]}:
             continue
         reported.add(driven[left][0].name)
         message = f"in {'A' if mjcf_is_a else 'B'} it is driven unlike {right}: {how}"

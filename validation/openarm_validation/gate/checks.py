@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from openarm_validation.comparison import Settings, compare_models
+from openarm_validation.comparison.compare import compare_models
+from openarm_validation.comparison.settings import Settings
 from openarm_validation.gate.claims import LIMIT, claimed_names, reflection, saturation, total_mass
 from openarm_validation.linting.lint import resting_overlaps, run_findings
 from openarm_validation.linting.rules import static_findings
@@ -11,7 +12,7 @@ from openarm_validation.model.contacts import NoContacts
 from openarm_validation.model.driven_run import STEPS, driven_run
 from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.robot import Model
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from openarm_validation.readers.manifest import Manifest, Variant, read_manifest
 from openarm_validation.results.values import Check, Finding, GateReport, cause_lines
 from openarm_validation.text.errors import InputError
@@ -38,15 +39,17 @@ def check_models(manifest_path: Path) -> GateReport:
 
 
 def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Path) -> Iterator[Check]:
-    mjcf = _read(folder / variant.mjcf, None, "MJCF")
-    urdf = _read(folder / variant.urdf, folder / variant.srdf, "URDF")
-    yield _lint(f"{name}: lint MJCF", mjcf)
-    yield _lint(f"{name}: lint URDF", urdf)
-    yield _agreement(f"{name}: URDF = MJCF", urdf, mjcf)
+    models = [
+        _read(folder / files.model, folder / files.excludes if files.excludes else None, format_name)
+        for format_name, files in variant.files.items()
+    ]
+    mjcf, *others = models
+    yield from (_lint(f"{name}: lint {model.format}", model) for model in models)
+    yield from (_agreement(f"{name}: {model.format} = MJCF", model, mjcf) for model in others)
     yield _run(f"{name}: driven run", mjcf)
-    if not isinstance(mjcf.engine, MujocoEngine) or urdf.engine is None:
+    if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
-    yield total_mass(f"{name}: total mass", variant, urdf, mjcf)
+    yield total_mass(f"{name}: total mass", variant, *others, mjcf)
     yield _rest(f"{name}: no contact at rest", mjcf)
     if not (names := claimed_names(f"{name}: names in robot.json", variant, mjcf)).passed:
         yield names
@@ -66,7 +69,7 @@ def _read(path: Path, srdf: Path | None, expected: str) -> Model:
         reason = f"{path}: is {model.format}, not {expected}"
     except InputError as error:
         reason = str(error)
-    return Model(path, "URDF" if expected == "URDF" else "MJCF", findings=(Finding("error", "structure", "", reason),))
+    return Model(path, expected, findings=(Finding("error", "structure", "", reason),))
 
 
 def _lint(name: str, model: Model) -> Check:
@@ -76,17 +79,17 @@ def _lint(name: str, model: Model) -> Check:
     return Check(name, not errors, errors, 0, "\n".join([summary, *(f"{f.severity}: {f}" for f in findings)]))
 
 
-def _agreement(name: str, urdf: Model, mjcf: Model) -> Check:
-    comparison = compare_models(urdf, mjcf, _EXACT)
+def _agreement(name: str, other: Model, mjcf: Model) -> Check:
+    comparison = compare_models(other, mjcf, _EXACT)
     worst = max((m for m in comparison.measures if m.unit), key=lambda m: m.value / m.limit, default=None)
-    if worst is None or urdf.engine is None or mjcf.engine is None:
+    if worst is None or other.engine is None or mjcf.engine is None:
         return Check(
             name, False, None, LIMIT, "\n".join(["the dynamics cannot be compared", *cause_lines(comparison.causes)])
         )
     summary = f"largest at {comparison.poses} poses: {worst.name} ({worst.unit}) at {worst.where}"
     # Contacts that could not be found are not a difference, but the reader should know.
-    skipped = [f"not compared: {entry}" for entry in comparison.not_compared if entry.startswith("contacts:")]
-    causes = ["causes, URDF against MJCF:", *cause_lines(comparison.causes)] if comparison.causes else []
+    skipped = [f"not compared: contacts: {comparison.contact_failure}"] if comparison.contact_failure else []
+    causes = [f"causes, {other.format} against MJCF:", *cause_lines(comparison.causes)] if comparison.causes else []
     passed = comparison.passed and all(measure.passed for measure in comparison.measures)
     return Check(name, passed, worst.value, worst.limit, "\n".join([summary, *causes, *skipped]))
 

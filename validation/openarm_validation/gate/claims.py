@@ -28,7 +28,7 @@ def claimed_names(name: str, variant: Variant, mjcf: Model) -> Check:
     joints += [*(joint for hand in hands for joint in hand.joints), *(drive.joint for drive in drives), *variant.home]
     actuators = [hand.actuator for hand in hands] + [drive.actuator for drive in drives]
     missing = [
-        unknown(kind, each, valid)
+        str(unknown(kind, each, valid))
         for kind, claimed, valid in (
             ("link", links, mjcf.links.keys()),
             ("joint", joints, mjcf.joints.keys()),

@@ -12,7 +12,7 @@ from openarm_validation.model.driven_run import Run, driven_run
 from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import LinkPair, Model
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from openarm_validation.results.values import Finding, LintReport
 from openarm_validation.text.wording import millimetres
 

@@ -50,7 +50,7 @@ def static_findings(model: Model) -> list[Finding]:
 
 
 def _mass_findings(model: Model) -> Iterator[Finding]:
-    weighty = {
+    with_mass = {
         model.heads[name] for name, link in model.links.items() if link.inertial.mass or link.mass_from == "unknown"
     }
     carrying = set()  # links with some mass further out
@@ -60,24 +60,24 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
     solid = {shape.link for shape in model.shapes if shape.collides}
     for name, link in model.links.items():
         inertial = link.inertial
-        if link.joint and link.role == "link" and name not in weighty:
+        if link.joint and link.role == "link" and name not in with_mass:
             if name in carrying:
-                yield _doubt("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
+                yield _warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
             else:
                 message = f"moves with {link.joint.name} but has no mass, so the mass matrix is singular"
                 yield Finding("error", "massless", name, message, link.line)
         elif model.format == "URDF" and link.mass_from == "nothing" and name != WORLD:
-            yield _doubt("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
+            yield _warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
         elif link.mass_from == "geometry" and name not in solid and not link.joint and inertial.mass > 0:
             message = f"has no <inertial>, so MuJoCo gives it {inertial.mass:.4g} kg from geoms that are only visual"
-            yield _doubt("phantom-mass", link, message)
+            yield _warning("phantom-mass", link, message)
         elif inertial.mass > TOKEN_MASS and not inertial.tensor.any():
-            yield _doubt("tensor", link, f"has {inertial.mass:g} kg but no inertia")
+            yield _warning("tensor", link, f"has {inertial.mass:g} kg but no inertia")
         elif inertial.mass == 0 and inertial.tensor.any():
-            yield _doubt("tensor", link, "has inertia but no mass")
+            yield _warning("tensor", link, "has inertia but no mass")
 
 
-def _doubt(rule: str, part: Link | Joint, message: str) -> Finding:
+def _warning(rule: str, part: Link | Joint, message: str) -> Finding:
     return Finding("warning", rule, part.name, message, part.line)
 
 
@@ -87,13 +87,13 @@ def _joint_findings(joint: Joint) -> Iterator[Finding]:
     if low > high:
         yield Finding("error", "limits", joint.name, f"lower limit {low:g} is above upper limit {high:g}", joint.line)
     elif low == high:
-        yield _doubt("limits", joint, f"both limits are {low:g}, so it cannot move")
+        yield _warning("limits", joint, f"both limits are {low:g}, so it cannot move")
     elif joint.scalar and _LONGEST_TRAVEL[joint.kind] < max(-low, high) < np.inf:
         guess = "degrees" if joint.kind == "revolute" else "millimetres"
-        yield _doubt("limits", joint, f"limits of {figure(joint.limits)} {joint.unit} look like {guess}")
+        yield _warning("limits", joint, f"limits of {figure(joint.limits)} {joint.unit} look like {guess}")
     for label, value in (("effort limit", effort), ("velocity limit", joint.velocity)):
         if value == 0:
-            yield _doubt("limits", joint, f"its {label} is 0, which some engines read as none and others as locked")
+            yield _warning("limits", joint, f"its {label} is 0, which some engines read as none and others as locked")
         elif value is not None and value < 0:
             yield Finding("error", "limits", joint.name, f"negative {label}", joint.line)
     for label, value in (("damping", joint.damping), ("friction", joint.friction), ("armature", joint.armature)):
@@ -160,7 +160,7 @@ def _fit_findings(model: Model) -> Iterator[Finding]:
                 break
         else:
             if box is not None and (misfit := _misfit(link.inertial, box)):
-                yield _doubt(misfit[0], link, misfit[1])
+                yield _warning(misfit[0], link, misfit[1])
 
 
 def _bounds(model: Model, link: Link, shapes: list[Shape]) -> Array | None:
@@ -207,4 +207,4 @@ def _strength_findings(model: Model) -> Iterator[Finding]:
                 f"cannot hold the robot's own weight at most poses: the median load is {needed:.3g} "
                 f"{joint.effort_unit} and its limit {most:g}"
             )
-            yield _doubt("strength", joint, message)
+            yield _warning("strength", joint, message)

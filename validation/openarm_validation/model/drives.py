@@ -90,32 +90,40 @@ def reversed_range(bounds: Range) -> Range:
     return -bounds[1], -bounds[0]
 
 
-def actuator_difference(a: Actuator, b: Actuator, tolerance: float, signs: tuple[int, ...] = (1,)) -> str:
-    """How two actuators differ, or nothing. `signs` are the directions that B's joint may have against A's."""
-    if a.kind != b.kind:
-        return f"a {a.kind} against a {b.kind}"
-    gears_a, gears_b = (tuple(sorted(map(abs, each.gears.values()))) for each in (a, b))
-    figures = (("kp", a.kp, b.kp), ("kv", a.kv, b.kv), ("gain", a.gain, b.gain), ("gear", gears_a, gears_b))
-    for label, first, second in figures:
-        if not close(first, second, tolerance):
-            return f"{label} {against(first, second)}"
-    for label, mine, theirs in (("force range", a.force, b.force), ("control range", a.control, b.control)):
-        if not any(close(mine, theirs if sign > 0 else reversed_range(theirs), tolerance) for sign in signs):
-            mirrored = ", which should be its mirror image" if signs == (-1,) else ""
-            return f"{label} {figure(mine, 12)} against {figure(theirs, 12)}{mirrored}"
-    return ""
+@dataclass(frozen=True)
+class DriveDifference:
+    """`what` is "kind", "count", "direction" or the name of a figure."""
+
+    what: str
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
 
 
-def drive_difference(a: list[Actuator], b: list[Actuator], tolerance: float, signs: tuple[int, ...] = (1,)) -> str:
-    """How the actuators of two joints differ, or nothing."""
+def drive_difference(
+    a: list[Actuator], b: list[Actuator], tolerance: float, signs: tuple[int, ...] = (1,)
+) -> DriveDifference | None:
+    """The first difference between two joints' actuators. `signs` are the directions that B's joint may have."""
     if len(a) != len(b):
-        return " against ".join(" and ".join(f"a {x.kind}" for x in side) or "no actuator" for side in (a, b))
-    ordered = (sorted(side, key=lambda actuator: (actuator.kind, actuator.gain)) for side in (a, b))
-    differences = (actuator_difference(x, y, tolerance, signs) for x, y in zip(*ordered, strict=True))
-    return next(filter(None, differences), "")
+        sides = (" and ".join(f"a {x.kind}" for x in side) or "no actuator" for side in (a, b))
+        return DriveDifference("count", " against ".join(sides))
+    for x, y in zip(*(sorted(side, key=lambda each: (each.kind, each.gain)) for side in (a, b)), strict=True):
+        if x.kind != y.kind:
+            return DriveDifference("kind", f"a {x.kind} against a {y.kind}")
+        gears_x, gears_y = (tuple(sorted(map(abs, each.gears.values()))) for each in (x, y))
+        figures = (("kp", x.kp, y.kp), ("kv", x.kv, y.kv), ("gain", x.gain, y.gain), ("gear", gears_x, gears_y))
+        for label, first, second in figures:
+            if not close(first, second, tolerance):
+                return DriveDifference(label, f"{label} {against(first, second)}")
+        for label, mine, theirs in (("force range", x.force, y.force), ("control range", x.control, y.control)):
+            if not any(close(mine, theirs if sign > 0 else reversed_range(theirs), tolerance) for sign in signs):
+                mirrored = ", which should be its mirror image" if signs == (-1,) else ""
+                return DriveDifference(label, f"{label} {figure(mine, 12)} against {figure(theirs, 12)}{mirrored}")
+    return None
 
 
-def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, str]]:
+def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, DriveDifference]]:
     """Joints whose names differ only by left and right but whose actuators differ: left, right, and how."""
     driven: Mapping[str, list[Actuator]] = actuators_by_joint(model)
     for name in driven:

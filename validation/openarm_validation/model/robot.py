@@ -114,6 +114,7 @@ class Link:
     role: Literal["link", "between", "site"] = "link"
     mass_from: Literal["inertial", "nothing", "geometry", "unknown"] = "nothing"
     line: int | None = None
+    named: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ class Shape:
 
     `size`: half extents of a box or ellipsoid; radius and half length along Z of a cylinder or capsule; radius of a
     sphere; scale of a mesh. `mesh` is the name as written and `file` where it was found. `vertices`, already scaled,
-    are there when an engine has loaded them; `geometry.vertices` loads the others.
+    are there when an engine has loaded them; `shapes.vertices` loads the others.
     """
 
     name: str
@@ -190,7 +191,7 @@ class Model:
     """
 
     path: Path
-    format: Literal["URDF", "MJCF"]
+    format: str
     links: Mapping[str, Link] = field(default_factory=dict)
     shapes: tuple[Shape, ...] = ()
     couplings: tuple[Coupling, ...] = ()
@@ -198,6 +199,7 @@ class Model:
     sites: Mapping[str, Link] = field(default_factory=dict)
     excludes: frozenset[LinkPair] | None = None
     keys: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    options: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     extras: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     placed: bool = True
     engine: Engine | None = None

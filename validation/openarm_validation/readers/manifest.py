@@ -1,13 +1,26 @@
 """`robot.json`: what URDF and MJCF cannot say about a robot, and the checks and trials need. All in SI."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from openarm_validation.text.errors import InputError, unknown
 
 Point2 = tuple[float, float]
+
+
+class Format(NamedTuple):
+    """The keys under which a variant names its files. `excludes_key` is for a format that lists excludes apart."""
+
+    name: str
+    key: str
+    excludes_key: str | None = None
+    required: bool = True
+
+
+# The gate compares each of the others with the first.
+FORMATS = (Format("MJCF", "mjcf"), Format("URDF", "urdf", excludes_key="srdf"))
 
 
 class _Record(BaseModel):
@@ -78,18 +91,39 @@ class Mirror(_Record):
     tcps: tuple[str, str] | None = None
 
 
-class Variant(_Record):
-    """One robot in both formats. Paths are relative to `robot.json`."""
+class Files(_Record):
+    model: str
+    excludes: str | None = None
 
-    mjcf: str
-    urdf: str
-    srdf: str
+
+class Variant(_Record):
+    """One robot in each format. `files` goes by the format's name; paths are relative to `robot.json`."""
+
+    files: dict[str, Files]
     exact_mjcf: str | None = None  # the same robot with closed-loop grippers, where the description asks for it
     mass: float
     home: dict[str, float]
     arms: dict[str, Arm]
     base: Base | None = None
     mirrors: tuple[Mirror, ...] = ()
+
+    @property
+    def mjcf(self) -> str:
+        return self.files["MJCF"].model
+
+    @property
+    def urdf(self) -> str:
+        return self.files["URDF"].model
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_files(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        present = [each for each in FORMATS if each.required or each.key in data]
+        if missing := [key for each in present for key in (each.key, each.excludes_key) if key and key not in data]:
+            raise ValueError(f"the key {missing[0]!r} is missing")
+        return data | {"files": {f.name: {"model": data[f.key], "excludes": data.get(f.excludes_key)} for f in present}}
 
 
 class ExactGripper(_Record):
@@ -160,7 +194,7 @@ def read_manifest(path: Path) -> Manifest:
     try:
         return Manifest.model_validate_json(path.read_bytes())
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; `openarm-models build` writes this file") from None
+        raise InputError(f"{error.strerror}; `openarm-models build` writes this file", file=path) from None
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise InputError(first["msg"], file=path, key=".".join(map(str, first["loc"]))) from None

@@ -22,8 +22,8 @@ from openarm_validation.model.robot import (
     Shape,
     link_pair,
 )
-from openarm_validation.readers import mjcf_drives
 from openarm_validation.readers.mjcf_compile import Compiled, compile_mjcf, derives_mass, has_mass
+from openarm_validation.readers.mjcf_drives import actuators, added_by_actuators, as_range, couplings, extras, options
 from openarm_validation.readers.mjcf_sources import vet_sources
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element
@@ -63,8 +63,8 @@ def read_mjcf(path: Path, root: Element, visuals: bool) -> Model:
         "MJCF",
         links,
         shapes=tuple(_shapes(compiled, bodies)),
-        couplings=tuple(mjcf_drives.couplings(model, joints)),
-        actuators=tuple(mjcf_drives.actuators(model, joints)),
+        couplings=tuple(couplings(model, joints)),
+        actuators=tuple(actuators(model, joints)),
         sites={site.name: site for site in _sites(model, data, bodies)},
         excludes=frozenset(link_pair(bodies[s >> 16], bodies[s & 0xFFFF]) for s in model.exclude_signature.tolist()),
         keys={
@@ -72,7 +72,8 @@ def read_mjcf(path: Path, root: Element, visuals: bool) -> Model:
             for k in range(model.nkey)
             if model.key(k).name
         },
-        extras=mjcf_drives.extras(model, bodies),
+        options=options(model),
+        extras=extras(model, bodies),
         engine=None if compiled.refused else engine,
         findings=(*findings, *([] if compiled.refused else _compiler_repairs(compiled, links))),
     )
@@ -109,12 +110,21 @@ def _links(
         elif compiled.refused:
             inertial = stated or MASSLESS
         X_WL = pose(data.xmat[i].reshape(3, 3), data.xpos[i])
-        yield Link(name, parent, X_WL, inertial, joint, mass_from=mass_from, line=lines.get(("body", name)))
+        yield Link(
+            name,
+            parent,
+            X_WL,
+            inertial,
+            joint,
+            mass_from=mass_from,
+            line=lines.get(("body", name)),
+            named=bool(model.body(i).name),
+        )
 
 
 def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
     dof = model.jnt_dofadr[j]
-    damping, armature = mjcf_drives.added_by_actuators(model, j)
+    damping, armature = added_by_actuators(model, j)
     low, high = model.jnt_range[j].tolist()
     stiffness = float(model.jnt_stiffness[j])
     return Joint(
@@ -125,7 +135,7 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
         model.jnt_pos[j].copy(),
         # MuJoCo takes a range that is upside down as none at all; it is kept so that it can be reported.
         limits=(low, high) if model.jnt_limited[j] or low > high else UNLIMITED,
-        effort=mjcf_drives.as_range(model.jnt_actfrcrange[j]) if model.jnt_actfrclimited[j] else None,
+        effort=as_range(model.jnt_actfrcrange[j]) if model.jnt_actfrclimited[j] else None,
         damping=float(model.dof_damping[dof]) + damping,
         friction=float(model.dof_frictionloss[dof]),
         armature=float(model.dof_armature[dof]) + armature,
@@ -178,14 +188,14 @@ def _with_mesh(shape: Shape, compiled: Compiled, mesh: int) -> Shape:
 def _compiler_repairs(compiled: Compiled, links: Mapping[str, Link]) -> Iterator[Finding]:
     """Options that make MuJoCo simulate another inertial than the one written."""
     compiler = compiled.spec.compiler
-    options = [name for name in ("boundmass", "boundinertia", "balanceinertia") if getattr(compiler, name)]
-    options += ["settotalmass"] * (compiler.settotalmass > 0)
-    options += ["inertiafromgeom"] * (compiler.inertiafromgeom == mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_TRUE)
-    if not options or compiler.fusestatic:
+    used = [name for name in ("boundmass", "boundinertia", "balanceinertia") if getattr(compiler, name)]
+    used += ["settotalmass"] * (compiler.settotalmass > 0)
+    used += ["inertiafromgeom"] * (compiler.inertiafromgeom == mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_TRUE)
+    if not used or compiler.fusestatic:
         return
     for body, stated in zip(compiled.spec.bodies, compiled.stated, strict=True):
         if stated and (link := links.get(body.name)):
-            written, used = ([each.mass, *np.linalg.eigvalsh(each.tensor)] for each in (stated, link.inertial))
-            if not np.allclose(written, used, rtol=1e-6, atol=0):
-                message = f"the compiler's {' or '.join(options)} replaces the inertial that the file states"
+            written, taken = ([each.mass, *np.linalg.eigvalsh(each.tensor)] for each in (stated, link.inertial))
+            if not np.allclose(written, taken, rtol=1e-6, atol=0):
+                message = f"the compiler's {' or '.join(used)} replaces the inertial that the file states"
                 yield Finding("warning", "phantom-mass", link.name, message, link.line)

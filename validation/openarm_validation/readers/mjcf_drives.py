@@ -76,10 +76,14 @@ def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity se
     return "general actuator"
 
 
+def options(model: Any) -> dict[str, tuple[float, ...]]:
+    names = ("gravity", "timestep", "integrator", "cone", "impratio", "density", "viscosity", "disableflags")
+    return {f"option {name}": tuple(map(float, np.atleast_1d(getattr(model.opt, name)))) for name in names}
+
+
 def extras(model: Any, bodies: list[str]) -> dict[str, tuple[float, ...]]:
-    """Figures that change a simulation and have no place in URDF."""
-    options = ("gravity", "timestep", "integrator", "cone", "impratio", "density", "viscosity", "disableflags")
-    found = {f"option {name}": np.atleast_1d(getattr(model.opt, name)) for name in options}
+    """Parts of the robot that have no place in URDF."""
+    found = {}
     for i in np.flatnonzero(model.body_gravcomp).tolist():
         found[f"gravcomp of {bodies[i]}"] = model.body_gravcomp[i : i + 1]
     for number, i in enumerate(np.flatnonzero(model.eq_type != int(mujoco.mjtEq.mjEQ_JOINT)).tolist()):

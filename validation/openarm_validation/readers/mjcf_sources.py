@@ -1,4 +1,4 @@
-"""Vetting an MJCF, and every file that it pulls in, before MuJoCo parses them."""
+"""Checking an MJCF, and every file that it pulls in, before MuJoCo parses them."""
 
 import math
 import re
@@ -17,12 +17,12 @@ _MOST_PIXELS = 2**27
 
 def vet_sources(path: Path, root: Element) -> dict[Path, Element]:
     """Every XML file of the model, the main one first. Refuses URLs, cycles, and models that expand without bound."""
-    vetter = _Vetter()
-    vetter.count_file(path, root, path.parent, ())
-    return vetter.documents
+    sources = _Sources()
+    sources.count_file(path, root, path.parent, ())
+    return sources.documents
 
 
-class _Vetter:
+class _Sources:
     def __init__(self) -> None:
         self.documents: dict[Path, Element] = {}
         self._counts: dict[Path, int] = {}
@@ -43,22 +43,27 @@ class _Vetter:
                 copies *= _product(element.get("count", ""))
             total += copies * (1 + (self._largest_asset if element.tag == "attach" else pulled.get(element, 0)))
             if total > MOST_ELEMENTS:
-                raise InputError(f"{path}:{element.sourceline}: the model expands to over {MOST_ELEMENTS} elements")
+                raise InputError(
+                    f"the model expands to over {MOST_ELEMENTS} elements", file=path, line=element.sourceline
+                )
             waiting += [(child, copies) for child in element.iterchildren(etree.Element)]
         return total
 
     def _count_pulled(self, path: Path, element: Element, main: Path, chain: tuple[Path, ...]) -> int:
         written = element.get("file", "")
-        where = f'{path}:{element.sourceline}: <{element.tag} file="{written}">'
+
+        def refusal(cause: str) -> InputError:
+            return InputError(f'<{element.tag} file="{written}">{cause}', file=path, line=element.sourceline)
+
         if re.match(r"[A-Za-z][\w+.-]+:", written):
-            raise InputError(f"{where} is a URL; only local files are read")
+            raise refusal(" is a URL; only local files are read")
         # MuJoCo looks beside the main file, then beside the one that holds the element.
         target = next((folder / written for folder in (main, path.parent) if is_file(folder / written)), None)
         if target is None:
-            raise InputError(f"{where}: no such file")
+            raise refusal(": no such file")
         key = target.resolve()
         if key in chain or len(chain) > _MOST_NESTING:
-            raise InputError(f"{where} includes itself, or lies more than {_MOST_NESTING} files deep")
+            raise refusal(f" includes itself, or lies more than {_MOST_NESTING} files deep")
         if key not in self._counts:
             folder = target.parent if element.tag == "model" else main
             self._counts[key] = self.count_file(target, load_xml(target), folder, chain)
@@ -82,4 +87,6 @@ def _refuse_huge_buffers(path: Path, element: Element) -> None:
     else:
         huge = False
     if huge:
-        raise InputError(f"{path}:{element.sourceline}: this <{element.tag}> asks for more memory than a check may use")
+        raise InputError(
+            f"this <{element.tag}> asks for more memory than a check may use", file=path, line=element.sourceline
+        )

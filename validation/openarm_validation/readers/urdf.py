@@ -31,7 +31,9 @@ from openarm_validation.text.xmlfile import Element, is_file, load_xml
 def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[str, Path]) -> Model:
     for element in root.iter(etree.Element):
         if element.tag.startswith("xacro:") or "xacro" in element.tag.rpartition("}")[0]:
-            raise InputError(f"{path}:{element.sourceline}: this is a xacro template; expand it with `xacro` first")
+            raise InputError(
+                "this is a xacro template; expand it with `xacro` first", file=path, line=element.sourceline
+            )
     reader = ElementReader(MeshFinder(path, packages), root.get("version", "1.0"))
     link_elements, joint_elements = _by_name(root, "link", reader), _by_name(root, "joint", reader)
     unplaced = {name: reader.link(element) for name, element in link_elements.items()}
@@ -92,8 +94,8 @@ def _tree(links: Mapping[str, Link], joints: Mapping[str, Element], reader: Elem
     errors = len(reader.findings)
     for name, joint in joints.items():
         parent, child = (str(joint.xpath(f"string({tag}/@link)")) for tag in ("parent", "child"))
-        if strangers := [end for end in (parent, child) if end not in links]:
-            reader.error("structure", name, str(unknown("link", strangers[0], links)), joint)
+        if absent := [end for end in (parent, child) if end not in links]:
+            reader.error("structure", name, str(unknown("link", absent[0], links)), joint)
         elif child in joint_of:
             other = joint_of[child].get("name")
             reader.error("structure", child, f"is the child of both {other} and {name}; URDF holds only trees", joint)
@@ -170,12 +172,12 @@ def _with_engine_inertials(links: Mapping[str, Link], root: Element) -> dict[str
 def _excludes(srdf: Path, links: Mapping[str, Link], findings: list[Finding]) -> frozenset[LinkPair]:
     root = load_xml(srdf)
     if root.tag != "robot" or root.find("link") is not None:
-        raise InputError(f"{srdf}: not an SRDF, which has <disable_collisions> elements in a <robot>")
+        raise InputError("not an SRDF, which has <disable_collisions> elements in a <robot>", file=srdf)
     pairs = set()
     for element in root.iterchildren("disable_collisions"):
         pair = link_pair(element.get("link1", ""), element.get("link2", ""))
-        if strangers := [name for name in pair if name not in links]:
-            message = unknown("link", strangers[0], links)
+        if absent := [name for name in pair if name not in links]:
+            message = str(unknown("link", absent[0], links))
             findings.append(Finding("warning", "srdf", f"{srdf.name}:{element.sourceline}", message))
         else:
             pairs.add(pair)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
 from openarm_validation.results.values import Comparison, LintReport
+from openarm_validation.text.output_file import FileKind
 from openarm_validation.text.wording import printable
 
+JUNIT = FileKind("a JUnit report", rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
 # A test's name, its outcome ("failure", "skipped", or "" for a pass), and what to say.
 _Case = tuple[str, str, str]
 

@@ -105,6 +105,7 @@ class Comparison(JsonResult):
     notes: tuple[str, ...] = ()
     not_compared: tuple[str, ...] = ()
     unsound: tuple[str, ...] = ()
+    contact_failure: str = ""  # why contacts could not be found, if so
 
     @property
     def passed(self) -> bool:
@@ -119,9 +120,9 @@ class Comparison(JsonResult):
         ]
         for title, entries in (
             ("Causes, largest effect first (A against B)", cause_lines(self.causes)),
-            ("Unsound in itself", self.unsound),
+            ("Errors in one file", self.unsound),
             ("Unmatched", self.unmatched),
-            ("Written differently, to no effect", self.notes),
+            ("Differences with no effect", self.notes),
             (f"Largest differences at {counted(self.poses, 'pose')}", measures),
             ("Not compared", self.not_compared),
         ):

@@ -20,21 +20,25 @@ def load_xml(path: Path) -> Element:
     """The root element, with comments and line numbers kept."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device may never end
-            raise InputError(f"{path}: not a regular file")
+            raise InputError("not a regular file", file=path)
         if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MiB, which no robot description is")
+            raise InputError(f"larger than {MOST_BYTES // 2**20} MiB, which no robot description is", file=path)
         content = path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        raise InputError(error.strerror, file=path) from None
     try:
         root = _parse(content)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{path}:{error.lineno}: not well-formed XML: {error.msg}") from None
+        raise InputError(f"not well-formed XML: {error.msg}", file=path, line=error.lineno) from None
     except expat.ExpatError as error:
-        raise InputError(f"{path}:{error.lineno}: not well-formed XML: {expat.ErrorString(error.code)}") from None
+        raise InputError(
+            f"not well-formed XML: {expat.ErrorString(error.code)}", file=path, line=error.lineno
+        ) from None
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and (names := [entity.name for entity in declarations.iterentities()]):
-        raise InputError(f"{path}: declares the XML entity {names[0]!r}; engines expand none, so write its value out")
+        raise InputError(
+            f"declares the XML entity {names[0]!r}; engines expand none, so write its value out", file=path
+        )
     return root
 
 

@@ -1,0 +1,55 @@
+"""URDF through Pinocchio and MJCF through MuJoCo, into one `Model`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from openarm_validation.model.robot import Model
+from openarm_validation.readers.mjcf import read_mjcf
+from openarm_validation.readers.urdf import read_urdf
+from openarm_validation.results.values import Finding
+from openarm_validation.text.errors import InputError
+from openarm_validation.text.xmlfile import load_xml
+
+_SRDF_ELEMENTS = "disable_collisions | group | virtual_joint"
+_LARGEST = 1e30
+
+
+class NotAModel(InputError):
+    """Well-formed XML of another kind, such as a package.xml, an SRDF or a fragment to be included."""
+
+
+@np.errstate(all="ignore")  # figures that overflow are reported below
+def read_model(
+    path: Path, *, srdf: Path | None = None, packages: Mapping[str, Path] | None = None, visuals: bool = True
+) -> Model:
+    """Read either format, told apart by the root element.
+
+    A file that is no URDF or MJCF raises `InputError`. One that is faulty does not: see `Model.findings`.
+    A URDF's excludes come from `srdf`, or else from the SRDF of the same name beside it. `packages` resolves
+    `package://` paths. With `visuals` off, MuJoCo does not load meshes that are only looked at, which is much faster.
+    """
+    root = load_xml(path)
+    if root.tag == "robot" and (root.find("link") is not None or not root.xpath(_SRDF_ELEMENTS)):
+        return _computable(read_urdf(path, root, srdf, packages or {}))
+    if root.tag == "mujoco":
+        return _computable(read_mjcf(path, root, visuals))
+    if root.tag == "robot":
+        raise NotAModel("this is an SRDF; give the URDF, and this file with --srdf", file=path)
+    raise NotAModel(f"the root element is <{root.tag}>; a URDF has <robot> and an MJCF has <mujoco>", file=path)
+
+
+def _computable(model: Model) -> Model:
+    """The model, or only its findings if it has a figure that nothing can be computed from."""
+    figures = [
+        *((x.name, x.line, (x.X_WL, x.inertial.mass, x.inertial.com, x.inertial.tensor)) for x in model.links.values()),
+        *((shape.link, shape.line, (shape.X_LS, shape.size)) for shape in model.shapes),
+        *((joint.name, joint.line, (joint.axis, joint.anchor)) for joint in model.joints.values()),
+    ]
+    for subject, line, values in figures:
+        if not (np.abs(np.concatenate([np.ravel(value) for value in values])) < _LARGEST).all():
+            finding = Finding("error", "number", subject, f"has a figure that is not a number below {_LARGEST:g}", line)
+            known = any((each.rule, each.subject) == ("number", subject) for each in model.findings)
+            return Model(model.path, model.format, findings=model.findings if known else (*model.findings, finding))
+    return model
