@@ -1,4 +1,4 @@
-"""A convex hull with a bounded number of vertices. Qhull offers no such bound, and costs an import of scipy."""
+"""A convex hull of few vertices. Qhull can stop early too (`TAn`), but fits worse and depends on the points' order."""
 
 import numpy as np
 from numpy.typing import NDArray

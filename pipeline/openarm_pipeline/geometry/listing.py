@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.table import Bore, Part
+from openarm_validation.text.tables import columns
 
 Row = tuple[str, ...]
 
@@ -18,15 +18,10 @@ _HEADINGS = ("part", "count", "volume mm³", "x mm", "y mm", "z mm")
 
 def render(parts: Sequence[Part], bores: Mapping[Part, Sequence[Bore]], *, depth: int | None, flat: bool) -> str:
     """A tree, or full paths if `flat`. An assembly's row has its parts' count, volume and centroid."""
-    rows = [_HEADINGS, *_rows(parts, bores, 0, depth or math.inf, flat)]
+    rows = list(_rows(parts, bores, 0, depth or math.inf, flat))
     if flat or len({part.path.partition("/")[0] for part in parts}) > 1:
         rows.append(_row("total", parts))
-    widths = [max(_width(row[column]) for row in rows) for column in range(len(_HEADINGS))]
-    lines = []
-    for name, *figures in rows:
-        cells = (figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=True))
-        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *cells]).rstrip())
-    return "\n".join(lines)
+    return columns(_HEADINGS, rows, "<>>>>>")
 
 
 def _rows(
@@ -64,8 +59,3 @@ def _bore_row(indent: str, bore: Bore) -> Row:
 
 def _millimetres(point: Array) -> list[str]:
     return [f"{value * 1e3:z.3f}" for value in point.tolist()]
-
-
-def _width(text: str) -> int:
-    """Columns on a terminal, where most East Asian characters take two."""
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 from openarm_pipeline.geometry import patterns
@@ -22,14 +23,10 @@ from openarm_pipeline.geometry.table import Bore, Note, Part
 
 FORMAT = 1
 
-_STEPS_IN_A_METRE = 10_000_000  # vertices are stored to 0.1 µm
+_STEPS_PER_METRE = 10_000_000  # vertices are stored to 0.1 µm
 
 Scope = tuple[str, ...]  # the patterns of one `only`; none means the whole file
 MeshKey = tuple[str, float, int]  # shape, deflection, most faces
-
-
-class NewerFormatError(Exception):
-    """The lock was written by a later version."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Survey:
+class SavedTable:
     """The parts within `scopes`, and the bores of some shapes, each in its own frame."""
 
     origin: Origin
@@ -67,7 +64,7 @@ class Survey:
         whole = {pattern for scope in self.scopes if not any(p.startswith("!") for p in scope) for pattern in scope}
         return bool(only) and set(only) <= whole
 
-    def narrowed(self, scopes: tuple[Scope, ...], file: Path) -> Survey:
+    def narrowed(self, scopes: tuple[Scope, ...], file: Path) -> SavedTable:
         """What reading just these scopes would have given."""
         if scopes == self.scopes:
             return self
@@ -78,20 +75,20 @@ class Survey:
             patterns.require_matches(paths, [pattern for only in scopes for pattern in only], file)
         chosen = {paths[index] for only in scopes for index in patterns.within(paths, only)} | {""}
         parts = tuple(part for part in self.parts if part.path in chosen)
-        return Survey(self.origin, scopes, parts, tuple(note for note in self.notes if note.path in chosen))
+        return SavedTable(self.origin, scopes, parts, tuple(note for note in self.notes if note.path in chosen))
 
 
-def dump_survey(survey: Survey) -> bytes:
-    head: dict[str, Any] = {"format": FORMAT, "sha256": survey.origin.sha256}
-    if survey.origin.unit is not None:
-        head["unit_m"] = survey.origin.unit
-    if () not in survey.scopes:
-        head["only"] = survey.scopes
+def dump_table(saved: SavedTable) -> bytes:
+    head: dict[str, Any] = {"format": FORMAT, "sha256": saved.origin.sha256}
+    if saved.origin.unit is not None:
+        head["unit_m"] = saved.origin.unit
+    if () not in saved.scopes:
+        head["only"] = saved.scopes
     lists = {
-        "external": [{"file": name, "sha256": sha256} for name, sha256 in survey.origin.external],
-        "notes": [{"path": note.path, "note": note.text} for note in survey.notes],
-        "parts": [_part_row(part) for part in survey.parts],
-        "bores": [{"shape": key, "bores": list(map(Bore.as_json, survey.bores[key]))} for key in sorted(survey.bores)],
+        "external": [{"file": name, "sha256": sha256} for name, sha256 in saved.origin.external],
+        "notes": [{"path": note.path, "note": note.text} for note in saved.notes],
+        "parts": [_part_row(part) for part in saved.parts],
+        "bores": [{"shape": key, "bores": list(map(Bore.as_json, saved.bores[key]))} for key in sorted(saved.bores)],
     }
     entries = [f'"{key}": {_json(value)}' for key, value in head.items()]
     entries += [f'"{key}": [\n' + ",\n".join(map(_json, rows)) + "\n]" for key, rows in lists.items() if rows]
@@ -115,14 +112,14 @@ def _part_row(part: Part) -> dict[str, Any]:
     }
 
 
-def load_survey(content: bytes) -> Survey:
+def load_table(content: bytes, file: Path | None = None) -> SavedTable:
     """Raises ValueError if the text is no lock."""
     try:
         data = json.loads(content, parse_constant=int)  # int refuses NaN and Infinity
         if data["format"] != FORMAT:
-            raise NewerFormatError(data["format"])
+            raise InputError(f"has format {data['format']}, and this version reads {FORMAT}; upgrade it", file=file)
         external = tuple((str(row["file"]), str(row["sha256"])) for row in data.get("external", []))
-        return Survey(
+        return SavedTable(
             Origin(str(data["sha256"]), external, data.get("unit_m")),
             tuple(tuple(map(str, scope)) for scope in data.get("only", [[]])),
             tuple(map(_part, data["parts"])),
@@ -158,7 +155,7 @@ def load_bores(content: bytes) -> tuple[Bore, ...]:
 
 def pack_mesh(mesh: Mesh) -> bytes:
     """Two counts, then vertices and faces as differences down each column, byte plane by byte plane: that deflates."""
-    rows = np.vstack([np.round(mesh.vertices * _STEPS_IN_A_METRE).astype(np.int64), mesh.faces])
+    rows = np.vstack([np.round(mesh.vertices * _STEPS_PER_METRE).astype(np.int64), mesh.faces])
     steps = np.diff(rows, axis=0, prepend=0).T.ravel()
     unsigned = ((steps << 1) ^ (steps >> 63)).astype("<i8")
     counts = np.array([len(mesh.vertices), len(mesh.faces)], dtype="<i8")
@@ -169,19 +166,16 @@ def unpack_mesh(content: bytes) -> Mesh:
     vertices = int(np.frombuffer(content, "<i8", 1)[0])
     unsigned = np.frombuffer(content, np.uint8, offset=16).reshape(8, -1).T.copy().view("<i8")
     rows = np.cumsum(((unsigned >> 1) ^ -(unsigned & 1)).reshape(3, -1).T, axis=0)
-    return Mesh(rows[:vertices] / _STEPS_IN_A_METRE, np.ascontiguousarray(rows[vertices:]))
+    return Mesh(rows[:vertices] / _STEPS_PER_METRE, np.ascontiguousarray(rows[vertices:]))
 
 
 def dump_meshes(origin: Origin, meshes: Mapping[MeshKey, bytes]) -> bytes:
     keys = sorted(meshes)
     index = _json({"format": FORMAT, "origin": origin.key, "meshes": keys}).encode()
-    members: Iterable[tuple[str, bytes]] = [
-        ("index.json", index),
-        *((str(n), meshes[key]) for n, key in enumerate(keys)),
-    ]
+    members = {"index.json": index} | {str(number): meshes[key] for number, key in enumerate(keys)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members:
+        for name, content in members.items():
             member = zipfile.ZipInfo(name)  # dated 1980
             member.create_system = 0
             archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=9)

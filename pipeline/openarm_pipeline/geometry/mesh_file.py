@@ -40,19 +40,21 @@ def read_mesh(path: Path) -> Mesh:
 def _read_welded(path: Path) -> Mesh:
     suffix = plain_name(path).suffix.lower()
     if suffix not in _FORMATS:
-        raise InputError(f"{path}: {unknown('mesh format', suffix, _FORMATS)}")
+        raise InputError(unknown("mesh format", suffix, _FORMATS), file=path)
     content = read_content(path)
     try:
-        mesh = _stl(content) if suffix == ".stl" else _obj(content) if suffix == ".obj" else _scene(content, suffix)
+        mesh = (
+            _stl(content) if suffix == ".stl" else _obj(content, path) if suffix == ".obj" else _scene(content, suffix)
+        )
     except ValueError as error:
-        raise InputError(f"{path}: is not a readable {suffix[1:].upper()} file: {error}") from error
+        raise InputError(f"is not a readable {suffix[1:].upper()} file: {error}", file=path) from error
     if not np.isfinite(mesh.vertices).all():
-        raise InputError(f"{path}: has a coordinate that is not a finite number")
+        raise InputError("has a coordinate that is not a finite number", file=path)
     if len(mesh.faces) and (size := np.ptp(mesh.vertices, axis=0).max()):
         mesh = welded(mesh, size * _SAME_VERTEX)
         if len(mesh.faces):
             return mesh
-    raise InputError(f"{path}: has no triangles")
+    raise InputError("has no triangles", file=path)
 
 
 def _stl(content: bytes) -> Mesh:
@@ -72,7 +74,7 @@ def _stl(content: bytes) -> Mesh:
     return Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
 
 
-def _obj(content: bytes) -> Mesh:
+def _obj(content: bytes, path: Path) -> Mesh:
     vertices: list[tuple[float, float, float]] = []
     faces: list[tuple[int, int, int]] = []
     text = re.sub(r"\\\r?\n", " ", content.decode("utf-8-sig", errors="replace"))
@@ -89,7 +91,7 @@ def _obj(content: bytes) -> Mesh:
                     raise ValueError(line)
                 faces += [(corners[0], corners[k], corners[k + 1]) for k in range(1, len(corners) - 1)]
         except ValueError:
-            raise ValueError(f"line {number} is no valid vertex or face: {line[:60]!r}") from None
+            raise InputError(f"is no valid vertex or face: {line[:60]!r}", file=path, line=number) from None
     return Mesh(np.array(vertices).reshape(-1, 3), np.array(faces, dtype=np.int64).reshape(-1, 3))
 
 
@@ -115,21 +117,21 @@ class MeshReader:
 
     def __init__(self, file: Path, unit: float) -> None:
         if not (math.isfinite(unit) and unit > 0):
-            raise InputError(f"{file}: its unit must be a length above zero, not {unit}")
+            raise InputError(f"its unit must be a length above zero, not {unit}", file=file)
         self._file = file
         self._name = segment(plain_name(file).stem)
-        self._mesh, self._inertia, self._remarks = enclosed(_read_welded(file).scaled([unit] * 3), str(file))
+        self._mesh, self._inertia, self._remarks = enclosed(_read_welded(file).scaled([unit] * 3), file)
 
-    def survey(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
+    def parts(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
         for only in scopes:
             patterns.require_matches([self._name], only, self._file)
         part = Part.from_shape(self._name, "mesh", self._inertia, Pose())
         return [part], [Note(self._name, remark) for remark in self._remarks]
 
     def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
-        return dict.fromkeys(keys, simplified(split_at_sharp_edges(self._mesh), max_faces, str(self._file)))
+        return dict.fromkeys(keys, simplified(split_at_sharp_edges(self._mesh), max_faces, self._file, self._name))
 
     def bores(self, key: str) -> list[Bore]:
         raise InputError(
-            f"{self._file}: a mesh has no cylindrical faces to take a bore from; give the frame in numbers"
+            "a mesh has no cylindrical faces to take a bore from; give the frame in numbers", file=self._file
         )

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.geometry.table import Part
@@ -39,11 +40,12 @@ def within(paths: Sequence[str], only: Sequence[str]) -> set[int]:
     return chosen - {index for pattern in only if pattern.startswith("!") for index in matching(paths, pattern[1:])}
 
 
-def require_matches(paths: Sequence[str], patterns: Sequence[str], file: object) -> None:
+def require_matches(paths: Sequence[str], patterns: Sequence[str], file: Path) -> None:
     for pattern in patterns:
         if not matching(paths, pattern.removeprefix("!")):
             names = dict.fromkeys(bare_name(name) for path in paths for name in path.split("/"))
-            raise InputError(f"{file}: no part matches {pattern!r}: {unknown('name', pattern.split('/')[-1], names)}")
+            choices = unknown("name", pattern.split("/")[-1], names)
+            raise InputError(f"no part matches {pattern!r}: {choices}", file=file)
 
 
 def bare_name(name: str) -> str:

@@ -1,5 +1,7 @@
 """The solid that a triangle mesh encloses."""
 
+from pathlib import Path
+
 import numpy as np
 
 from openarm_pipeline.base.errors import InputError
@@ -31,12 +33,12 @@ def from_moments(volume: float, first: Array, second: Array, origin: Array) -> S
     return SpatialInertia(volume, origin + first / volume, np.trace(central) * np.eye(3) - central)
 
 
-def enclosed(mesh: Mesh, name: str) -> tuple[Mesh, SpatialInertia, list[str]]:
+def enclosed(mesh: Mesh, file: Path) -> tuple[Mesh, SpatialInertia, list[str]]:
     """A welded mesh facing outward, its inertia at unit density, and remarks. Refuses one that is not closed.
 
     A shell that faces inward is a cavity if it lies within the others, and is otherwise inside out.
     """
-    _refuse_open(mesh, name)
+    _refuse_open(mesh, file)
     one, other = shared_edges(mesh.faces)
     labels = components(len(mesh.faces), one // 3, other // 3)
     order = np.argsort(labels, kind="stable")
@@ -54,23 +56,25 @@ def enclosed(mesh: Mesh, name: str) -> tuple[Mesh, SpatialInertia, list[str]]:
     outward = Mesh(mesh.vertices, np.vstack(faces))
     inertia = mesh_inertia(outward)
     if inertia.mass <= 1e-12 * np.ptp(mesh.vertices, axis=0).max() ** 3 or inertia.impossibility():
-        raise InputError(f"{name}: the mesh encloses no volume, or passes through itself")
+        raise InputError("the mesh encloses no volume, or passes through itself", file=file)
     remarks = [INSIDE_OUT] if any(flips) else []
     if sum((volume > 0) != flip for volume, flip in zip(volumes, flips, strict=True)) > 1:
         remarks.append("the mesh has several bodies, and where they overlap both count")
     return outward, inertia, remarks
 
 
-def _refuse_open(mesh: Mesh, name: str) -> None:
+def _refuse_open(mesh: Mesh, file: Path) -> None:
     """On a closed surface every edge is run as often in one direction as in the other."""
     start, end = mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()
     _, edge = np.unique(np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end), return_inverse=True)
     if loose := np.count_nonzero(np.bincount(edge) % 2):
-        raise InputError(f"{name}: the mesh is not closed ({loose} edges border a hole), so it has no volume")
+        raise InputError(f"the mesh is not closed ({loose} edges border a hole), so it has no volume", file=file)
     if crossed := np.count_nonzero(np.bincount(edge, weights=np.sign(end - start))):
-        raise InputError(f"{name}: some triangles face the wrong way ({crossed} edges); recalculate the mesh's normals")
+        raise InputError(
+            f"some triangles face the wrong way ({crossed} edges); recalculate the normals", file=file
+        )
     if repeated := len(mesh.faces) - len(distinct_faces(mesh.faces)):
-        raise InputError(f"{name}: {repeated} triangles are there twice, as when a body is duplicated in place")
+        raise InputError(f"{repeated} triangles are there twice, as when a body is duplicated in place", file=file)
 
 
 def _contains(outer: Mesh, inner: Mesh) -> bool:

@@ -1,5 +1,7 @@
 """Mesh operations in plain numpy: welding, splitting at sharp edges, and bounding the number of faces."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,10 +20,10 @@ def welded(mesh: Mesh, tolerance: float) -> Mesh:
     _, first, index = np.unique(
         np.round(mesh.vertices / tolerance) + 0.0, axis=0, return_index=True, return_inverse=True
     )
-    return Mesh(mesh.vertices[first], _whole(index.ravel()[mesh.faces]))
+    return Mesh(mesh.vertices[first], _without_degenerate(index.ravel()[mesh.faces]))
 
 
-def _whole(faces: Indices) -> Indices:
+def _without_degenerate(faces: Indices) -> Indices:
     kept: Indices = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
     return kept
 
@@ -69,7 +71,7 @@ def split_at_sharp_edges(mesh: Mesh) -> Mesh:
     return Mesh(mesh.vertices[mesh.faces.ravel()[corners]], faces.reshape(-1, 3))
 
 
-def simplified(mesh: Mesh, max_faces: int, name: str) -> Mesh:
+def simplified(mesh: Mesh, max_faces: int, file: Path, part: str) -> Mesh:
     """The mesh itself if it has at most `max_faces`, else its vertices merged on the finest grid that achieves that."""
     if len(mesh.faces) <= max_faces:
         return mesh
@@ -83,7 +85,7 @@ def simplified(mesh: Mesh, max_faces: int, name: str) -> Mesh:
         else:
             fine = cell
     if best is None or len(best[1]) < 4:
-        raise InputError(f"{name} cannot be drawn with {max_faces} triangles; allow more")
+        raise InputError(f"{part} cannot be drawn with {max_faces} triangles; allow more", file=file)
     cells, faces, cell = best
     return split_at_sharp_edges(Mesh(_representatives(mesh, cells, cell), faces))
 
@@ -92,7 +94,7 @@ def _clustered(mesh: Mesh, cell: float) -> tuple[Indices, Indices]:
     """Each vertex's cell, and the faces between three different cells."""
     grid = np.floor((mesh.vertices - mesh.vertices.min(axis=0)) / cell + 0.5).astype(np.int64)
     cells = np.unique(grid @ (1 << 40, 1 << 20, 1), return_inverse=True)[1]
-    return cells, distinct_faces(_whole(cells[mesh.faces]))
+    return cells, distinct_faces(_without_degenerate(cells[mesh.faces]))
 
 
 def _representatives(mesh: Mesh, cells: Indices, cell: float) -> Array:

@@ -6,6 +6,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -16,40 +18,39 @@ _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s.*?oid sha256:([0-9a-f]
 _POINTER_BYTES = 1024
 
 
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", file=file) from error
+
+
 def fingerprint(file: Path) -> str | None:
     """The file's SHA-256, or the one that it stands for if it is a Git LFS pointer. None if it is absent."""
     if not file.exists():
         return None
-    _check_size(file)
-    try:
-        with file.open("rb") as stream:
-            if pointer := _LFS_POINTER.match(stream.read(_POINTER_BYTES)):
-                return pointer[1].decode()
-            stream.seek(0)
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{file}: cannot be read: {error.strerror}") from error
+    with reading(file), _open(file) as stream:
+        if pointer := _LFS_POINTER.match(stream.read(_POINTER_BYTES)):
+            return pointer[1].decode()
+        stream.seek(0)
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def read_content(file: Path) -> bytes:
     """The file's bytes, unpacked if it is gzip or a zip of one file (`.stpZ`)."""
-    if not file.exists():
-        raise InputError(f"{file}: no such file")
-    _check_size(file)
-    try:
-        content = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"{file}: cannot be read: {error.strerror}") from error
+    with reading(file), _open(file) as stream:
+        content = stream.read()
     if _LFS_POINTER.match(content[:_POINTER_BYTES]):
-        raise InputError(f"{file}: is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`")
+        raise InputError("is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`", file=file)
     try:
         content = _unpacked(content, file)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
-        raise InputError(f"{file}: the compressed data is truncated or damaged ({error})") from error
+        raise InputError(f"the compressed data is truncated or damaged ({error})", file=file) from error
     if len(content) > MOST_BYTES:
-        raise InputError(f"{file}: unpacks to more than the limit of {MOST_BYTES >> 20} MiB")
+        raise InputError(f"unpacks to more than the limit of {MOST_BYTES >> 20} MiB", file=file)
     if not content:
-        raise InputError(f"{file}: is empty")
+        raise InputError("is empty", file=file)
     return content
 
 
@@ -59,16 +60,17 @@ def _unpacked(content: bytes, file: Path) -> bytes:
     if content.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(io.BytesIO(content))
         if len(archive.namelist()) != 1:
-            raise InputError(f"{file}: is an archive of {len(archive.namelist())} files; unpack it, or export STEP")
+            raise InputError(f"is an archive of {len(archive.namelist())} files; unpack it, or export STEP", file=file)
         return archive.open(archive.namelist()[0]).read(MOST_BYTES + 1)
     return content
 
 
-def _check_size(file: Path) -> None:
+def _open(file: Path) -> io.BufferedReader:
     if not file.is_file():
-        raise InputError(f"{file}: is not a file")
+        raise InputError("is not a file" if file.exists() else "no such file", file=file)
     if file.stat().st_size > MOST_BYTES:
-        raise InputError(f"{file}: is larger than the limit of {MOST_BYTES >> 20} MiB; export a sub-assembly")
+        raise InputError(f"is larger than the limit of {MOST_BYTES >> 20} MiB; export a sub-assembly", file=file)
+    return file.open("rb")
 
 
 def plain_name(file: Path) -> Path:

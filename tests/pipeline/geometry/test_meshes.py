@@ -87,7 +87,7 @@ def test_a_reversed_shell_is_corrected_and_a_cavity_is_not(tmp_path, boxes, volu
         ([(BIG, BOX_FACES[:5] + INWARD[5:])], "face the wrong way"),
         ([(BIG, BOX_FACES)] * 2, "there twice"),
         ([(BIG, [BOX_FACES[0], INWARD[0]])], "no volume"),
-        ([(BIG, [(0, 1, 20)])], "line 9"),
+        ([(BIG, [(0, 1, 20)])], ":9: is no valid"),
         ([(BIG * np.nan, BOX_FACES)], "not a finite number"),
         ([(BIG, [])], "no triangles"),
     ],

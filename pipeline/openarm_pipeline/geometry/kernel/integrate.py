@@ -19,12 +19,12 @@ from openarm_pipeline.geometry.polyhedron import INSIDE_OUT, from_moments, mesh_
 
 # All relative to the solid's volume.
 _AGREEMENT = 1e-4
-_DOUBT_TO_REPORT = 1e-3
-_DOUBT_TO_REFUSE = 5e-3
-_LEAK_TO_REPORT = 1e-3
-_LEAK_TO_REFUSE = 2e-2
+_DIFFERENCE_TO_REPORT = 1e-3
+_DIFFERENCE_TO_REFUSE = 5e-3
+_GAP_TO_REPORT = 1e-3
+_GAP_TO_REFUSE = 2e-2
 # How far healing had to reach to join edges, relative to the solid's size.
-_REACH_TO_REPORT = 1e-2
+_HEALING_TO_REPORT = 1e-2
 # Deflections relative to the solid's thickness, each with an angle in radians.
 _MESHES = ((2e-2, 0.5), (4e-3, 0.2), (1e-3, 0.08))
 
@@ -47,17 +47,17 @@ def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
         raise UnusableError("is damaged: its faces enclose no possible solid")
     radius = float(np.sqrt(np.trace(inertia.tensor) / (2 * inertia.mass))) / MILLIMETRE
     # If the faces leave a gap, the volume changes by this much when the origin moves by the solid's radius.
-    leak = float(np.linalg.norm(total[GAP])) * radius / (3 * volume)
-    if leak > _LEAK_TO_REFUSE:
-        raise UnusableError(f"is not closed: gaps between its faces leave its volume {leak:.0%} uncertain")
-    if leak > _LEAK_TO_REPORT or ShapeAnalysis_ShapeTolerance().Tolerance(solid, 1) > _REACH_TO_REPORT * 2 * radius:
+    gap = float(np.linalg.norm(total[GAP])) * radius / (3 * volume)
+    if gap > _GAP_TO_REFUSE:
+        raise UnusableError(f"is not closed: gaps between its faces leave its volume {gap:.0%} uncertain")
+    if gap > _GAP_TO_REPORT or ShapeAnalysis_ShapeTolerance().Tolerance(solid, 1) > _HEALING_TO_REPORT * 2 * radius:
         remarks.append(HEALED)
     if not _kernel_agrees(sides, shares[:, VOLUME], origin, _AGREEMENT * volume):
         distance = _distance_to_mesh(solid, inertia.mass, thickness=volume / total[AREA] * MILLIMETRE)
-        if distance > _DOUBT_TO_REFUSE:
+        if distance > _DIFFERENCE_TO_REFUSE:
             raise UnusableError(f"has no trustworthy volume: no second method confirms {volume:.6g} mm³")
-        if distance > _DOUBT_TO_REPORT:
-            remarks.append(f"a second method confirms the volume only to {_DOUBT_TO_REFUSE:.1%}")
+        if distance > _DIFFERENCE_TO_REPORT:
+            remarks.append(f"a second method confirms the volume only to {_DIFFERENCE_TO_REFUSE:.1%}")
     return inertia, remarks
 
 
@@ -86,6 +86,6 @@ def _distance_to_mesh(solid: Shape, volume: float, thickness: float) -> float:
     for deflection, angle in _MESHES:
         if mesh := triangles(solid, thickness * deflection, angle):
             distance = abs(abs(mesh_inertia(mesh).mass) / volume - 1)
-        if distance <= _DOUBT_TO_REPORT:
+        if distance <= _DIFFERENCE_TO_REPORT:
             break
     return distance

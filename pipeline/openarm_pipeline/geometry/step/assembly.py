@@ -52,13 +52,14 @@ class Assembly:
         if self._absent:
             absent = list(dict.fromkeys(self._absent))
             raise InputError(
-                f"{file}: its parts are in external files, and {len(absent)} of those are missing: {some(absent)}; "
-                "put them beside it, or export the assembly as one file"
+                f"its parts are in external files, and {len(absent)} of those are missing: {some(absent)}; "
+                "put them beside it, or export the assembly as one file",
+                file=file,
             )
         for product in self._products:  # not only the roots: a cycle has none
             self._measure(product, 0)
         if sum(self._sizes[root][0] for root in roots) > MOST_PARTS:
-            raise InputError(f"{file}: places more than the limit of {MOST_PARTS} parts; export a sub-assembly")
+            raise InputError(f"places more than the limit of {MOST_PARTS} parts; export a sub-assembly", file=file)
         for product in self._sizes:  # children come first
             _absorb_bodies(product)
         self._keys = dict(zip(self._products, numbered([product.name for product in self._products]), strict=True))
@@ -70,7 +71,7 @@ class Assembly:
         if file in self._roots:
             return self._roots[file]
         if level > MOST_LEVELS:
-            raise InputError(f"{self.file}: external files nest deeper than the limit of {MOST_LEVELS} levels")
+            raise InputError(f"external files nest deeper than the limit of {MOST_LEVELS} levels", file=self.file)
         step = Exchange(file, read_content(file))
         products, self._roots[file] = read_products(step)
         self._products += products
@@ -114,7 +115,8 @@ class Assembly:
             self._sizes[product] = count, 1 + max((levels for _, levels in below), default=0)
         if level > MOST_LEVELS or self._sizes[product][1] > MOST_LEVELS:
             raise InputError(
-                f"{self.file}: {product.name!r} contains itself, or nests deeper than the limit of {MOST_LEVELS} levels"
+                f"{product.name!r} contains itself, or nests beyond the limit of {MOST_LEVELS} levels",
+                file=self.file,
             )
         return self._sizes[product]
 

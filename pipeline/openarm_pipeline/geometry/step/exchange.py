@@ -61,11 +61,11 @@ class Exchange:
     def _data_sections(self) -> list[bytes]:
         text = _STRING_OR_COMMENT.sub(self._stand_in, self._content).translate(None, b" \t\r\n")
         if not text.startswith(b"ISO-10303-21;"):
-            raise InputError(f"{self.file}: is not a STEP file: it does not begin with ISO-10303-21")
+            raise InputError("is not a STEP file: it does not begin with ISO-10303-21", file=self.file)
         if b"ENDSEC;END-ISO-10303-21" not in text:
-            raise InputError(f"{self.file}: is truncated or damaged: it does not end with END-ISO-10303-21")
+            raise InputError("is truncated or damaged: it does not end with END-ISO-10303-21", file=self.file)
         if text.count(b";END-ISO-10303-21") > 1:
-            raise InputError(f"{self.file}: holds several STEP files one after another; split it")
+            raise InputError("holds several STEP files one after another; split it", file=self.file)
         return _SECTION.findall(text)
 
     def _stand_in(self, match: re.Match[bytes]) -> bytes:
@@ -152,8 +152,8 @@ class Exchange:
 
     def damaged(self, number: int, fault: str) -> InputError:
         found = re.search(rb"#%d\s*=" % number, self._content) or re.search(rb"#%d\b" % number, self._content)
-        line = ", line " + str(self._content.count(b"\n", 0, found.start()) + 1) if found else ""
-        return InputError(f"{self.file}{line}: the file is damaged: record #{number} {fault}; export it again")
+        line = self._content.count(b"\n", 0, found.start()) + 1 if found else None
+        return InputError(f"the file is damaged: record #{number} {fault}; export it again", file=self.file, line=line)
 
     @contextmanager
     def reading(self, number: int) -> Iterator[None]:

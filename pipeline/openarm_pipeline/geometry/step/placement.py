@@ -5,12 +5,18 @@ from typing import Any
 import numpy as np
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.base.spatial import Array, skew
+from openarm_pipeline.base.spatial import Array, Pose, skew
 from openarm_pipeline.geometry.step.exchange import Exchange, Ref
 
 _PREFIXES = {None: 1.0, ".KILO.": 1e3, ".DECI.": 0.1, ".CENTI.": 0.01, ".MILLI.": 1e-3, ".MICRO.": 1e-6, ".NANO.": 1e-9}
 _MOST_CONVERSIONS = 8
 _PARALLEL = 1e-9
+
+
+def scale_and_pose(matrix: Array) -> tuple[float, Pose]:
+    """A scale, negative for a mirror image, and the rigid motion that follows it."""
+    scale = float(np.cbrt(np.linalg.det(matrix[:3, :3])))
+    return scale, Pose(matrix[:3, :3] / scale, matrix[:3, 3])
 
 
 def representation(step: Exchange, number: int) -> tuple[list[int], int]:
@@ -30,7 +36,7 @@ def length_unit(step: Exchange, rep: int) -> float:
         for unit in assigned:
             if "LENGTH_UNIT" in step.kinds(unit):
                 return _metres(step, unit)
-    raise InputError(f"{step.file}: record #{context} states no unit of length; export the file again")
+    raise InputError(f"record #{context} states no unit of length; export the file again", file=step.file)
 
 
 def _metres(step: Exchange, unit: int) -> float:

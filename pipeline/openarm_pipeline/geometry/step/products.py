@@ -63,7 +63,9 @@ def read_products(step: Exchange) -> tuple[list[Product], list[Product]]:
     try:
         reader = _Reader(step)
     except TypeError as error:
-        raise InputError(f"{step.file}: the file is damaged: {error} stands where a record's number should") from error
+        raise InputError(
+            f"the file is damaged: {error} stands where a record's number should", file=step.file
+        ) from error
     products = list(reader.products.values())
     placed = {instance.product for product in products for instance in product.children}
     return products, [product for product in products if product not in placed]
@@ -96,13 +98,12 @@ class _Reader:
 
     def _usage(self, usage: int) -> tuple[str, int, int]:
         with self.step.reading(usage):
-            identifier, name, description, parent, child = self.step.values(usage, "PRODUCT_DEFINITION_RELATIONSHIP")[
-                :5
-            ]
+            *names, parent, child = self.step.values(usage, "PRODUCT_DEFINITION_RELATIONSHIP")[:5]
+            identifier, name, description = map(self.step.text, names)
             for definition in (parent, child):
                 if definition not in self.products:
                     raise ValueError(self.step.kinds(definition))
-        return instance_name(*map(self.step.text, (name, description, identifier))), parent, child
+        return instance_name(name, description, identifier), parent, child
 
     def _placement(self, number: int) -> tuple[int, int]:
         with self.step.reading(number):
@@ -150,9 +151,8 @@ class _Reader:
 
     def _add_children(self) -> None:
         for usage, (name, parent, child) in self.usages.items():
-            matrix: Array | None
             if usage in self.placements:
-                matrix = self._related_matrix(self.placements[usage], parent, child)
+                matrix: Array | None = self._related_matrix(self.placements[usage], parent, child)
             else:
                 matrix = self._mapped_matrix(usage, parent, child)
             if matrix is not None:
@@ -170,7 +170,7 @@ class _Reader:
         """The older way to place a part: a mapped item, in the usage's own representation or in the parent's."""
         of_child = self._linked(self.reps[child])
         for rep, X_PR in self._linked(self.reps[usage] + self.reps[parent]).items():
-            for item in placement.representation(self.step, rep)[0]:
+            for item in self._items(rep):
                 if item not in self.reached and "MAPPED_ITEM" in self.step.kinds(item):
                     shown, X_RS = placement.mapped(self.step, item, rep)
                     if shown in of_child:
@@ -203,7 +203,7 @@ class _Reader:
         product = self.products[number]
         self.visits += level > 0
         if level > MOST_LEVELS or self.visits > MOST_PARTS:
-            raise InputError(f"{self.step.file}: the shape of {product.name!r} contains itself, or too many copies")
+            raise InputError(f"the shape of {product.name!r} contains itself, or too many copies", file=self.step.file)
         seen = set()
         for rep, X_SR in self._linked(reps).items():
             items, context = placement.representation(self.step, rep)

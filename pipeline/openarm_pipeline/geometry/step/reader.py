@@ -20,9 +20,10 @@ from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
 from openarm_pipeline.geometry.simplify import simplified
 from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
+from openarm_pipeline.geometry.step.placement import scale_and_pose
 from openarm_pipeline.geometry.table import Bore, Note, Part, coincident, some
 
-_BYTES_FOR_EACH_WORKER = 500_000  # less is done sooner than another process starts
+_BYTES_PER_WORKER = 500_000  # less is done sooner than another process starts
 _SECONDS_BETWEEN_REPORTS = 2
 
 
@@ -30,12 +31,12 @@ class StepReader:
     def __init__(self, file: Path, progress: Callable[[str], None], fresh: bool) -> None:
         self._file, self._progress, self._fresh = file, progress, fresh
         progress(f"reading {file.name}")
-        pool.start(1 + (file.stat().st_size // _BYTES_FOR_EACH_WORKER if file.is_file() else 0))
+        pool.start(1 + (file.stat().st_size // _BYTES_PER_WORKER if file.is_file() else 0))
         self._assembly = Assembly(file)
         self.files = self._assembly.files
         self._paths = {leaf.shape: leaf.path for leaf in reversed(self._assembly.leaves)}  # for messages
 
-    def survey(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
+    def parts(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
         """The parts within any of the scopes, each of which is a list of patterns."""
         paths = [leaf.path for leaf in self._assembly.leaves]
         for only in scopes:
@@ -54,17 +55,19 @@ class StepReader:
     def _refuse_unreadable(self, leaves: Sequence[Leaf]) -> None:
         if other := [leaf.path for leaf in leaves if leaf.product.has_other_solids and not leaf.product.bodies]:
             raise InputError(
-                f"{self._file}: these parts are tessellated or procedural solids, which cannot be read: {some(other)}; "
-                "export exact (B-rep) geometry"
+                f"these parts are tessellated or procedural solids, which cannot be read: {some(other)}; "
+                "export exact (B-rep) geometry",
+                file=self._file,
             )
         if any(leaf.product.bodies for leaf in leaves):
             return
         if surfaces := [leaf.path for leaf in leaves if leaf.product.has_surfaces]:
             raise InputError(
-                f"{self._file}: has surfaces only, and no solid, so it has no volume: {some(surfaces)}; "
-                "stitch the surfaces into a solid in the CAD system, or state the part's inertial"
+                f"has surfaces only, and no solid, so it has no volume: {some(surfaces)}; "
+                "stitch the surfaces into a solid in the CAD system, or state the part's inertial",
+                file=self._file,
             )
-        raise InputError(f"{self._file}: has no solid" + (" in the chosen parts" if self._assembly.leaves else ""))
+        raise InputError("has no solid" + (" in the chosen parts" if self._assembly.leaves else ""), file=self._file)
 
     def _sum(self, key: str, results: Sequence[tuple[SpatialInertia, list[str]]]) -> tuple[SpatialInertia, list[str]]:
         bodies = self._assembly.shapes[key]
@@ -77,21 +80,17 @@ class StepReader:
     def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
         """Each shape's mesh, in its own frame."""
         shapes = {key: self._assembly.shapes[key] for key in keys}
-        settings = {key: (deflection / abs(_split(bodies[0].matrix)[0]), max_faces) for key, bodies in shapes.items()}
+        settings = {key: (deflection / abs(scale_and_pose(bodies[0].matrix)[0]), max_faces) for key, bodies in shapes.items()}
         meshes = {}
         for key, pieces in self._run("tessellate", "meshing", settings).items():
             moved = [_moved_mesh(piece, body.matrix) for piece, body in zip(pieces, shapes[key], strict=True)]
-            meshes[key] = simplified(Mesh.from_union(moved), max_faces, f"{self._file}: {self._paths[key]}")
+            meshes[key] = simplified(Mesh.from_union(moved), max_faces, self._file, self._paths[key])
         return meshes
 
     def bores(self, key: str) -> list[Bore]:
         """A shape's bores, in its own frame."""
-        walls = []
-        for body, found in zip(
-            self._assembly.shapes[key], self._run("hole_walls", "searching", {key: ()})[key], strict=True
-        ):
-            scale, pose = _split(body.matrix)
-            walls += [wall.moved(scale, pose) for wall in found]
+        bodies, found = self._assembly.shapes[key], self._run("hole_walls", "searching", {key: ()})[key]
+        walls = [wall.moved(*scale_and_pose(b.matrix)) for b, own in zip(bodies, found, strict=True) for wall in own]
         return merge_bores(walls)
 
     def _run(self, task: str, verb: str, settings: dict[str, tuple[Any, ...]]) -> dict[str, list[Any]]:
@@ -102,26 +101,27 @@ class StepReader:
             for key, arguments in settings.items()
         }
         distinct = list(dict.fromkeys(job for some_jobs in jobs.values() for job in some_jobs))
-        results: dict[pool.Job, Any] = {job: old for job in distinct if not self._fresh and (old := _recall(job))}
-        waiting, last_word = [job for job in distinct if job not in results], time.monotonic()
+        results: dict[pool.Job, Any] = {job: old for job in distinct if not self._fresh and (old := _cached(job))}
+        waiting, last_report = [job for job in distinct if job not in results], time.monotonic()
         for index, result in pool.run(waiting):
             results[waiting[index]] = result
-            _remember(waiting[index], result)
-            if time.monotonic() - last_word > _SECONDS_BETWEEN_REPORTS:
-                last_word = time.monotonic()
+            _cache(waiting[index], result)
+            if time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS:
+                last_report = time.monotonic()
                 self._progress(f"{verb} {self._file.name}: {len(results)} of {len(distinct)} different solids")
         found = {key: [results[job] for job in some_jobs] for key, some_jobs in jobs.items()}
         faults = [(key, result) for key in found for result in found[key] if isinstance(result, pool.Fault)]
         if faults:
             named = list(dict.fromkeys(f"{self._paths[key]} {fault.reason}" for key, fault in faults))
             raise InputError(
-                f"{self._file}: {some(named)}. Repair the part in the CAD system, "
-                "or leave it out with a pattern that starts with '!' (in a description, under `only`)"
+                f"{some(named)}. Repair the part in the CAD system, "
+                "or leave it out with a pattern that starts with '!' (in a description, under `only`)",
+                file=self._file,
             )
         return found
 
 
-def _recall(job: pool.Job) -> tuple[SpatialInertia, list[str]] | None:
+def _cached(job: pool.Job) -> tuple[SpatialInertia, list[str]] | None:
     """Measurements are cached solid by solid, so that after an edit only the edited solids are measured."""
     content = cache.get("solid", hashlib.sha256(job[1]).hexdigest()) if job[0] == "measure" else None
     if content is None:
@@ -130,7 +130,7 @@ def _recall(job: pool.Job) -> tuple[SpatialInertia, list[str]] | None:
     return SpatialInertia(*inertia), remarks
 
 
-def _remember(job: pool.Job, result: Any) -> None:
+def _cache(job: pool.Job, result: Any) -> None:
     if job[0] == "measure" and not isinstance(result, pool.Fault):
         inertia, remarks = result
         content = json.dumps([inertia.mass, inertia.com.tolist(), inertia.tensor.tolist(), remarks]).encode()
@@ -143,18 +143,12 @@ def _left_out(leaf: Leaf) -> str | None:
     return "left out, having surfaces but no solid" if leaf.product.has_surfaces else "left out, having no geometry"
 
 
-def _split(matrix: Array) -> tuple[float, Pose]:
-    """A scale, negative for a mirror image, and the rigid motion that follows it."""
-    scale = float(np.cbrt(np.linalg.det(matrix[:3, :3])))
-    return scale, Pose(matrix[:3, :3] / scale, matrix[:3, 3])
-
-
 def _moved_inertia(inertia: SpatialInertia, matrix: Array) -> SpatialInertia:
-    scale, pose = _split(matrix)
+    scale, pose = scale_and_pose(matrix)
     size = abs(scale)
     return SpatialInertia(inertia.mass * size**3, inertia.com * scale, inertia.tensor * size**5).transformed(pose)
 
 
 def _moved_mesh(mesh: Mesh, matrix: Array) -> Mesh:
-    scale, pose = _split(matrix)
+    scale, pose = scale_and_pose(matrix)
     return mesh.scaled([scale] * 3).transformed(pose)
