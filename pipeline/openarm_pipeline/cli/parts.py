@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.cli.common import say, show
+from openarm_pipeline.cli.common import JsonOption, say, show
 from openarm_validation.text.json_output import to_json
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def parts(
     paths: Annotated[bool, typer.Option("--paths", help="List full paths in place of the tree.")] = False,
     bores: Annotated[bool, typer.Option("--bores", help="Also list each part's round holes.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Read the file again, ignoring lock and cache.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in SI units.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """List a CAD file's parts, with their volumes and positions."""
     from openarm_pipeline.geometry import LockedCad, default_lock

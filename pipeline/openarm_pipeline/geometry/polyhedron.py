@@ -70,9 +70,7 @@ def _refuse_open(mesh: Mesh, file: Path) -> None:
     if loose := np.count_nonzero(np.bincount(edge) % 2):
         raise InputError(f"the mesh is not closed ({loose} edges border a hole), so it has no volume", file=file)
     if crossed := np.count_nonzero(np.bincount(edge, weights=np.sign(end - start))):
-        raise InputError(
-            f"some triangles face the wrong way ({crossed} edges); recalculate the normals", file=file
-        )
+        raise InputError(f"some triangles face the wrong way ({crossed} edges); recalculate the normals", file=file)
     if repeated := len(mesh.faces) - len(distinct_faces(mesh.faces)):
         raise InputError(f"{repeated} triangles are there twice, as when a body is duplicated in place", file=file)
 

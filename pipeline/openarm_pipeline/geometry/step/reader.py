@@ -10,11 +10,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
-from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
+from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry import cache, patterns
 from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
@@ -80,7 +78,9 @@ class StepReader:
     def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
         """Each shape's mesh, in its own frame."""
         shapes = {key: self._assembly.shapes[key] for key in keys}
-        settings = {key: (deflection / abs(scale_and_pose(bodies[0].matrix)[0]), max_faces) for key, bodies in shapes.items()}
+        settings = {
+            key: (deflection / abs(scale_and_pose(bodies[0].matrix)[0]), max_faces) for key, bodies in shapes.items()
+        }
         meshes = {}
         for key, pieces in self._run("tessellate", "meshing", settings).items():
             moved = [_moved_mesh(piece, body.matrix) for piece, body in zip(pieces, shapes[key], strict=True)]

@@ -8,7 +8,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.geometry import LockedCad, Part, default_lock, select
-from openarm_pipeline.geometry.lock import load_survey
+from openarm_pipeline.geometry.lock import load_table
 from openarm_pipeline.geometry.patterns import bare_name
 from openarm_pipeline.geometry.source import plain_name
 from openarm_pipeline.tools.init.json_schema import SCHEMA_FILE, schema_text
@@ -102,19 +102,19 @@ def from_step(step: Path, project: Path, chosen: str | None, progress: Callable[
     lock = default_lock(Path(step.name))
     cad = LockedCad(step, home / lock, progress=progress)
     table = cad.table
-    survey = cad.changed_lock_files()[home / lock]
+    saved = cad.changed_lock_files()[home / lock]
     notes = [_PLACEHOLDER, *table.notes]
 
     own = {SCHEMA_FILE: schema_text().encode()}
     folders = {description_folder(name): own}
     inside = step.resolve().is_relative_to(project.resolve())
-    if inside or load_survey(survey).origin.external:
+    if inside or load_table(saved).origin.external:
         place = {"file": Path(os.path.relpath(step.resolve(), home.resolve())).as_posix(), "lock": lock.name}
-        own[lock.name] = survey
+        own[lock.name] = saved
         notes += [] if inside else [f"{shown(step)} is not copied, since its parts lie in other files"]
     else:
         place = {"file": f"../../cad/{name}/{step.name}"}
-        folders[f"cad/{name}"] = {step.name: _content(step), lock.name: survey}
+        folders[f"cad/{name}"] = {step.name: _content(step), lock.name: saved}
 
     about = f"about: {flow(f'Only a start: {_PLACEHOLDER}.')}"
     lines = [*heading(name, step.name), "# For the generated README. Replace it when the masses are real.", about]
