@@ -11,7 +11,7 @@ from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.emit.mjcf.robot import mjcf_file
 from openarm_pipeline.emit.urdf import urdf_file
-from openarm_pipeline.model.robots import make_variants
+from openarm_pipeline.model.variants import make_variants
 from support.projects import OPENARM, write_description
 
 PUBLISHED = OPENARM / "published.yaml"
@@ -22,7 +22,7 @@ def generated(variant, file_format, description=PUBLISHED):
     """One of our own files, without shapes."""
     derivation = derive(load_description(description))
     write = mjcf_file if file_format == "mjcf" else urdf_file
-    return write(make_variants(derivation)[variant].robot, derivation.description).decode()
+    return write(make_variants(derivation)[variant]).decode()
 
 
 def replaced(text, *pairs):

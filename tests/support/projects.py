@@ -14,9 +14,8 @@ from pathlib import Path
 
 from openarm_pipeline import build
 from openarm_pipeline.base.scratch import write_folders
-from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.description import load_description
-from openarm_pipeline.emit.render import render
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 RELEASED = CHECKOUT / "tests/released"
@@ -78,7 +77,7 @@ def extend_openarm(folder, **blocks):
 
 def emit(description, out):
     """Writes the models under `out` without validating them, which is quicker than a build."""
-    write_folders(render(derive(load_description(description))).folders, out)
+    write_folders(generate(load_description(description)).folders, out)
     return out
 
 

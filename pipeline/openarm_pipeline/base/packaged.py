@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.layout import FORMATS
 
 MAIN_FILE = "robot.yaml"
 
@@ -25,10 +26,9 @@ def descriptions_in(folder: Path) -> dict[str, Path]:
 
 def model_path(name: str, file_format: Literal["mjcf", "urdf"] = "mjcf") -> Path:
     """The path of a packaged model, by its file's name without the ending."""
-    endings = {"mjcf": "xml", "urdf": "urdf"}
-    if file_format not in endings:
-        raise InputError(unknown("format", file_format, endings))
-    models = {file.stem: file for file in sorted(data_root().glob(f"{file_format}/*/*.{endings[file_format]}"))}
+    if file_format not in FORMATS:
+        raise InputError(unknown("format", file_format, FORMATS))
+    models = {file.stem: file for file in sorted(data_root().glob(f"{file_format}/*/*.{FORMATS[file_format]}"))}
     if name not in models:
         raise InputError(unknown(f"{file_format.upper()} model", name, models))
     return models[name]

@@ -1,17 +1,16 @@
 """The build: compute, emit, validate, and only then replace the models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from openarm_pipeline.building.distance import Yardstick
+from openarm_pipeline.base import layout
+from openarm_pipeline.building.distance import Distance
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import changes, replace_file, staging
-from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.emit import layout
-from openarm_pipeline.emit.render import render
 from openarm_validation.gate.checks import GateReport, check_models
 
 AnyPath = str | PathLike[str]
@@ -26,7 +25,7 @@ class BuildResult:
     changed: tuple[str, ...]
     """The files written or removed, below the output directory."""
     validation: GateReport
-    yardstick: Yardstick | None
+    yardstick: Distance | None
     warnings: tuple[str, ...]
 
     @property
@@ -38,14 +37,10 @@ def _path(path: AnyPath | None) -> Path | None:
     return None if path is None else Path(path).absolute()
 
 
-def _changed_locks(derivation: Derivation) -> dict[Path, bytes]:
-    return {path: data for cad in derivation.cads.values() for path, data in cad.locked.changed_lock_files().items()}
-
-
-def _save_locks(derivation: Derivation) -> list[str]:
+def _save_locks(locks: Mapping[Path, bytes]) -> list[str]:
     """Returns warnings: the models are sound without their locks."""
     warnings = []
-    for path, content in _changed_locks(derivation).items():
+    for path, content in locks.items():
         try:
             replace_file(path, content)
         except OSError as error:
@@ -62,15 +57,14 @@ def build(
 ) -> BuildResult:
     """Build a description into `out/mjcf/<name>/` and `out/urdf/<name>/`. Raises `InputError` for bad input."""
     d = load_description(_path(description))
-    derivation = derive(d, progress)
-    outputs = render(derivation, _path(vendor_meshes))
+    generated = generate(d, _path(vendor_meshes), progress)
     root = Path(out).absolute()
-    with staging(root, outputs.folders) as stage:
-        validation = check_models(stage.root / layout.mjcf_folder(d) / layout.MANIFEST)
+    with staging(root, generated.folders) as stage:
+        validation = check_models(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
         changed = stage.publish() if validation.passed else []
-    warnings = derivation.warnings + (_save_locks(derivation) if validation.passed else [])
-    folders = root / layout.mjcf_folder(d), root / layout.urdf_folder(d)
-    return BuildResult(*folders, tuple(changed), validation, outputs.yardstick, tuple(warnings))
+    warnings = generated.derivation.warnings + (_save_locks(generated.locks) if validation.passed else [])
+    folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
+    return BuildResult(*folders, tuple(changed), validation, generated.distance, tuple(warnings))
 
 
 def stale_files(
@@ -81,6 +75,5 @@ def stale_files(
     progress: Callable[[str], None] | None = None,
 ) -> list[Path]:
     """The generated files and locks that differ from what the inputs give, with the CAD read anew. Writes nothing."""
-    derivation = derive(load_description(_path(description)), progress, fresh=True)
-    outputs = render(derivation, _path(vendor_meshes))
-    return [*_changed_locks(derivation), *(Path(out, path) for path in changes(Path(out), outputs.folders))]
+    generated = generate(load_description(_path(description)), _path(vendor_meshes), progress, fresh=True)
+    return [*generated.locks, *(Path(out, path) for path in changes(Path(out), generated.folders))]

@@ -5,28 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.derive.mass.inertia import tensor_distance
-from openarm_pipeline.description import load_description
-from openarm_pipeline.model.robots import make_variants
+from openarm_pipeline.base.distance import BodyDistance, body_distance
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import gravity_torques, sample_poses
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.variants import make_variants
 
 POSES = 1000
 
 
 @dataclass(frozen=True)
-class BodyDistance:
-    """Ours less theirs in kg; the COMs' distance in m; the tensors' relative distance by the Frobenius norm."""
-
-    link: str
-    mass: float
-    com: float
-    tensor: float
-
-
-@dataclass(frozen=True)
-class Yardstick:
+class Distance:
     name: str
     bodies: tuple[BodyDistance, ...]
     """The links that differ."""
@@ -49,22 +38,14 @@ class Yardstick:
         )
 
 
-def measure_yardstick(ours: Derivation, variants: Mapping[str, Variant]) -> Yardstick | None:
+def measure_distance(ours: Derivation, variants: Mapping[str, Robot], theirs: Derivation) -> Distance:
     d = ours.description
-    if d.yardstick is None:
-        return None
-    theirs = derive(load_description(d.yardstick))
     other_variants = make_variants(theirs)
-    bodies = []
-    for name, body in ours.bodies.items():
-        if name in theirs.bodies:
-            a, b = body.inertia, theirs.bodies[name].inertia
-            bodies.append(
-                BodyDistance(name, a.mass - b.mass, float(np.linalg.norm(a.com - b.com)), tensor_distance(a, b))
-            )
+    shared = (name for name in ours.bodies if name in theirs.bodies)
+    bodies = [body_distance(name, ours.bodies[name].inertia, theirs.bodies[name].inertia) for name in shared]
     errors, peaks = [], []
-    for name, variant in variants.items():
-        robot, other = variant.robot, other_variants[name].robot if name in other_variants else None
+    for name, robot in variants.items():
+        other = other_variants.get(name)
         if other is None or [j.name for j in robot.moving_joints] != [j.name for j in other.moving_joints]:
             continue
         q, turning = sample_poses(robot, POSES), [joint.type != "prismatic" for joint in robot.moving_joints]
@@ -74,4 +55,4 @@ def measure_yardstick(ours: Derivation, variants: Mapping[str, Variant]) -> Yard
     if not errors:
         raise d.error(("yardstick",), "has no variant with the same name and joints; set `yardstick: null`")
     differing = tuple(body for body in bodies if max(abs(body.mass), body.com, body.tensor) > 1e-12)
-    return Yardstick(d.yardstick.name, differing, float(max(errors)), float(max(peaks)))
+    return Distance(theirs.description.file.name, differing, float(max(errors)), float(max(peaks)))

@@ -1,6 +1,5 @@
 """`openarm-models build`."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from openarm_pipeline.cli.common import DescriptionArgument, say, show
+from openarm_validation.text.json_output import to_json
+from openarm_validation.text.tables import columns
 
 if TYPE_CHECKING:
     from openarm_pipeline.building.build import BuildResult
@@ -17,11 +18,9 @@ _MOST_NAMES = 8
 
 def _as_text(result: "BuildResult", folders: str) -> str:
     blocks = [result.validation.as_text().rstrip()]
-    if yardstick := result.yardstick:
-        header, rows = yardstick.as_table()
-        width = max(len(row[0]) for row in [header, *rows])
-        table = (f"  {row[0]:{width}}" + "".join(f"{cell:>12}" for cell in row[1:]) for row in [header, *rows])
-        blocks.append("\n".join([f"Distance to {yardstick.name}:", *table, f"  {yardstick.torque_line()}"]))
+    if distance := result.yardstick:
+        table = columns(*distance.as_table(), "<>>>", indent="  ")
+        blocks.append(f"Distance to {distance.name}:\n{table}\n  {distance.torque_line()}")
     if not result.passed:
         blocks.append("Validation failed, so no file was replaced.")
     elif not result.changed:
@@ -65,11 +64,11 @@ def build(
     if check:
         stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
         lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
-        show(json.dumps({"stale": stale}, indent=2) if as_json else "\n  ".join(lines))
+        show(to_json({"stale": stale}) if as_json else "\n  ".join(lines))
         raise typer.Exit(1 if stale else 0)
     result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say)
     for warning in result.warnings:
         say(f"warning: {warning}")
     folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
-    show(json.dumps(_as_json(result), indent=2) if as_json else _as_text(result, folders))
+    show(to_json(_as_json(result)) if as_json else _as_text(result, folders))
     raise typer.Exit(0 if result.passed else 1)

@@ -12,7 +12,7 @@ from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import spread_frames
 from openarm_pipeline.description.parts import Feature, Frame, Selector
 from openarm_pipeline.description.yaml_file import Key
-from openarm_pipeline.geometry import Bore, LockedCad, Part, default_lock, select
+from openarm_pipeline.geometry import Bore, LockedCad, Part, PartTable, default_lock, select
 
 _BORE_TOLERANCE = 5e-5  # drill sizes step by 0.1 mm
 _SQUARE_TOLERANCE = 1e-4  # the cosine between two axes typed with four or five digits
@@ -28,22 +28,22 @@ def path_list(parts: tuple[Part, ...] | list[Part]) -> str:
 @dataclass(frozen=True)
 class OpenCad:
     name: str
-    locked: LockedCad
+    table: PartTable
     frames: Mapping[str, Pose]
     """X_CL: each link's pose in the file."""
 
 
-def _matching(d: Description, key: Key, cad: LockedCad, pattern: str) -> tuple[Part, ...]:
-    parts = select(cad.table.parts, pattern)
+def _matching(d: Description, key: Key, table: PartTable, pattern: str) -> tuple[Part, ...]:
+    parts = select(table.parts, pattern)
     if not parts:
-        leaves = dict.fromkeys(part.path.rpartition("/")[2] for part in cad.table.parts)
+        leaves = dict.fromkeys(part.path.rpartition("/")[2] for part in table.parts)
         near = did_you_mean(pattern.rpartition("/")[2], leaves)
         raise d.error(key, f"the pattern {pattern!r} matches no part{near}; `openarm-models parts` lists them")
     return parts
 
 
 def _one_part(d: Description, key: Key, cad: LockedCad, feature: Feature) -> Part:
-    parts = _matching(d, key, cad, feature.part)
+    parts = _matching(d, key, cad.table, feature.part)
     if len(parts) > 1:
         raise d.error(key, f"{feature.part!r} must match one part, not {len(parts)}:{path_list(parts)}")
     return parts[0]
@@ -97,18 +97,22 @@ def _frame_pose(d: Description, key: Key, cad: LockedCad, frame: Frame) -> Pose:
 
 def open_cad_files(
     d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False
-) -> dict[str, OpenCad]:
-    """Each CAD file through its lock; with `fresh`, read anew."""
+) -> dict[str, LockedCad]:
+    """A reader of each CAD file through its lock; with `fresh`, read anew."""
     opened = {}
     owners: dict[Path, str] = {}
     for name, spec in d.cad.items():
         lock = spec.lock or default_lock(spec.file)
         if owners.setdefault(lock, name) != name:
             raise d.error(("cad", name), f"shares its lock file with {owners[lock]!r}; give it another `lock`")
-        cad = LockedCad(spec.file, lock, unit=spec.unit, only=spec.only, progress=progress, fresh=fresh)
-        known = {link: _frame_pose(d, ("cad", name, "frames", link), cad, frame) for link, frame in spec.frames.items()}
-        opened[name] = OpenCad(name, cad, spread_frames(d, known, spec.saved_at))
+        opened[name] = LockedCad(spec.file, lock, unit=spec.unit, only=spec.only, progress=progress, fresh=fresh)
     return opened
+
+
+def locate_links(d: Description, name: str, file: LockedCad) -> OpenCad:
+    spec = d.cad[name]
+    known = {link: _frame_pose(d, ("cad", name, "frames", link), file, frame) for link, frame in spec.frames.items()}
+    return OpenCad(name, file.table, spread_frames(d, known, spec.saved_at))
 
 
 def cad_of(cads: Mapping[str, OpenCad], selector: Selector) -> OpenCad:
@@ -124,9 +128,9 @@ def link_in_cad(d: Description, key: Key, cad: OpenCad, link: str) -> Pose:
 
 def selected(d: Description, key: Key, cad: OpenCad, selector: Selector) -> tuple[Part, ...]:
     """The parts that a selector picks, in the table's order. Never empty."""
-    found = {part.path: part for pattern in selector.select for part in _matching(d, key, cad.locked, pattern)}
+    found = {part.path: part for pattern in selector.select for part in _matching(d, key, cad.table, pattern)}
     for pattern in selector.without:
-        for part in _matching(d, (*key, "without"), cad.locked, pattern):
+        for part in _matching(d, (*key, "without"), cad.table, pattern):
             found.pop(part.path, None)
     parts = list(found.values())
     if region := selector.within:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from openarm_pipeline.derive.cad_frames import OpenCad, open_cad_files
+from openarm_pipeline.derive.assets import Assets, read_assets
+from openarm_pipeline.derive.cad_frames import OpenCad, locate_links, open_cad_files
 from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, find_mechanism, pose_mechanism
 from openarm_pipeline.derive.gripper.servo import Gripper, derive_gripper
 from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
@@ -28,6 +29,12 @@ class Derivation:
     gripper: Gripper | None
     mechanism: Mechanism | None
     bodies: Mapping[str, Body]
+    assets: Assets | None = None
+
+    def require_assets(self) -> Assets:
+        if self.assets is None:
+            raise ValueError("shapes need a derivation made with `assets=True`")
+        return self.assets
 
     def origin(self, part: str) -> Origin:
         """What a part's mass rests on."""
@@ -40,15 +47,18 @@ class Derivation:
 
     @property
     def warnings(self) -> list[str]:
-        from_cad = [f"{name}: {note}" for name, cad in self.cads.items() for note in cad.locked.table.notes]
+        from_cad = [f"{name}: {note}" for name, cad in self.cads.items() for note in cad.table.notes]
         return from_cad + density_warnings(self.description, self.parts, self.allocation.masses)
 
 
-def derive(d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False) -> Derivation:
-    """With `fresh`, the CAD is read anew and its locks are not trusted."""
+def derive(
+    d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False, *, assets: bool = False
+) -> Derivation:
+    """With `fresh`, the CAD is read anew and its locks are not trusted. Only shapes need the `assets`."""
     weighings = read_weighings(d.weighings, d.parts) if d.weighings else ()
     gripper = derive_gripper(d)
-    cads = open_cad_files(d, progress, fresh)
+    files = open_cad_files(d, progress, fresh)
+    cads = {name: locate_links(d, name, file) for name, file in files.items()}
     claimed = claim_parts(d, cads)
     parts = place_parts(d, cads, claimed)
     priors = prior_masses(d, parts)
@@ -56,4 +66,5 @@ def derive(d: Description, progress: Callable[[str], None] | None = None, fresh:
     mechanism = find_mechanism(d, gripper, cads, parts)
     posed = pose_mechanism(d, mechanism, parts, gripper.spec.linkage.reference) if gripper and mechanism else parts
     bodies = compose_bodies(d, posed, allocation.masses)
-    return Derivation(d, weighings, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies)
+    read = read_assets(d, files, cads, claimed) if assets else None
+    return Derivation(d, weighings, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read)

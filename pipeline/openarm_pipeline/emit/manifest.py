@@ -1,113 +1,65 @@
 """`robot.json`. Its keys are those of `openarm_validation.readers.manifest`."""
 
 import json
-from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from itertools import product, repeat
+from itertools import repeat
 from typing import Any
 
-from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description import Description
-from openarm_pipeline.description.variants import Mount
-from openarm_pipeline.emit import layout
+from openarm_pipeline.base import layout
 from openarm_pipeline.emit.numbers import number
-from openarm_pipeline.model.closed_loop import CRANK, CRANK_JOINT, rod_joint_name, rod_name
-from openarm_pipeline.model.mirror import joint_signs
-from openarm_pipeline.model.robot import Robot
-from openarm_pipeline.model.variants import Variant, control_name
+from openarm_pipeline.model.robot import Arm, Mirror, Robot
+from openarm_pipeline.model.robot_set import RobotSet
 
 FORMAT = 1
 
 Record = dict[str, Any]
 
 
-def _hand(d: Description, robot: Robot, mount: Mount) -> Record | None:
-    links = {link.joint.name: link for link in robot.links}
-    if d.gripper is None or d.gripper.joints[0] not in links:
-        return None
-    fingers = [links[joint] for joint in d.gripper.joints]
-    pads = [zip(finger.collision_names(), finger.collisions, strict=True) for finger in fingers]
-    return {
-        "link": mount.prefix + d.joints[d.gripper.joints[0]].parent,
-        "actuator": control_name(mount, d.gripper.actuator),
-        "joints": [mount.prefix + finger.joint.name for finger in fingers],
-        "fingers": [mount.prefix + finger.name for finger in fingers],
-        "pads": [[mount.prefix + name for name, shape in shapes if shape.pad] for shapes in pads],
-    }
+def _arm(arm: Arm) -> Record:
+    drives = [asdict(drive) for drive in arm.drives]
+    return {"base": arm.links[0], "drives": drives, "tcp": arm.tcp, "hand": arm.hand and asdict(arm.hand)}
 
 
-def _tcp(d: Description, chain: Robot, mount: Mount) -> str | None:
-    return next((mount.prefix + link.name for link in chain.links if d.links[link.name].tcp), None)
-
-
-def _arm(d: Description, chain: Robot, mount: Mount) -> Record:
-    actuators = {actuator.joints[0]: actuator for actuator in chain.actuators}
-    drives = [
-        {
-            "joint": mount.prefix + joint.name,
-            "actuator": control_name(mount, actuators[joint.name].name),
-            "motor": joint.motor,
-            "rated_torque": min(d.motors[joint.motor].rated_torque, actuators[joint.name].limit),
-            "peak_torque": actuators[joint.name].limit,
-            "speed": joint.speed,
-        }
-        for joint in chain.moving_joints
-        if joint.motor
-    ]
-    hand = _hand(d, chain, mount)
-    return {"base": mount.prefix + mount.root, "drives": drives, "tcp": _tcp(d, chain, mount), "hand": hand}
-
-
-def _base(d: Description, variant: Variant) -> Record | None:
-    for label, mount in variant.spec.mounts.items():
-        for link in variant.chains[label].links:
-            if footing := d.links[link.name].footing:
-                return {"link": mount.prefix + link.name, "footprint": footing.footprint, "bolts": footing.bolts}
+def _base(robot: Robot) -> Record | None:
+    for link in robot.links:
+        if link.footing:
+            return {"link": link.name, "footprint": link.footing.footprint, "bolts": link.footing.bolts}
     return None
 
 
-def _mirrors(d: Description, variant: Variant) -> Iterator[Record]:
-    """Each mirrored mount with the one that it is the image of."""
-    for (label, original), image in product(variant.spec.mounts.items(), variant.spec.mounts.values()):
-        alike = (original.root, original.parent, original.joints) == (image.root, image.parent, image.joints)
-        if not (d.mirror and alike and image.mirrored and not original.mirrored):
-            continue
-        chain = variant.chains[label]
-        apart = original.pose.mirrored(d.mirror.axis).inverse() @ image.pose
-        facing = abs(apart.position).max() < 1e-12 and abs(apart.as_rpy()).max() < 1e-12
-        tcps = [_tcp(d, chain, mount) for mount in (original, image)]
-        yield {
-            "axis": d.mirror.axis,
-            "links": [
-                {"original": original.prefix + name, "image": image.prefix + name, "mirrored": name in d.mirror.links}
-                for name in (link.name for link in chain.links)
-            ],
-            "joints": [
-                {"original": original.prefix + name, "image": image.prefix + name, "sign": sign}
-                for name, sign in joint_signs(chain, d.mirror).items()
-            ],
-            "tcps": tcps if facing and all(tcps) else None,
-        }
-
-
-def _variant(d: Description, name: str, variant: Variant) -> Record:
-    urdf_folder = f"../../{layout.urdf_folder(d)}"
-    chains = {label: chain for label, chain in variant.chains.items() if chain.moving_joints}
+def _mirror(robot: Robot, mirror: Mirror) -> Record:
+    flipped = {link.name for link in robot.links if link.mirror}
+    original, image = mirror.original, mirror.image
+    links = zip(original.links, image.links, strict=True)
+    joints = zip(original.joints, image.joints, mirror.signs, strict=True)
     return {
-        "mjcf": layout.mjcf_name(name),
-        "urdf": f"{urdf_folder}/{layout.urdf_name(name)}",
-        "srdf": f"{urdf_folder}/{layout.srdf_name(name)}",
-        "exact_mjcf": layout.mjcf_name(layout.exact_variant(name)) if variant.spec.exact_gripper else None,
-        "mass": variant.robot.mass,
-        "home": {joint.name: joint.home for joint in variant.robot.moving_joints},
-        "arms": {label: _arm(d, chain, variant.spec.mounts[label]) for label, chain in chains.items()},
-        "base": _base(d, variant),
-        "mirrors": list(_mirrors(d, variant)),
+        "axis": mirror.axis,
+        "links": [{"original": a, "image": b, "mirrored": b in flipped} for a, b in links],
+        "joints": [{"original": a, "image": b, "sign": sign} for a, b, sign in joints],
+        "tcps": [original.tcp, image.tcp] if mirror.facing and original.tcp else None,
     }
 
 
-def _gripper(derivation: Derivation, exact: Robot | None) -> Record | None:
-    gripper, mechanism = derivation.gripper, derivation.mechanism
+def _variant(robots: RobotSet, robot: Robot) -> Record:
+    def path(file_format: str, file: str) -> str:
+        folder = layout.folder(file_format, robots.name)
+        return file if folder == layout.main_folder(robots.name) else f"../../{folder}/{file}"
+
+    exact = robots.exact_variants.get(robot.name)
+    return {
+        **{name: path(name, layout.model_file(name, robot.name)) for name in layout.FORMATS},
+        "srdf": path("urdf", layout.srdf_file(robot.name)),
+        "exact_mjcf": exact and layout.model_file("mjcf", exact.name),
+        "mass": robot.mass,
+        "home": {joint.name: joint.home for joint in robot.moving_joints},
+        "arms": {arm.label: _arm(arm) for arm in robot.arms if arm.joints},
+        "base": _base(robot),
+        "mirrors": [_mirror(robot, mirror) for mirror in robot.mirrors],
+    }
+
+
+def _gripper(robots: RobotSet) -> Record | None:
+    gripper = robots.gripper
     if gripper is None:
         return None
     record: Record = {
@@ -122,14 +74,15 @@ def _gripper(derivation: Derivation, exact: Robot | None) -> Record | None:
         "max_jacobian": gripper.max_jacobian,
         **asdict(gripper.written),
     }
-    if exact and mechanism:
+    if (exact := robots.exact_gripper) and (hand := exact.arms[0].hand):
+        crank, *rods = (link for link in exact.links if link.joint.linkage)
         record["exact"] = {
-            "mjcf": layout.mjcf_name(exact.name),
-            "hand": _hand(derivation.description, exact, Mount(root=mechanism.hand)),
-            "crank": CRANK,
-            "crank_joint": CRANK_JOINT,
-            "rods": [rod_name(rod) for rod in mechanism.rods],
-            "rod_joints": [rod_joint_name(rod) for rod in mechanism.rods],
+            "mjcf": layout.model_file("mjcf", exact.name),
+            "hand": asdict(hand),
+            "crank": crank.name,
+            "crank_joint": crank.joint.name,
+            "rods": [rod.name for rod in rods],
+            "rod_joints": [rod.joint.name for rod in rods],
         }
     return record
 
@@ -155,15 +108,14 @@ def _lines(value: Any, indent: str = "") -> str:
     return f"{flat[0]}\n{body}\n{indent}{flat[-1]}"
 
 
-def manifest_file(derivation: Derivation, variants: Mapping[str, Variant], exact: Robot | None) -> bytes:
-    d = derivation.description
+def manifest_file(robots: RobotSet) -> bytes:
     manifest = {
         "format": FORMAT,
-        "name": d.name,
+        "name": robots.name,
         "scene": layout.SCENE,
-        "scene_variant": d.scene_variant,
-        "variants": {name: _variant(d, name, variant) for name, variant in variants.items()},
-        "gripper": _gripper(derivation, exact),
-        "payload": {key: value for key, value in d.payload if key != "source"} if d.payload else None,
+        "scene_variant": robots.scene,
+        "variants": {name: _variant(robots, robot) for name, robot in robots.variants.items()},
+        "gripper": _gripper(robots),
+        "payload": robots.payload and {key: value for key, value in robots.payload if key != "source"},
     }
     return f"{_lines(_tidy(manifest))}\n".encode()

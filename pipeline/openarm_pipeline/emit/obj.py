@@ -1,12 +1,14 @@
 """Wavefront OBJ, in metres, with normals: Drake and RViz need them to shade a mesh."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.model.robot import MeshFile
+from openarm_pipeline.model.robot import MeshFile, Robot
 
 MESH_FOLDER = "meshes"
 _PLACES = 6  # a micrometre
@@ -15,6 +17,11 @@ _NORMAL_PLACES = 2
 
 def mesh_name(file: MeshFile) -> str:
     return f"{file.stem}.obj"
+
+
+def mesh_files(robots: Iterable[Robot]) -> dict[str, MeshFile]:
+    """By their paths in a format's folder."""
+    return {f"{MESH_FOLDER}/{mesh_name(file)}": file for robot in robots for file in robot.meshes}
 
 
 def _normals(mesh: Mesh) -> Array:

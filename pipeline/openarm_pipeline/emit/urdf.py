@@ -1,15 +1,13 @@
 """A robot as URDF, and its collision excludes as SRDF."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
-from openarm_pipeline.description import Description
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
-from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
+from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_files, mesh_name
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.model.robot import Joint, Link, Robot, Shape
+from openarm_pipeline.model.robot import Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot_set import RobotSet
 
 
 def _add_origin(parent: Element, pose: Pose) -> None:
@@ -30,11 +28,11 @@ def _add_inertial(link: Element, inertia: SpatialInertia) -> None:
     add(inertial, "inertia", inertia_attributes(inertia))
 
 
-def _add_shape(element: Element, shape: Shape, mesh_folder: str) -> None:
+def _add_shape(element: Element, shape: Shape) -> None:
     _add_origin(element, shape.pose)
     geometry = add(element, "geometry")
     if shape.mesh:
-        add(geometry, "mesh", filename=f"{mesh_folder}/{mesh_name(shape.mesh)}")
+        add(geometry, "mesh", filename=f"{MESH_FOLDER}/{mesh_name(shape.mesh)}")
     elif shape.kind == "box":
         add(geometry, "box", size=numbers(shape.size))
     else:
@@ -43,13 +41,13 @@ def _add_shape(element: Element, shape: Shape, mesh_folder: str) -> None:
         add(element, "material", name=shape.material)
 
 
-def _add_link(top: Element, link: Link, mesh_folder: str) -> None:
+def _add_link(top: Element, link: Link) -> None:
     element = add(top, "link", name=link.name)
     _add_inertial(element, link.inertia)
     for shape in link.visuals:
-        _add_shape(add(element, "visual"), shape, mesh_folder)
+        _add_shape(add(element, "visual"), shape)
     for name, shape in zip(link.collision_names(), link.collisions, strict=True):
-        _add_shape(add(element, "collision", name=name), shape, mesh_folder)
+        _add_shape(add(element, "collision", name=name), shape)
 
 
 def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
@@ -69,23 +67,23 @@ def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
         add(element, "mimic", joint=mimic.leader, multiplier=number(mimic.multiplier), offset=number(mimic.offset))
 
 
-def urdf_tree(robot: Robot, d: Description, extras: Sequence[Path] = (), mesh_folder: str = MESH_FOLDER) -> Element:
+def urdf_tree(robot: Robot) -> Element:
     top = xml.root("robot", {"name": robot.name})
-    for material in robot.materials:
-        add(add(top, "material", name=material), "color", rgba=numbers(d.materials[material].color))
-    if d.world:
-        _add_inertial(add(top, "link", name=d.world), SpatialInertia())
+    for material, color in robot.materials.items():
+        add(add(top, "material", name=material), "color", rgba=numbers(color))
+    if robot.world:
+        _add_inertial(add(top, "link", name=robot.world), SpatialInertia())
     for link in robot.links:
-        if parent := link.joint.parent or d.world:
+        if parent := link.joint.parent or robot.world:
             _add_joint(top, link.joint, parent, link.name)
-        _add_link(top, link, mesh_folder)
-    for path in extras:
-        top.extend(xml.read_fragment(path, "robot"))
+        _add_link(top, link)
+    for fragment in robot.extras.get("urdf", ()):
+        top.extend(xml.children(fragment))
     return top
 
 
-def urdf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> bytes:
-    return xml.document(urdf_tree(robot, d, extras))
+def urdf_file(robot: Robot) -> bytes:
+    return xml.document(urdf_tree(robot))
 
 
 def srdf_file(robot: Robot) -> bytes:
@@ -93,3 +91,10 @@ def srdf_file(robot: Robot) -> bytes:
     for (first, second), reason in robot.excludes.items():
         add(top, "disable_collisions", link1=first, link2=second, reason=reason)
     return xml.document(top)
+
+
+def urdf_files(robots: RobotSet) -> dict[str, bytes | MeshFile]:
+    files: dict[str, bytes | MeshFile] = {**mesh_files(robots.variants.values())}
+    for name, robot in robots.variants.items():
+        files |= {layout.model_file("urdf", name): urdf_file(robot), layout.srdf_file(name): srdf_file(robot)}
+    return files

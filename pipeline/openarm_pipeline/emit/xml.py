@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
-from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
-from openarm_validation.text.xmlfile import load_xml
+from openarm_pipeline.model.robot import Fragment
 
 Element = Any
 Attributes = Mapping[str, str | None]
@@ -35,12 +33,9 @@ def comment(parent: Element, text: str) -> None:
     parent.append(etree.Comment(f" {re.sub('-(?=-)', '- ', text)} "))
 
 
-def read_fragment(path: Path, tag: str) -> list[Element]:
-    """The children of a hand-written file's root."""
-    fragment = load_xml(path)
-    if fragment.tag != tag:
-        raise InputError(f"{shown(path)}: the root element must be <{tag}>, not <{fragment.tag}>")
-    return list(fragment)
+def children(fragment: Fragment) -> list[Element]:
+    """A copy of what a hand-written file's root holds."""
+    return list(deepcopy(fragment.root))
 
 
 def document(top: Element) -> bytes:

@@ -9,7 +9,7 @@ from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import with_mimics
 from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.description.variants import Mount
-from openarm_pipeline.model.robot import Actuator, Coupling, Joint, Link, Robot, Site
+from openarm_pipeline.model.robot import Actuator, Arm, Coupling, Drive, Hand, Joint, Link, Robot, Site
 from openarm_pipeline.model.shapes import LinkShapes
 
 
@@ -21,7 +21,7 @@ def _changed(joint: JointSpec, mount: Mount) -> JointSpec:
 
 def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None) -> Joint:
     if spec.axis is None:
-        return Joint(spec.name, spec.parent, spec.pose)
+        return Joint(spec.name, spec.parent, spec.pose, described=spec.name)
     figures: dict[str, float] = {}
     limits: tuple[float, float] | None = spec.range
     finger = gripper is not None and spec.name in gripper.spec.joints
@@ -50,6 +50,7 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
         Coupling(mimic.joint, mimic.multiplier, mimic.offset) if mimic else None,
         spec.motor,
         finger,
+        described=spec.name,
     )
 
 
@@ -78,6 +79,38 @@ def _gripper_actuator(gripper: Gripper) -> Actuator:
     )
 
 
+def _hand(d: Description, links: list[Link]) -> Hand | None:
+    by_joint = {link.joint.name: link for link in links}
+    if d.gripper is None or d.gripper.joints[0] not in by_joint:
+        return None
+    fingers = [by_joint[joint] for joint in d.gripper.joints]
+    pads = tuple(
+        tuple(name for name, shape in zip(link.collision_names(), link.collisions, strict=True) if shape.pad)
+        for link in fingers
+    )
+    hand = d.joints[d.gripper.joints[0]].parent
+    return Hand(hand, d.gripper.actuator, d.gripper.joints, tuple(link.name for link in fingers), pads)
+
+
+def _arm(d: Description, links: list[Link], actuators: list[Actuator]) -> Arm:
+    moving = {link.joint.name: link.joint for link in links if link.joint.type != "fixed"}
+    drives = tuple(
+        Drive(
+            joint.name,
+            each.name,
+            joint.motor,
+            min(d.motors[joint.motor].rated_torque, each.limit),
+            each.limit,
+            joint.speed,
+        )
+        for each in actuators
+        if (joint := moving[each.joints[0]]).motor
+    )
+    names = tuple(link.name for link in links)
+    tcp = next((name for name in names if d.links[name].tcp), None)
+    return Arm(names[0], names, tuple(moving), drives, tcp, _hand(d, links))
+
+
 def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: Mount) -> Robot:
     """The chain of `mount.root` with the mount's changes to its joints; not yet mirrored, renamed or placed."""
     d, gripper = derivation.description, derivation.gripper
@@ -96,10 +129,19 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
             for label, site in d.links[name].sites.items()
         )
         inertia = derivation.bodies[name].inertia
-        links.append(Link(name, joint, inertia, shapes[name].visuals, shapes[name].collisions, sites))
+        looks, footing = shapes[name], d.links[name].footing
+        links.append(Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name))
         if spec and spec.motor:
             actuators.append(_joint_actuator(d, spec, spec.motor))
         if spec and gripper and spec.name == gripper.spec.joints[0]:
             actuators.append(_gripper_actuator(gripper))
     excludes = {pair: "User" for pair in d.exclude if set(pair) <= set(names)}
-    return Robot(mount.root, tuple(links), tuple(actuators), excludes=excludes)
+    return Robot(
+        mount.root,
+        tuple(links),
+        tuple(actuators),
+        excludes=excludes,
+        arms=(_arm(d, links, actuators),),
+        colors={name: material.color for name, material in d.materials.items()},
+        options=d.simulation,
+    )

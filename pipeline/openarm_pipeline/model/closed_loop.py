@@ -12,7 +12,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, Rod, in_hand
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description.link_poses import joint_pose
-from openarm_pipeline.model.robot import Actuator, Joint, Link, Robot, Shape, Site
+from openarm_pipeline.model.robot import Actuator, Arm, Joint, Link, Robot, Shape, Site
 from openarm_pipeline.model.shapes import ShapeMaker
 from openarm_pipeline.model.variants import depth_first
 
@@ -123,8 +123,8 @@ class ExactGripper:
         links[mechanism.hand] = self._without_linkage(links[mechanism.hand])
         links |= {rod.finger: self._finger(links[rod.finger], rod) for rod in mechanism.rods}
         added = [self._crank(home), *(self._rod(rod, home) for rod in mechanism.rods)]
-        for link in (link for link in added if link.name in links):
-            raise self.derivation.description.error(("links", link.name), "the exact gripper needs this name")
+        if taken := [link.name for link in added if link.name in links]:
+            raise self.derivation.description.error(("links", taken[0]), "the exact gripper needs this name")
         crank_drive = self._actuator(servo=spec.control == "position")
         return replace(
             chain,
@@ -144,4 +144,13 @@ class ExactGripper:
                 kept[link.name] = link
         excludes = {pair: reason for pair, reason in whole.excludes.items() if set(pair) <= kept.keys()}
         keys = {"reference": loop_positions(self.mechanism, self.gripper.spec.linkage.reference)}
-        return Robot(name, tuple(kept.values()), (self._actuator(servo=False),), whole.loops, excludes, keys)
+        joints = tuple(link.joint.name for link in kept.values() if link.joint.type != "fixed")
+        return replace(
+            whole,
+            name=name,
+            links=tuple(kept.values()),
+            actuators=(self._actuator(servo=False),),
+            excludes=excludes,
+            keys=keys,
+            arms=(Arm(name, tuple(kept), joints, (), None, chain.arms[0].hand),),
+        )

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations, product
+from typing import Any
 
 from openarm_pipeline.description import Description
-from openarm_pipeline.emit.mjcf.robot import mjcf_file
-from openarm_pipeline.emit.obj import mesh_name
-from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.robot import Link, Robot
 from openarm_pipeline.model.statics import sample_poses
 
 POSES = 200
@@ -37,14 +36,47 @@ def adjacent_pairs(robot: Robot) -> Iterator[Pair]:
         yield from product(members[parent], members[child])
 
 
-def touching_pairs(robot: Robot, d: Description, meshes: Mapping[str, bytes]) -> list[Pair]:
-    """The pairs that touch at nearly all sampled poses. `meshes` holds the OBJ files by name."""
+def _add_body(parent: Any, link: Link) -> Any:
     import mujoco
 
-    bare = replace(robot, links=tuple(replace(link, visuals=()) for link in robot.links))
-    assets = {mesh_name(file): meshes[mesh_name(file)] for file in bare.meshes}
+    joint, inertia = link.joint, link.inertia
+    body = parent.add_body(name=link.name, pos=joint.origin.position, quat=joint.origin.as_wxyz())
+    body.explicitinertial = True
+    body.mass, body.ipos, body.inertia = inertia.mass, inertia.com, inertia.principal_moments()
+    if joint.type != "fixed":
+        kind = mujoco.mjtJoint.mjJNT_SLIDE if joint.type == "prismatic" else mujoco.mjtJoint.mjJNT_HINGE
+        body.add_joint(name=joint.name, type=kind, axis=joint.axis)
+    for shape in link.collisions:
+        geom = body.add_geom(pos=shape.pose.position, quat=shape.pose.as_wxyz())
+        geom.type = getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}")
+        geom.size[: len(shape.size)] = shape.half_size
+        geom.meshname = shape.mesh.stem if shape.mesh else ""
+    return body
+
+
+def _collision_model(robot: Robot) -> Any:
+    """The robot's joints and collision shapes in MuJoCo."""
+    import mujoco
+
+    spec = mujoco.MjSpec()
+    bodies: dict[str | None, Any] = {None: spec.worldbody}
+    for link in robot.links:
+        bodies[link.name] = _add_body(bodies[link.joint.parent], link)
+    meshes = {shape.mesh.stem: shape.mesh.mesh for link in robot.links for shape in link.collisions if shape.mesh}
+    for stem, mesh in meshes.items():
+        shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
+        spec.add_mesh(name=stem, uservert=mesh.vertices.ravel(), userface=mesh.faces.ravel(), inertia=shell)
+    for first, second in robot.excludes:
+        spec.add_exclude(bodyname1=first, bodyname2=second)
+    return spec.compile()
+
+
+def touching_pairs(robot: Robot, d: Description) -> list[Pair]:
+    """The pairs that touch at nearly all sampled poses."""
+    import mujoco
+
     try:
-        model = mujoco.MjModel.from_xml_string(mjcf_file(bare, d).decode(), assets)
+        model = _collision_model(robot)
     except ValueError as error:
         raise d.error((), f"MuJoCo refuses {robot.name}: {' '.join(str(error).split())}") from None
     data = mujoco.MjData(model)
@@ -57,7 +89,7 @@ def touching_pairs(robot: Robot, d: Description, meshes: Mapping[str, bytes]) ->
     return [(model.body(a).name, model.body(b).name) for (a, b), count in counts.items() if count >= ALWAYS * POSES]
 
 
-def with_excludes(robot: Robot, d: Description, meshes: Mapping[str, bytes]) -> Robot:
+def with_excludes(robot: Robot, d: Description) -> Robot:
     """`robot` with the derived excludes beside its stated ones, in the order of its links."""
     order = {link.name: index for index, link in enumerate(robot.links)}
 
@@ -70,4 +102,4 @@ def with_excludes(robot: Robot, d: Description, meshes: Mapping[str, bytes]) -> 
     known = joined(robot.excludes, dict.fromkeys(adjacent_pairs(robot), "Adjacent"))
     if sum(bool(link.collisions) for link in robot.links) < 2:
         return known
-    return joined(known.excludes, dict.fromkeys(touching_pairs(known, d, meshes), "Always"))
+    return joined(known.excludes, dict.fromkeys(touching_pairs(known, d), "Always"))

@@ -52,6 +52,7 @@ def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
         return link
     return replace(
         link,
+        mirror=spec.axis,
         inertia=link.inertia.mirrored(spec.axis),
         visuals=tuple(_shape(shape, spec.axis) for shape in link.visuals),
         collisions=tuple(_shape(shape, spec.axis) for shape in link.collisions),

@@ -6,7 +6,9 @@ from typing import Literal
 
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia, frozen
-from openarm_pipeline.description.links import JointType
+from openarm_pipeline.description.links import Footing, JointType
+from openarm_pipeline.description.schema import Simulation
+from openarm_validation.text.xmlfile import Element
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Shape:
     mesh: MeshFile | None = None
     material: str | None = None
     pad: bool = False
+
+    @property
+    def half_size(self) -> tuple[float, ...]:
+        """As MuJoCo has it: half of each length, and the radius."""
+        halves = {"box": (0.5, 0.5, 0.5), "cylinder": (1, 0.5), "sphere": (1,), "mesh": ()}[self.kind]
+        return tuple(length * half for length, half in zip(self.size, halves, strict=True))
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,9 @@ class Joint:
     motor: str | None = None
     finger: bool = False
     linkage: bool = False
-    """Of a crank or a rod, which moves with the fingers."""
+    """Of a body of the closed-loop gripper, which moves with the fingers."""
+    described: str = ""
+    """Its name in the description."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,11 @@ class Link:
     visuals: tuple[Shape, ...] = ()
     collisions: tuple[Shape, ...] = ()
     sites: tuple[Site, ...] = ()
+    footing: Footing | None = None
+    described: str = ""
+    """Its name in the description."""
+    mirror: str | None = None
+    """The coordinate that is flipped in this copy, if any."""
 
     def collision_names(self) -> list[str]:
         """The same in both formats."""
@@ -103,6 +118,64 @@ class Actuator:
 
 
 @dataclass(frozen=True)
+class Drive:
+    """One actuated joint of an arm, with its motor's ratings there."""
+
+    joint: str
+    actuator: str
+    motor: str
+    rated_torque: float
+    peak_torque: float
+    speed: float | None
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The names of one gripper. `joints`, `fingers` and `pads` have an entry for each finger."""
+
+    link: str
+    actuator: str
+    joints: tuple[str, ...]
+    fingers: tuple[str, ...]
+    pads: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One mount of a variant, under the names that the models have. A pedestal is one without joints."""
+
+    label: str
+    links: tuple[str, ...]
+    """The first is its base."""
+    joints: tuple[str, ...]
+    """Those that move, fingers too."""
+    drives: tuple[Drive, ...]
+    tcp: str | None
+    hand: Hand | None
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Two arms whose links and joints, in order, are each other's images: q_image = sign · q_original."""
+
+    axis: str
+    original: Arm
+    image: Arm
+    signs: tuple[int, ...]
+    facing: bool
+    """Their bases are mirror images in the world too."""
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """Hand-written XML to merge into a model. An emitter takes a copy of `root`."""
+
+    file: str
+    root: Element
+
+
+@dataclass(frozen=True)
 class Robot:
     """`links` holds each parent before its children, depth first."""
 
@@ -115,6 +188,15 @@ class Robot:
     """Pairs of links that never collide, with the reason."""
     keys: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Named joint positions other than `home`."""
+    arms: tuple[Arm, ...] = ()
+    mirrors: tuple[Mirror, ...] = ()
+    colors: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """Of each material that a visual may name."""
+    options: Simulation = field(default_factory=Simulation)
+    world: str | None = None
+    """A massless root link, for formats that need one."""
+    extras: Mapping[str, tuple[Fragment, ...]] = field(default_factory=dict)
+    """By format."""
 
     @property
     def moving_joints(self) -> list[Joint]:
@@ -126,8 +208,10 @@ class Robot:
         return sum(link.inertia.mass for link in self.links)
 
     @property
-    def materials(self) -> list[str]:
-        return sorted({shape.material for link in self.links for shape in link.visuals if shape.material})
+    def materials(self) -> dict[str, tuple[float, ...]]:
+        """The colour of each material in use."""
+        used = {shape.material for link in self.links for shape in link.visuals if shape.material}
+        return {name: self.colors[name] for name in sorted(used)}
 
     @property
     def meshes(self) -> list[MeshFile]:

@@ -10,13 +10,13 @@ import numpy as np
 
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.derive.assets import own_visuals, vendor_visuals
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, link_in_cad, selected
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description.links import Collision, Hull, ShapeSpec, Visual
+from openarm_pipeline.description.links import Collision, Hull, ShapeSpec
 from openarm_pipeline.description.parts import Selector
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.yaml_file import Key
-from openarm_pipeline.geometry import Part, convex_hull, read_mesh
+from openarm_pipeline.geometry import Part, convex_hull
 from openarm_pipeline.model.robot import MeshFile, Shape
 
 MIRRORED = "_mirrored"
@@ -41,16 +41,14 @@ def slab_points(mesh: Mesh, axis: int, low: float, high: float) -> Array:
 
 
 class ShapeMaker:
-    """Makes the shapes of one build, reading each file once and giving each mesh a file name of its own."""
+    """Makes the shapes of one build, giving each mesh a file name of its own."""
 
-    def __init__(self, derivation: Derivation, vendor_folder: Path | None = None) -> None:
+    def __init__(self, derivation: Derivation) -> None:
         self._derivation = derivation
         self._d = derivation.description
-        self._vendor_folder = vendor_folder or (self._d.vendor_meshes.folder if self._d.vendor_meshes else None)
-        if self._vendor_folder and not self._d.vendor_meshes:
-            raise self._d.error((), "has no `vendor_meshes` block to say where each mesh belongs")
+        self._assets = derivation.require_assets()
         self._stems: set[str] = set()
-        self._from_file = cache(self._read_file)
+        self._from_file = cache(self._scaled_file)
 
     def _mesh_file(self, wish: str, mesh: Mesh) -> MeshFile:
         base = re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:80]
@@ -61,16 +59,14 @@ class ShapeMaker:
         self._stems |= {stem.lower(), stem.lower() + MIRRORED}
         return MeshFile(stem, mesh)
 
-    def _read_file(self, file: Path, scale: tuple[float, ...]) -> MeshFile:
-        return self._mesh_file(file.stem, read_mesh(file).scaled(scale))
+    def _scaled_file(self, file: Path, scale: tuple[float, ...]) -> MeshFile:
+        return self._mesh_file(file.stem, self._assets.mesh_files[file].scaled(scale))
 
     def _look(self, material: str | None) -> str | None:
         return (self._d.materials[material].look or material) if material else None
 
-    def _stated(self, key: Key, spec: ShapeSpec) -> Shape:
+    def _stated(self, spec: ShapeSpec) -> Shape:
         if spec.mesh:
-            if not spec.mesh.is_file():
-                raise self._d.error(key, f"the mesh {shown(spec.mesh)} does not exist")
             scale = tuple(factor * (spec.unit or 1) for factor in spec.scale)
             return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, scale))
         if spec.cylinder:
@@ -78,8 +74,7 @@ class ShapeMaker:
         return Shape("box", spec.pose, spec.box) if spec.box else Shape("sphere", spec.pose, (spec.sphere or 0,))
 
     def _tessellated(self, key: Key, cad: OpenCad, parts: Sequence[Part], link: str) -> Mesh:
-        settings = self._d.cad[cad.name]
-        meshes = cad.locked.meshes(parts, settings.deflection, settings.max_faces)
+        meshes = [self._assets.part_meshes[cad.name][part.path] for part in parts]
         return Mesh.from_union(meshes).transformed(link_in_cad(self._d, key, cad, link).inverse())
 
     def _drawn(self, keys: Iterable[tuple[Key, Selector, str | None]], link: str) -> dict[str | None, Mesh]:
@@ -109,19 +104,10 @@ class ShapeMaker:
         moving = self._derivation.mechanism.moving_parts if self._derivation.mechanism else ()
         largest_share = (n for n in self._derivation.bodies[link].pieces if _main_link(self._d.parts[n].link) == link)
         keys = list(self._part_keys(name for name in largest_share if name not in moving))
-        for index, visual in enumerate(self._d.links[link].visuals):
-            if visual.parts:
-                keys.append((("links", link, "visuals", index), visual.parts, visual.material))
-        return self._drawn(keys, link)
-
-    def _vendor_visuals(self, link: str) -> list[Visual] | None:
-        vendor = self._d.vendor_meshes
-        if not (vendor and self._vendor_folder and link in vendor.links):
-            return None
-        return [
-            Visual.model_construct(None, **dict(mesh), mesh=self._vendor_folder / mesh.file, unit=vendor.unit)
-            for mesh in vendor.links[link]
+        keys += [
+            (key, visual.parts, visual.material) for key, visual in own_visuals(self._d, link).items() if visual.parts
         ]
+        return self._drawn(keys, link)
 
     def _hull(self, key: Key, link: str, hull: Hull, own: Sequence[Mesh]) -> Mesh:
         if hull.select:
@@ -140,16 +126,15 @@ class ShapeMaker:
     def _collision(self, link: str, index: int, spec: Collision, own: Sequence[Mesh]) -> Shape:
         key = ("links", link, "collisions", index)
         if spec.hull is None:
-            return replace(self._stated(key, spec), pad=spec.pad)
+            return replace(self._stated(spec), pad=spec.pad)
         mesh = self._mesh_file(f"{link}_hull_{index}", self._hull(key, link, spec.hull, own))
         return Shape("mesh", spec.pose, mesh=mesh, pad=spec.pad)
 
     def link_shapes(self, link: str) -> LinkShapes:
-        spec, own, vendor = self._d.links[link], self._own_meshes(link), self._vendor_visuals(link)
-        key = ("links", link, "visuals") if vendor is None else ("vendor_meshes", "links", link)
+        spec, own, vendor = self._d.links[link], self._own_meshes(link), vendor_visuals(self._d, link)
         stated = tuple(
-            replace(self._stated((*key, index), visual), material=self._look(visual.material))
-            for index, visual in enumerate(spec.visuals if vendor is None else vendor)
+            replace(self._stated(visual), material=self._look(visual.material))
+            for visual in (spec.visuals if vendor is None else vendor.values())
             if not visual.parts
         )
         visuals = (self._as_visuals(link, own) if vendor is None else ()) + stated

@@ -1,22 +1,19 @@
 """Put chains together into the robots that get written: mirrored, renamed and mounted."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import permutations
 
 from openarm_pipeline.base.errors import unknown
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import Description
+from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.variants import Mount, VariantSpec
-from openarm_pipeline.model.mirror import mirror_chain
-from openarm_pipeline.model.robot import Joint, Link, Robot
-
-
-@dataclass(frozen=True)
-class Variant:
-    spec: VariantSpec
-    robot: Robot
-    chains: Mapping[str, Robot]
-    """Each mount's chain under the description's own names, unmirrored."""
+from openarm_pipeline.model.chain import make_chain
+from openarm_pipeline.model.mirror import joint_signs, mirror_chain
+from openarm_pipeline.model.robot import Arm, Fragment, Hand, Joint, Link, Mirror, Robot
+from openarm_pipeline.model.shapes import LinkShapes
 
 
 def control_name(mount: Mount, name: str) -> str:
@@ -35,7 +32,27 @@ def _mounted_link(link: Link, mount: Mount) -> Link:
     return replace(link, name=prefix + link.name, joint=joint, sites=sites)
 
 
-def mounted(chain: Robot, mount: Mount) -> Robot:
+def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
+    def prefixed(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(mount.prefix + name for name in names)
+
+    (arm,) = chain.arms
+    drives = tuple(
+        replace(drive, joint=mount.prefix + drive.joint, actuator=control_name(mount, drive.actuator))
+        for drive in arm.drives
+    )
+    hand = arm.hand and Hand(
+        mount.prefix + arm.hand.link,
+        control_name(mount, arm.hand.actuator),
+        prefixed(arm.hand.joints),
+        prefixed(arm.hand.fingers),
+        tuple(map(prefixed, arm.hand.pads)),
+    )
+    links, joints = prefixed(link.name for link in chain.links), prefixed(joint.name for joint in chain.moving_joints)
+    return Arm(label, links, joints, drives, arm.tcp and mount.prefix + arm.tcp, hand, mount.prefix)
+
+
+def mounted(chain: Robot, label: str, mount: Mount) -> Robot:
     """A chain under its emitted names, on its parent."""
     actuators = tuple(
         replace(
@@ -52,6 +69,7 @@ def mounted(chain: Robot, mount: Mount) -> Robot:
         actuators,
         tuple((control_name(mount, a), control_name(mount, b)) for a, b in chain.loops),
         {(mount.prefix + a, mount.prefix + b): reason for (a, b), reason in chain.excludes.items()},
+        arms=(_mounted_arm(chain, label, mount),),
     )
 
 
@@ -86,36 +104,69 @@ def _check_names(d: Description, name: str, parts: list[Robot]) -> None:
         raise d.error(("variants", name), "a URDF has one root, at the origin; name one with `world: world`")
 
 
-def assemble(d: Description, name: str, spec: VariantSpec, chains: Mapping[str, Robot]) -> Variant:
-    """The variant made of `chains`, one for each of its mounts."""
+def _mirrors(d: Description, spec: VariantSpec, chains: Mapping[str, Robot], arms: Iterable[Arm]) -> Iterator[Mirror]:
+    for arm, other in permutations(arms, 2):
+        original, image = spec.mounts[arm.label], spec.mounts[other.label]
+        alike = (original.root, original.parent, original.joints) == (image.root, image.parent, image.joints)
+        if d.mirror and alike and image.mirrored and not original.mirrored:
+            apart = original.pose.mirrored(d.mirror.axis).inverse() @ image.pose
+            facing = abs(apart.position).max() < 1e-12 and abs(apart.as_rpy()).max() < 1e-12
+            yield Mirror(d.mirror.axis, arm, other, tuple(joint_signs(chains[arm.label], d.mirror).values()), facing)
+
+
+def _extras(derivation: Derivation, spec: VariantSpec) -> dict[str, tuple[Fragment, ...]]:
+    if (assets := derivation.assets) is None:
+        return {}
+    files = {"mjcf": spec.extra_mjcf, "urdf": spec.extra_urdf}
+    return {name: tuple(Fragment(shown(p), assets.fragments[p]) for p in paths) for name, paths in files.items()}
+
+
+def assemble(derivation: Derivation, name: str, chains: Mapping[str, Robot]) -> Robot:
+    """The variant `name`, made of `chains`, one for each of its mounts."""
+    d = derivation.description
+    spec = d.all_variants()[name]
     parts: list[Robot] = []
     placed: list[str] = []
     for label, mount in spec.mounts.items():
         key, chain = ("variants", name, "mounts", label), chains[label]
         if mount.parent is not None and mount.parent not in placed:
             raise d.error((*key, "parent"), unknown("link of an earlier mount", mount.parent, placed))
-        parts.append(mounted(mirror_chain(chain, d.mirror) if mount.mirrored and d.mirror else chain, mount))
+        parts.append(mounted(mirror_chain(chain, d.mirror) if mount.mirrored and d.mirror else chain, label, mount))
         placed += [link.name for link in parts[-1].links]
     _check_names(d, name, parts)
-    for link in (link for pair in spec.exclude for link in pair if link not in placed):
-        raise d.error(("variants", name, "exclude"), unknown("link", link, placed))
-    robot = Robot(
-        name,
-        depth_first(link for part in parts for link in part.links),
-        tuple(actuator for part in parts for actuator in part.actuators),
-        tuple(loop for part in parts for loop in part.loops),
-        {pair: reason for part in parts for pair, reason in part.excludes.items()}
-        | dict.fromkeys(spec.exclude, "User"),
+    if strangers := [link for pair in spec.exclude for link in pair if link not in placed]:
+        raise d.error(("variants", name, "exclude"), unknown("link", strangers[0], placed))
+    arms = tuple(arm for part in parts for arm in part.arms)
+    excludes = {pair: reason for part in parts for pair, reason in part.excludes.items()}
+    return replace(
+        next(iter(chains.values())),
+        name=name,
+        links=depth_first(link for part in parts for link in part.links),
+        actuators=tuple(actuator for part in parts for actuator in part.actuators),
+        loops=tuple(loop for part in parts for loop in part.loops),
+        excludes=excludes | dict.fromkeys(spec.exclude, "User"),
+        arms=arms,
+        mirrors=tuple(_mirrors(d, spec, chains, arms)),
+        world=d.world,
+        extras=_extras(derivation, spec),
     )
-    return Variant(spec, robot, chains)
 
 
-def check_renames(d: Description, name: str, variant: Variant) -> None:
-    """A `rename` that renames nothing is a misspelling."""
-    for label, mount in variant.spec.mounts.items():
-        chain = variant.chains[label]
+def make_chains(derivation: Derivation, variant: str, shapes: Mapping[str, LinkShapes]) -> dict[str, Robot]:
+    """Each mount's chain under the description's own names, unmirrored."""
+    d, chains = derivation.description, {}
+    for label, mount in d.all_variants()[variant].mounts.items():
+        chain = chains[label] = make_chain(derivation, shapes, mount)
         valid = [actuator.name for actuator in chain.actuators] + ([d.gripper.tendon] if d.gripper else [])
         valid += [site.name for link in chain.links for site in link.sites]
-        for old in sorted(mount.rename.keys() - set(valid)):
-            key = ("variants", name, "mounts", label, "rename", old)
-            raise d.error(key, unknown("actuator, tendon or site", old, valid))
+        if misspelt := sorted(mount.rename.keys() - set(valid)):
+            key = ("variants", variant, "mounts", label, "rename", misspelt[0])
+            raise d.error(key, unknown("actuator, tendon or site", misspelt[0], valid))
+    return chains
+
+
+def make_variants(derivation: Derivation) -> dict[str, Robot]:
+    """Each variant's dynamics, without shapes."""
+    d = derivation.description
+    shapes = dict.fromkeys(d.links, LinkShapes((), ()))
+    return {name: assemble(derivation, name, make_chains(derivation, name, shapes)) for name in d.all_variants()}

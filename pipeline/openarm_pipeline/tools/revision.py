@@ -4,20 +4,20 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import write_files, write_folders
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.load import MAX_EXTENDS
 from openarm_pipeline.description.text import shown, shown_as
 from openarm_pipeline.description.yaml_file import read_yaml
-from openarm_pipeline.emit import layout
-from openarm_pipeline.emit.render import render
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.tools.git import Commit, is_lfs_pointer
 from openarm_validation.text.wording import listed
@@ -48,10 +48,10 @@ def output_root(d: Description, out: Path | None = None) -> Path:
     """The folder that holds `mjcf/<name>/`: `out`, else the nearest above the description, else the working one."""
     if out is not None:
         if not out.is_dir():
-            raise InputError(f"no such folder; name the one that holds {layout.mjcf_folder(d)}", file=shown(out))
+            raise InputError(f"no such folder; name the one that holds {layout.main_folder(d.name)}", file=shown(out))
         return out.resolve()
     for folder in d.file.parent.resolve().joinpath(d.file.name).parents:
-        if (folder / layout.mjcf_folder(d)).is_dir():
+        if (folder / layout.main_folder(d.name)).is_dir():
             return folder
         if (folder / ".git").exists():
             break
@@ -129,22 +129,16 @@ def _names(paths: Iterable[Path]) -> str:
     return listed(sorted({path.name for path in paths}), 5)
 
 
-def without_yardstick(derivation: Derivation) -> Derivation:
-    """For rendering the models alone: the yardstick reaches only their README."""
-    d = derivation.description.model_copy(update={"yardstick": None})
-    return replace(derivation, description=d)
-
-
 def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
-    derivation = without_yardstick(derive(copy.fetch_description(copy.place(file))))
+    derivation = derive(copy.fetch_description(copy.place(file)))
     d = derivation.description
-    mjcf, urdf = out / layout.mjcf_folder(d), out / layout.urdf_folder(d)
+    mjcf, urdf = out / layout.main_folder(d.name), out / layout.folder("urdf", d.name)
     committed = copy.commit.files(mjcf) + copy.commit.files(urdf)
     copy.fetch(map(copy.place, committed))
     notes = list(copy.notes(name))
     if not committed:
-        write_folders(render(derivation).folders, copy.place(out))
-        notes.append(f"{name} holds no {layout.mjcf_folder(d)}, so its models were built anew from its inputs.")
+        write_folders(generate(derivation.description, distance=False).folders, copy.place(out))
+        notes.append(f"{name} holds no {layout.main_folder(d.name)}, so its models were built anew from its inputs.")
     return Revision(name, copy.commit.sha, derivation, copy.place(mjcf), copy.place(urdf), bool(committed), (*notes,))
 
 

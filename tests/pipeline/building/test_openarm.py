@@ -11,12 +11,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 from openarm_pipeline import InputError, model_path
-from openarm_pipeline.building.distance import measure_yardstick
+from openarm_pipeline.building.distance import measure_distance
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.inertia import symmetrized, tensor_distance
 from openarm_pipeline.description import load_description
-from openarm_pipeline.model.robots import make_variants
 from openarm_pipeline.model.statics import gravity_torques, sample_poses
+from openarm_pipeline.model.variants import make_variants
 from support.bench import mujoco_inertial
 from support.projects import OPENARM, built_openarm, emit, extend_openarm, openarm_model
 
@@ -70,7 +70,7 @@ def test_pedestal_to_its_last_printed_digit(openarm):
 
 def test_masses_within_a_milligram(openarm):
     masses, bodies = openarm.allocation.masses, {name: body.inertia.mass for name, body in openarm.bodies.items()}
-    single, both = (variant.robot.mass for variant in make_variants(openarm).values())
+    single, both = (variant.mass for variant in make_variants(openarm).values())
     outside = sum(masses[f"{name}_screws"] for name in ("wrist", "motor_rear", "support", "rotor"))
     jaws = sum(mass for name, mass in masses.items() if "_jaw" in name)
     end_effector = sum(bodies[name] for name in ("link7", "hand", "left_finger", "right_finger"))
@@ -80,7 +80,9 @@ def test_masses_within_a_milligram(openarm):
 
 
 def test_the_end_effector_is_near_the_published_one(openarm):
-    yardstick = measure_yardstick(openarm, make_variants(openarm))
+    yardstick = measure_distance(
+        openarm, make_variants(openarm), derive(load_description(openarm.description.yardstick))
+    )
     finger = (0.75e-3, 1.5e-3, 0.08)
     targets = {
         "link7": (1e-6, 0.5e-3, 0.02),
@@ -106,7 +108,7 @@ def test_symmetrizing_about_the_com_is_the_mean_with_the_mirrored_tensor(openarm
 
 
 def test_our_statics_agree_with_pinocchio_also_under_tilted_gravity(openarm):
-    robot = make_variants(openarm)["openarm"].robot
+    robot = make_variants(openarm)["openarm"]
     model = pinocchio.buildModelFromUrdf(str(openarm_model("openarm.urdf")))
     model.gravity.linear = gravity = np.array([3.0, -4.0, -8.0])
     assert list(model.names)[1:] == [joint.name for joint in robot.moving_joints]

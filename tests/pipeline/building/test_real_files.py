@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
 from openarm_pipeline import InputError, build
+from openarm_pipeline.base.distance import tensor_distance
 from openarm_pipeline.derive.derivation import derive
-from openarm_pipeline.derive.mass.inertia import tensor_distance
 from openarm_pipeline.description import load_description
 from support.bench import MOTOR, hinge, inertial, mujoco_inertial, rotation_of
 from support.projects import OPENARM, emit, openarm_model, write_description

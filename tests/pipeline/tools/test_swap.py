@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from openarm_pipeline.base.distance import tensor_distance
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.building import build as building
 from openarm_pipeline.cli.app import app
 from openarm_pipeline.derive.derivation import derive
-from openarm_pipeline.derive.mass.inertia import tensor_distance
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.link_poses import spread_frames
 from openarm_pipeline.geometry.step.assembly import Assembly

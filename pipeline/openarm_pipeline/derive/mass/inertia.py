@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from openarm_pipeline.base.distance import tensor_distance
 from openarm_pipeline.base.spatial import Pose, SpatialInertia
 from openarm_pipeline.derive.mass.ownership import PlacedPart
 from openarm_pipeline.description import Description
@@ -27,11 +28,6 @@ class Body:
     def adjustment(self) -> float:
         """How much `symmetrize` and `diagonal` changed the tensor, relative, by the Frobenius norm."""
         return tensor_distance(self.inertia, self.raw)
-
-
-def tensor_distance(inertia: SpatialInertia, reference: SpatialInertia) -> float:
-    size = np.linalg.norm(reference.tensor)
-    return float(np.linalg.norm(inertia.tensor - reference.tensor) / size) if size else 0.0
 
 
 def symmetrized(inertia: SpatialInertia, rule: Symmetrize) -> SpatialInertia:

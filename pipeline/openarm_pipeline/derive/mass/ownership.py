@@ -54,7 +54,7 @@ def claim_parts(d: Description, cads: Mapping[str, OpenCad]) -> dict[Key, tuple[
             if owner != key and not owner[0] == key[0] == "cad":  # ignoring a part twice does no harm
                 raise d.error(key, f"{part.path} already belongs to {'.'.join(map(str, owner))}")
     for name, cad in cads.items():
-        if stray := [part for part in cad.locked.table.parts if (name, part.path) not in owners]:
+        if stray := [part for part in cad.table.parts if (name, part.path) not in owners]:
             message = f"no rule takes these parts; add them to `parts`, to a link's `visuals`, or to cad.{name}.ignore:"
             raise d.error(("cad", name), message + path_list(stray))
     return claimed

@@ -1,6 +1,5 @@
 """The MJCF's default classes: what the joints and actuators of one motor share, and the kinds of geom."""
 
-from openarm_pipeline.description.schema import Simulation
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import number, numbers
 from openarm_pipeline.emit.xml import Element, add
@@ -44,7 +43,7 @@ def actuator_attributes(actuator: Actuator) -> dict[str, str | None]:
     return {"kp": number(actuator.kp), "kv": number(actuator.kv), "forcerange": bound}
 
 
-def _add_geom_classes(parent: Element, robot: Robot, simulation: Simulation) -> None:
+def _add_geom_classes(parent: Element, robot: Robot) -> None:
     visual = add(parent, "default", {"class": "visual"})
     add(visual, "geom", type="mesh", contype="0", conaffinity="0", group="2")
     collision = add(parent, "default", {"class": "collision"})
@@ -52,13 +51,11 @@ def _add_geom_classes(parent: Element, robot: Robot, simulation: Simulation) -> 
     if any(shape.pad for link in robot.links for shape in link.collisions):
         pad = add(collision, "default", {"class": "pad"})
         xml.comment(pad, "With priority, the pad's friction and stiffness count, whatever it touches.")
-        friction = numbers((simulation.pad_friction, simulation.pad_torsion))
+        friction = numbers((robot.options.pad_friction, robot.options.pad_torsion))
         add(pad, "geom", {"condim": "4", "priority": "1", "friction": friction, **_PAD, "rgba": "0.1 0.7 0.3 0.7"})
 
 
-def add_defaults(
-    top: Element, name: str, robot: Robot, simulation: Simulation
-) -> dict[tuple[str, str], xml.Attributes]:
+def add_defaults(top: Element, name: str, robot: Robot) -> dict[tuple[str, str], xml.Attributes]:
     """Adds the class `name` and those below it. Returns what each class gives to each kind of element."""
     outer = add(add(top, "default"), "default", {"class": name})
     given: dict[tuple[str, str], xml.Attributes] = {(name, "joint"): _PLAIN_JOINT}
@@ -76,5 +73,5 @@ def add_defaults(
             if actuator.note:
                 xml.comment(classes[kind], actuator.note)
             add(classes[kind], tag, given[kind, tag])
-    _add_geom_classes(outer, robot, simulation)
+    _add_geom_classes(outer, robot)
     return given

@@ -1,12 +1,7 @@
-"""A robot as MJCF, in the order and manner of MuJoCo Menagerie."""
-
-from collections.abc import Sequence
-from pathlib import Path
+"""One robot's MJCF file."""
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
-from openarm_pipeline.description import Description
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.mjcf.defaults import (
     STIFF,
@@ -16,11 +11,10 @@ from openarm_pipeline.emit.mjcf.defaults import (
     joint_attributes,
     joint_class,
 )
-from openarm_pipeline.emit.mjcf.scene import floor_height
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.model.robot import Link, Robot, Shape
+from openarm_pipeline.model.robot import Fragment, Link, Robot, Shape
 
 _SECTIONS = (
     *("compiler", "option", "size", "visual", "statistic", "default", "asset", "worldbody"),
@@ -28,7 +22,7 @@ _SECTIONS = (
 )
 
 
-def _placement(pose: Pose) -> dict[str, str | None]:
+def placement(pose: Pose) -> dict[str, str | None]:
     position, rotation = coordinates(pose.position), coordinates(pose.as_wxyz())
     return {"pos": None if position == "0 0 0" else position, "quat": None if rotation == "1 0 0 0" else rotation}
 
@@ -42,10 +36,8 @@ def inertial_attributes(inertia: SpatialInertia) -> dict[str, str]:
 
 def _geometry(shape: Shape) -> dict[str, str | None]:
     if shape.mesh:
-        return {"mesh": shape.mesh.stem, **_placement(shape.pose)}
-    halves = {"box": (0.5, 0.5, 0.5), "cylinder": (1, 0.5), "sphere": (1,)}[shape.kind]
-    size = numbers(length * half for length, half in zip(shape.size, halves, strict=True))
-    return {"type": shape.kind, "size": size, **_placement(shape.pose)}
+        return {"mesh": shape.mesh.stem, **placement(shape.pose)}
+    return {"type": shape.kind, "size": numbers(shape.half_size), **placement(shape.pose)}
 
 
 def _differing(attributes: xml.Attributes, inherited: xml.Attributes | None) -> dict[str, str | None]:
@@ -54,7 +46,7 @@ def _differing(attributes: xml.Attributes, inherited: xml.Attributes | None) -> 
 
 def _add_body(parent: Element, link: Link, top_class: str, classes: dict[tuple[str, str], xml.Attributes]) -> Element:
     joint = link.joint
-    body = add(parent, "body", {"name": link.name, **_placement(joint.origin)})
+    body = add(parent, "body", {"name": link.name, **placement(joint.origin)})
     if joint.parent is None:
         body.set("childclass", top_class)
     add(body, "inertial", inertial_attributes(link.inertia))
@@ -69,14 +61,14 @@ def _add_body(parent: Element, link: Link, top_class: str, classes: dict[tuple[s
         add(body, "geom", {"name": name, "class": "pad" if shape.pad else "collision", **_geometry(shape)})
     for site in link.sites:
         looks = {"size": number(site.size), "rgba": numbers(site.color), "group": str(site.group or "") or None}
-        add(body, "site", {"name": site.name, **_placement(site.pose), **looks})
+        add(body, "site", {"name": site.name, **placement(site.pose), **looks})
     return body
 
 
-def _add_assets(top: Element, robot: Robot, d: Description) -> None:
+def _add_assets(top: Element, robot: Robot) -> None:
     asset = add(top, "asset")
-    for material in robot.materials:
-        add(asset, "material", name=material, rgba=numbers(d.materials[material].color))
+    for material, color in robot.materials.items():
+        add(asset, "material", name=material, rgba=numbers(color))
     for file in robot.meshes:
         # Inertials are stated, so a mesh need not enclose a volume.
         add(asset, "mesh", name=file.stem, file=mesh_name(file), inertia="shell")
@@ -120,41 +112,47 @@ def _add_keys(top: Element, robot: Robot) -> None:
         add(section, "key", name=name, qpos=coordinates(positions.values()) or None, ctrl=coordinates(controls) or None)
 
 
-def _graft(parent: Element, child: Element, bodies: dict[str, Element], path: Path) -> None:
+def _graft(parent: Element, child: Element, bodies: dict[str, Element], fragment: Fragment) -> None:
     """A `<body>` that only names one of ours puts its children into it."""
     name = child.get("name") if child.tag == "body" and child.keys() == ["name"] else None
     if name in bodies:
         for inner in list(child):
-            _graft(bodies[name], inner, bodies, path)
+            _graft(bodies[name], inner, bodies, fragment)
     elif name is not None and parent.tag == "worldbody":
-        raise InputError(f"{shown(path)}:{child.sourceline}: {unknown('body', name, bodies)}. A new one needs a `pos`")
+        cause = f"{unknown('body', name, bodies)}. A new one needs a `pos`"
+        raise InputError(cause, file=fragment.file, line=child.sourceline)
     else:
         parent.append(child)
 
 
-def _merge(top: Element, path: Path) -> None:
+def _merge(top: Element, fragment: Fragment) -> None:
     """Adds a hand-written file's sections to ours."""
     bodies = {body.get("name"): body for body in top.iter("body") if body.get("name")}
-    for section in (section for section in xml.read_fragment(path, "mujoco") if isinstance(section.tag, str)):
+    for section in (section for section in xml.children(fragment) if isinstance(section.tag, str)):
         if section.tag == "body":  # MuJoCo would read it as the world, whatever its name
-            _graft(top.find("worldbody"), section, bodies, path)
+            _graft(top.find("worldbody"), section, bodies, fragment)
             continue
         if section.tag == "include" or (ours := top.find(section.tag)) is None:
             ours = add(top, section.tag)
         ours.attrib.update(section.attrib)
         for child in list(section):
-            _graft(ours, child, bodies, path)
+            _graft(ours, child, bodies, fragment)
 
 
-def mjcf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> bytes:
+def mjcf_file(robot: Robot) -> bytes:
     top = xml.root("mujoco", {"model": robot.name})
     add(top, "compiler", angle="radian", meshdir=MESH_FOLDER, autolimits="true", inertiafromgeom="false")
     add(
-        top, "option", timestep=number(d.simulation.timestep), integrator="implicitfast", cone="elliptic", impratio="10"
+        top,
+        "option",
+        timestep=number(robot.options.timestep),
+        integrator="implicitfast",
+        cone="elliptic",
+        impratio="10",
     )
     top_class = "robot"
-    classes = add_defaults(top, top_class, robot, d.simulation)
-    _add_assets(top, robot, d)
+    classes = add_defaults(top, top_class, robot)
+    _add_assets(top, robot)
     bodies: dict[str | None, Element] = {None: add(top, "worldbody")}
     for link in robot.links:
         bodies[link.name] = _add_body(bodies[link.joint.parent], link, top_class, classes)
@@ -164,28 +162,8 @@ def mjcf_file(robot: Robot, d: Description, extras: Sequence[Path] = ()) -> byte
     _add_couplings(top, robot)
     _add_actuators(top, robot, classes)
     _add_keys(top, robot)
-    for path in extras:
-        _merge(top, path)
+    for fragment in robot.extras.get("mjcf", ()):
+        _merge(top, fragment)
     filled = [section for section in top if len(section) or section.attrib]
     top[:] = sorted(filled, key=lambda section: (*_SECTIONS, section.tag).index(section.tag))
-    return xml.document(top)
-
-
-def scene_file(robot: Robot, robot_file: str) -> bytes:
-    """The robot on a floor, under a sky and a light."""
-    top = xml.root("mujoco", {"model": f"{robot.name} scene"})
-    add(top, "include", file=robot_file)
-    visual = add(top, "visual")
-    add(visual, "headlight", diffuse="0.55 0.55 0.55", ambient="0.35 0.35 0.35", specular="0.1 0.1 0.1")
-    add(visual, "global", azimuth="150", elevation="-15", offwidth="1600", offheight="1200")
-    asset = add(top, "asset")
-    sky = {"rgb1": "0.93 0.95 0.98", "rgb2": "0.55 0.63 0.73", "width": "64", "height": "384"}
-    add(asset, "texture", {"type": "skybox", "builtin": "gradient", **sky})
-    tiles = {"rgb1": "0.62 0.66 0.71", "rgb2": "0.56 0.6 0.66", "width": "128", "height": "128"}
-    add(asset, "texture", {"name": "scene_floor", "type": "2d", "builtin": "checker", **tiles})
-    add(asset, "material", name="scene_floor", texture="scene_floor", texuniform="true", texrepeat="4 4")
-    world = add(top, "worldbody")
-    add(world, "light", pos="1 -0.5 2.5", dir="-0.4 0.2 -1", directional="true", diffuse="0.5 0.5 0.5")
-    level = _placement(Pose(position=frozen([0, 0, floor_height(robot)])))
-    add(world, "geom", {"name": "floor", "type": "plane", "size": "0 0 0.05", **level, "material": "scene_floor"})
     return xml.document(top)

@@ -1,10 +1,14 @@
-"""Where the scene's floor goes."""
+"""The scene: a robot on a floor."""
 
 import math
 
 import numpy as np
 
-from openarm_pipeline.base.spatial import Array, Pose
+from openarm_pipeline.base import layout
+from openarm_pipeline.base.spatial import Array, Pose, frozen
+from openarm_pipeline.emit import xml
+from openarm_pipeline.emit.mjcf.robot import placement
+from openarm_pipeline.emit.xml import add
 from openarm_pipeline.model.robot import Robot, Shape
 from openarm_pipeline.model.statics import link_poses
 
@@ -35,3 +39,23 @@ def floor_height(robot: Robot) -> float:
             X_WL = Pose(*(values[0] for values in poses[link.name]))
             lowest = min([lowest, *(_bottom(shape, X_WL @ shape.pose) for shape in link.collisions)])
     return 0.0 if lowest > -_TOUCHING else (math.floor(round(lowest * 100, 6)) - 1) / 100
+
+
+def scene_file(robot: Robot) -> bytes:
+    """The robot on a floor, under a sky and a light."""
+    top = xml.root("mujoco", {"model": f"{robot.name} scene"})
+    add(top, "include", file=layout.model_file("mjcf", robot.name))
+    visual = add(top, "visual")
+    add(visual, "headlight", diffuse="0.55 0.55 0.55", ambient="0.35 0.35 0.35", specular="0.1 0.1 0.1")
+    add(visual, "global", azimuth="150", elevation="-15", offwidth="1600", offheight="1200")
+    asset = add(top, "asset")
+    sky = {"rgb1": "0.93 0.95 0.98", "rgb2": "0.55 0.63 0.73", "width": "64", "height": "384"}
+    add(asset, "texture", {"type": "skybox", "builtin": "gradient", **sky})
+    tiles = {"rgb1": "0.62 0.66 0.71", "rgb2": "0.56 0.6 0.66", "width": "128", "height": "128"}
+    add(asset, "texture", {"name": "scene_floor", "type": "2d", "builtin": "checker", **tiles})
+    add(asset, "material", name="scene_floor", texture="scene_floor", texuniform="true", texrepeat="4 4")
+    world = add(top, "worldbody")
+    add(world, "light", pos="1 -0.5 2.5", dir="-0.4 0.2 -1", directional="true", diffuse="0.5 0.5 0.5")
+    level = placement(Pose(position=frozen([0, 0, floor_height(robot)])))
+    add(world, "geom", {"name": "floor", "type": "plane", "size": "0 0 0.05", **level, "material": "scene_floor"})
+    return xml.document(top)

@@ -1,27 +1,21 @@
 """The files that make the URDF folder a ROS 2 package."""
 
-from collections.abc import Mapping
-
-from openarm_pipeline.description import Description
-from openarm_pipeline.emit.ros.control import check_hardware
 from openarm_pipeline.emit.ros.display import LAUNCH_FILE, launch_file, rviz_file, rviz_name
-from openarm_pipeline.emit.ros.package import cmake_file, package_name, package_xml
+from openarm_pipeline.emit.ros.package import cmake_file, package_xml
 from openarm_pipeline.emit.ros.xacro import xacro_file, xacro_name
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.robot_set import RobotSet
 
 
-def ros_files(d: Description, variants: Mapping[str, Variant]) -> dict[str, bytes]:
-    """By path below the URDF folder; none without a `ros` block."""
-    if d.ros is None:
+def ros_files(robots: RobotSet) -> dict[str, bytes]:
+    """None without a `ros` block."""
+    if (package := robots.ros) is None:
         return {}
-    package = package_name(d, d.ros)
-    check_hardware(d, d.ros, variants)
     files = {
-        "package.xml": package_xml(d, d.ros, package),
-        "CMakeLists.txt": cmake_file(package, variants),
-        LAUNCH_FILE: launch_file(package, list(variants), d.scene_variant),
+        "package.xml": package_xml(package, robots.name),
+        "CMakeLists.txt": cmake_file(package.name, robots.variants),
+        LAUNCH_FILE: launch_file(package.name, list(robots.variants), robots.scene),
     }
-    for name, variant in variants.items():
-        files[xacro_name(name)] = xacro_file(d, d.ros, package, variant)
-        files[rviz_name(name)] = rviz_file(variant.robot, d.world)
+    for name, robot in robots.variants.items():
+        files[xacro_name(name)] = xacro_file(robot, package)
+        files[rviz_name(name)] = rviz_file(robot)
     return files

@@ -73,7 +73,7 @@ def generate_launch_description():
 '''.encode()
 
 
-def rviz_file(robot: Robot, world: str | None) -> bytes:
+def rviz_file(robot: Robot) -> bytes:
     """The view takes in the links' origins at the zero pose."""
     X_WL: dict[str | None, Pose] = {None: Pose()}
     for link in robot.links:
@@ -87,7 +87,7 @@ Panels:
   - {{Class: rviz_common/Displays, Name: Displays}}
 Visualization Manager:
   Global Options:
-    Fixed Frame: {_quoted(world or robot.links[0].name)}
+    Fixed Frame: {_quoted(robot.world or robot.links[0].name)}
   Displays:
     - {{Class: rviz_default_plugins/Grid, Name: Grid, Enabled: true, Value: true, Cell Size: 0.1, Plane Cell Count: 20}}
     - Class: rviz_default_plugins/RobotModel

@@ -1,14 +1,13 @@
 """The ament package's manifest and build file."""
 
-import re
 from collections.abc import Iterable
 
-from openarm_pipeline.description import Description
-from openarm_pipeline.description.ros import PACKAGE_NAME, RosSpec
-from openarm_pipeline.emit import layout, xml
+from openarm_pipeline.base import layout
+from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.obj import MESH_FOLDER
 from openarm_pipeline.emit.ros.xacro import xacro_name
 from openarm_pipeline.emit.xml import add
+from openarm_pipeline.model.ros import RosPackage
 
 # `hardware_interface` holds the mock. The real plugin is left out, so that the package installs without it.
 _RUNS_WITH = (
@@ -17,14 +16,8 @@ _RUNS_WITH = (
 )
 
 
-def package_name(d: Description, ros: RosSpec) -> str:
-    if ros.package is None and not re.fullmatch(PACKAGE_NAME, d.name):
-        rule = "a small letter, then small letters, digits and '_'"
-        raise d.error(("ros",), f"{d.name!r} cannot name a ROS package; add `package`, of {rule}")
-    return ros.package or d.name
-
-
-def package_xml(d: Description, ros: RosSpec, package: str) -> bytes:
+def package_xml(ros_package: RosPackage, robot: str) -> bytes:
+    ros, package = ros_package.spec, ros_package.name
     # A manifest must give an address, and `.invalid` is reserved for those that lead nowhere (RFC 2606).
     name, email = (
         (ros.maintainer.name, ros.maintainer.email) if ros.maintainer else (package, "noreply@example.invalid")
@@ -32,7 +25,7 @@ def package_xml(d: Description, ros: RosSpec, package: str) -> bytes:
     top = xml.root("package", {"format": "3"})
     add(top, "name").text = package
     add(top, "version").text = ros.version
-    add(top, "description").text = f"URDF, SRDF, meshes and ros2_control description of {d.name}."
+    add(top, "description").text = f"URDF, SRDF, meshes and ros2_control description of {robot}."
     add(top, "maintainer", email=email).text = name
     add(top, "license").text = ros.license
     add(top, "buildtool_depend").text = "ament_cmake"
@@ -44,8 +37,9 @@ def package_xml(d: Description, ros: RosSpec, package: str) -> bytes:
 
 def cmake_file(package: str, variants: Iterable[str]) -> bytes:
     """The names of package and variants hold no sign that CMake reads."""
-    names = (layout.urdf_name, layout.srdf_name, xacro_name)
-    files = "".join("  " + " ".join(f'"{name(variant)}"' for name in names) + "\n" for variant in variants)
+    files = "".join(
+        f'  "{layout.model_file("urdf", name)}" "{layout.srdf_file(name)}" "{xacro_name(name)}"\n' for name in variants
+    )
     return f"""\
 # {xml.NOTICE}
 cmake_minimum_required(VERSION 3.16)

@@ -4,14 +4,13 @@ import re
 
 from lxml import etree
 
-from openarm_pipeline.description import Description
 from openarm_pipeline.description.ros import RosSpec
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates
-from openarm_pipeline.emit.ros.control import MOCK_ARGUMENT, System, systems
 from openarm_pipeline.emit.urdf import urdf_tree
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.ros import MOCK_ARGUMENT, RosPackage, System
 
 _NAMESPACE = "http://www.ros.org/wiki/xacro"
 _MOCK_PLUGIN = "mock_components/GenericSystem"
@@ -66,18 +65,13 @@ def _add_system(top: Element, ros: RosSpec, system: System) -> None:
     _add_hardware(hardware, ros, system)
 
 
-def xacro_file(d: Description, ros: RosSpec, package: str, variant: Variant) -> bytes:
-    plain = urdf_tree(variant.robot, d, variant.spec.extra_urdf)
+def xacro_file(robot: Robot, package: RosPackage) -> bytes:
+    ros, generated = package.spec, package.systems[robot.name]
+    plain = urdf_tree(robot)
     for element in plain.xpath(".//mesh[@filename] | .//texture[@filename]"):
         if not re.match(r"/|\w+://", file := element.get("filename")):
-            element.set("filename", f"package://{package}/{file}")
+            element.set("filename", f"package://{package.name}/{file}")
     _keep_as_text(plain)
-    hand_written = plain.find("ros2_control") is not None
-    if hand_written and ros.hardware:
-        message = f"{variant.robot.name} also has a <ros2_control> in its `extra_urdf`; keep one of the two"
-        raise d.error(("ros", "hardware"), message)
-    generated = [] if hand_written else systems(ros, variant)
-
     top = etree.Element(plain.tag, plain.attrib, nsmap={"xacro": _NAMESPACE})
     if ros.hardware:
         _xacro(top, "arg", name=MOCK_ARGUMENT, default="true")

@@ -63,7 +63,7 @@ def _absent(
 
 def wanted_inertials(fit: Fit, choices: Choices, plan: Plan) -> dict[str, SpatialInertia]:
     """By the file's names. What has no place goes into `plan`."""
-    inertias = {link.name: link.inertia for link in fit.variant.robot.links}
+    inertias = {link.name: link.inertia for link in fit.variant.links}
     merged, doubtful = _absent(fit, inertias, choices, plan)
     wanted = {}
     for name, frame in find_frames(fit, choices).items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.tools.apply.bodies import wanted_inertials
 from openarm_pipeline.tools.apply.fitting import best_fit
 from openarm_pipeline.tools.apply.gripper import plan_grippers
@@ -44,7 +44,7 @@ def _side_effects(before: Model, after: Model, subjects: set[str]) -> Iterator[s
 
 
 def edit_model(
-    path: Path, documents: Documents, ours: list[tuple[Variant, Model]], choices: Choices
+    path: Path, documents: Documents, ours: list[tuple[Robot, Model]], choices: Choices
 ) -> tuple[AppliedModel, Documents]:
     source = read_source(path, documents)
     _require_readable(source.model, ())
@@ -77,7 +77,7 @@ def edit_model(
     refused = {remark.subject for remark in plan.unplaced} - {change.subject for change in changes}
     return AppliedModel(
         shown(path),
-        fit.variant.robot.name,
+        fit.variant.name,
         changed=tuple(Remark(change.subject, change.what) for change in changes if change.edits),
         agreed=tuple(Remark(change.subject, change.what) for change in changes if not change.edits),
         notes=tuple(note for note in plan.notes if note.subject not in refused),

@@ -9,8 +9,8 @@ from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit.mjcf.robot import mjcf_file
-from openarm_pipeline.model.robots import make_variants
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.apply.result import Choices, among
 from openarm_validation.comparison.matching import Match, match_models
 from openarm_validation.comparison.settings import Settings
@@ -23,13 +23,13 @@ from openarm_validation.text.wording import listed
 class Fit:
     """In `match`, A is ours and B is the file's. `links` takes our names to the file's, and holds the world."""
 
-    variant: Variant
+    variant: Robot
     match: Match
     links: Mapping[str, str]
 
     @property
     def mount_roots(self) -> set[str]:
-        return {mount.prefix + mount.root for mount in self.variant.spec.mounts.values()}
+        return {arm.links[0] for arm in self.variant.arms}
 
     def descendants(self, name: str) -> list[str]:
         """Our links beyond one."""
@@ -40,14 +40,14 @@ class Fit:
         return beyond[1:]
 
 
-def our_models(derivation: Derivation, choices: Choices) -> list[tuple[Variant, Model]]:
+def our_models(derivation: Derivation, choices: Choices) -> list[tuple[Robot, Model]]:
     """Each variant that may be chosen, also as the validator reads it."""
     variants = make_variants(derivation)
     if choices.variant is not None:
         if choices.variant not in variants:
             raise InputError(unknown("variant", choices.variant, variants))
         variants = {choices.variant: variants[choices.variant]}
-    robots = [variant.robot for variant in variants.values()]
+    robots = variants.values()
     links = [link.name for robot in robots for link in robot.links]
     drives = [actuator.name for robot in robots for actuator in robot.actuators]
     for patterns, names in ((choices.skip, links + drives), (choices.merge + choices.moved, links)):
@@ -57,12 +57,12 @@ def our_models(derivation: Derivation, choices: Choices) -> list[tuple[Variant, 
     models = []
     with tempfile.TemporaryDirectory() as folder:
         for name, variant in variants.items():
-            (file := Path(folder, "ours.xml")).write_bytes(mjcf_file(variant.robot, derivation.description))
+            (file := Path(folder, "ours.xml")).write_bytes(mjcf_file(variant))
             models.append((variant, replace(read_model(file), path=Path(f"variant {name}"))))
     return models
 
 
-def _fit(variant: Variant, ours: Model, theirs: Model, choices: Choices) -> Fit:
+def _fit(variant: Robot, ours: Model, theirs: Model, choices: Choices) -> Fit:
     settings = Settings(prefix_a=choices.prefixes[0], prefix_b=choices.prefixes[1], mapping=choices.mapping)
     # A site holds no inertial, so none may stand for a link.
     match = match_models(replace(ours, sites={}), replace(theirs, sites={}), settings)
@@ -76,7 +76,7 @@ def _has_hinge_or_slide(model: Model, name: str) -> bool:
     return joint is not None and joint.scalar
 
 
-def best_fit(candidates: list[tuple[Variant, Model]], theirs: Model, choices: Choices) -> Fit:
+def best_fit(candidates: list[tuple[Robot, Model]], theirs: Model, choices: Choices) -> Fit:
     """The variant that shares the most links with the file, and among those lacks the fewest."""
     fits, errors = [], []
     for variant, ours in candidates:
@@ -95,6 +95,6 @@ def best_fit(candidates: list[tuple[Variant, Model]], theirs: Model, choices: Ch
             "Pair them with --prefix or --map, or name another --description"
         )
     if len(best) > 1:
-        names = ", ".join(fit.variant.robot.name for fit in best)
+        names = ", ".join(fit.variant.name for fit in best)
         raise InputError(f"fits the variants {names} equally well; choose one with --variant", file=shown(theirs.path))
     return best[0]

@@ -125,9 +125,9 @@ def _actuator_settings(source: Source, ours: Actuator, fingers: list[str], plan:
 
 
 def _settings(source: Source, fit: Fit, choices: Choices, plan: Plan) -> list[_Setting]:
-    links = {link.joint.name: link for link in fit.variant.robot.links if link.joint.finger}
+    links = {link.joint.name: link for link in fit.variant.links if link.joint.finger}
     settings = []
-    for drive in fit.variant.robot.actuators:
+    for drive in fit.variant.actuators:
         if drive.joints[0] not in links or among(drive.name, choices.skip):
             continue
         pairs = [(links[j].joint, source.model.joints.get(fit.match.joints.get(j, ""))) for j in drive.joints]

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import write_folders
 from openarm_pipeline.building.build import AnyPath
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.emit import layout
-from openarm_pipeline.emit.render import render
 from openarm_pipeline.tools.diff.effects import Arm, arm_effect, arms_of
 from openarm_pipeline.tools.diff.files import Files, differing, files_in, rendered_files
 from openarm_pipeline.tools.diff.inputs import PRESENT, gripper_changes, input_changes, part_changes
@@ -25,7 +25,6 @@ from openarm_pipeline.tools.revision import (
     open_revision,
     output_root,
     tracked_description,
-    without_yardstick,
 )
 from openarm_validation.model.robot import Model
 from openarm_validation.readers import read_model
@@ -78,7 +77,7 @@ def _pair(old: Path, new: Path, revision: str, found: _Found) -> ModelPair | Non
 
 
 def _variant_files(variant: str) -> list[str]:
-    return [f"mjcf/{layout.mjcf_name(variant)}", f"urdf/{layout.urdf_name(variant)}"]
+    return [f"mjcf/{layout.model_file('mjcf', variant)}", f"urdf/{layout.model_file('urdf', variant)}"]
 
 
 def _compare_variant(pairs: list[ModelPair], old_arms: dict[str, Arm], arms: dict[str, Arm], found: _Found) -> None:
@@ -96,8 +95,8 @@ def _compare_variant(pairs: list[ModelPair], old_arms: dict[str, Arm], arms: dic
 def _compare_models(old: Revision, new: Derivation, root: Path, before: Files, after: Files) -> _Found:
     d, old_d, found = new.description, old.derivation.description, _Found()
     folders = {
-        "mjcf": (old.mjcf_folder, root / layout.mjcf_folder(d)),
-        "urdf": (old.urdf_folder, root / layout.urdf_folder(d)),
+        "mjcf": (old.mjcf_folder, root / layout.main_folder(d.name)),
+        "urdf": (old.urdf_folder, root / layout.folder("urdf", d.name)),
     }
 
     def pair(old_file: str, file: str) -> ModelPair | None:
@@ -129,7 +128,9 @@ def _compare_models(old: Revision, new: Derivation, root: Path, before: Files, a
 def _not_from_inputs(old: Revision, before: Files, vendor_meshes: Path | None) -> str | None:
     """A note, if today's pipeline makes other models of the revision's inputs than the revision committed."""
     try:
-        names = differing(before, rendered_files(render(old.derivation, vendor_meshes).folders))
+        names = differing(
+            before, rendered_files(generate(old.derivation.description, vendor_meshes, distance=False).folders)
+        )
     except InputError:
         return f"The models of {old.name} cannot be built again here, so the inputs may not account for every change."
     # A mesh that is only in Git LFS is missing, not changed.
@@ -155,15 +156,15 @@ def _stale_notes(stale: list[str], locks: list[str], previewed: bool) -> Iterato
 
 def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor: Path | None = None) -> RobotDiff:
     """The working tree's derivation, with its models below `output_root(description, out)`, against a revision."""
-    new = without_yardstick(new)
     d, root = new.description, output_root(new.description, out)
     vendor = vendor or (d.vendor_meshes.folder if d.vendor_meshes else None)
     inputs, gripper = input_changes(old.derivation, new), gripper_changes(old.derivation, new)
-    folders = render(new, vendor).folders
+    generated = generate(d, vendor, distance=False)
+    folders = generated.folders
     before, built = files_in(old.mjcf_folder, old.urdf_folder), rendered_files(folders)
-    standing = files_in(root / layout.mjcf_folder(d), root / layout.urdf_folder(d))
+    standing = files_in(root / layout.main_folder(d.name), root / layout.folder("urdf", d.name))
     stale = differing(standing, built) if standing or old.models_committed else []
-    locks = [path.name for cad in new.cads.values() for path in cad.locked.changed_lock_files()]
+    locks = [path.name for path in generated.locks]
 
     # Models that nobody touched since the revision say nothing of changed inputs. Touched ones are what gets merged.
     previewed = not standing or bool(inputs and stale and not differing(before, standing))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.building.publish import LIST_NAME, Folders
-from openarm_pipeline.emit import layout
 
 Files = Mapping[str, bytes]
 """By `mjcf/...` or `urdf/...`, without the robot's name, so that a renamed robot can be compared."""

@@ -126,7 +126,7 @@ def _solid_changes(old: PartTable, new: PartTable) -> Iterator[Change]:
 
 def _cad_changes(old: Derivation, new: Derivation) -> Iterator[Change]:
     for name in (name for name in new.cads if name in old.cads):
-        a, b = old.cads[name].locked.table, new.cads[name].locked.table
+        a, b = old.cads[name].table, new.cads[name].table
         solids = list(_solid_changes(a, b))
         yield from solids
         if not solids and a.sha256 != b.sha256:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.building.build import AnyPath
+from openarm_pipeline.building.readme import gripper_arithmetic
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import load_description
-from openarm_pipeline.emit.readme import gripper_arithmetic
 from openarm_pipeline.tools.explain.body import explain_body
 from openarm_pipeline.tools.explain.values import Explanation, GripperExplanation
 from openarm_pipeline.tools.pieces import Placed, placed_links

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import write_files, write_folders
-from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown_as
-from openarm_pipeline.emit import layout
-from openarm_pipeline.emit.render import render
 from openarm_validation.gate.checks import check_models
 from openarm_validation.linting.lint import resting_overlaps
 from openarm_validation.model.contacts import NoContacts
@@ -28,9 +27,9 @@ class DryRun:
 
 def _build(scratch: Path, validate: bool) -> DryRun:
     d = load_description(scratch)
-    write_folders(render(derive(d)).folders, scratch)
-    models = scratch / layout.mjcf_folder(d)
-    mjcf = read_model(models / layout.mjcf_name(d.name), visuals=False)
+    write_folders(generate(d).folders, scratch)
+    models = scratch / layout.main_folder(d.name)
+    mjcf = read_model(models / layout.model_file("mjcf", d.name), visuals=False)
     if mjcf.engine is None:
         return DryRun(problems=tuple(str(finding) for finding in mjcf.findings if finding.severity == "error"))
     found = resting_overlaps(mjcf)

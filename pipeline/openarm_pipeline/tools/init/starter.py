@@ -10,13 +10,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import write_files
 from openarm_pipeline.building.publish import Folders
 from openarm_pipeline.description.fields import FileName
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.emit import layout
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def plain_word(text: str, fallback: str) -> str:
 def robot_name(chosen: str | None, found: str) -> str:
     """The name that the user chose, or else one made from that in the source."""
     name = plain_word(found, "robot") if chosen is None else chosen
-    if layout.mjcf_name(name.lower()) == layout.SCENE:
+    if layout.model_file("mjcf", name.lower()) == layout.SCENE:
         raise InputError(f"the robot cannot be called {name!r}, as {layout.SCENE} is written too; use --name")
     try:
         return TypeAdapter(FileName).validate_python(name)

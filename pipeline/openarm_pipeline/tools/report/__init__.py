@@ -6,16 +6,16 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import write_folders
 from openarm_pipeline.building.build import AnyPath
+from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import replace_file
-from openarm_pipeline.derive.derivation import Derivation, derive
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.emit import layout
-from openarm_pipeline.emit.render import render
-from openarm_pipeline.model.robots import make_variants
+from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.diff import compare_with
 from openarm_pipeline.tools.report.markup import note
 from openarm_pipeline.tools.report.page import SIGNATURE, page
@@ -70,7 +70,7 @@ def _write(path: Path, content: bytes) -> None:
 def _against(old: Revision, new: Derivation, models: Path | None, vendor: Path | None) -> tuple[Robots, Section]:
     section = changes_section(compare_with(old, new, models, vendor))
     try:
-        variants = render(old.derivation, vendor).variants
+        variants = generate(old.derivation.description, vendor, distance=False).robots.variants
     except InputError as error:
         variants = make_variants(old.derivation)
         section = replace(section, content=[*section.content, note(f"The old robot is drawn without shapes: {error}")])
@@ -96,13 +96,13 @@ def report(
     path = (Path(out, FILE_NAME) if Path(out).is_dir() else Path(out)).absolute()
     d = load_description(file) if revision is None else tracked_description(file)
     with nullcontext() if revision is None else open_revision(revision, d, root) as opened:
-        new, old = derive(d, progress), opened.derivation if opened else None
-        outputs = render(new, vendor)
+        outputs = generate(d, vendor, progress)
+        new, old = outputs.derivation, opened.derivation if opened else None
         with tempfile.TemporaryDirectory(prefix="openarm-models-") as folder:
             write_folders(outputs.folders, Path(folder))
-            validation = check_models(Path(folder, layout.mjcf_folder(d), layout.MANIFEST))
+            validation = check_models(Path(folder, layout.main_folder(d.name), layout.MANIFEST))
         old_robots, changes = _against(opened, new, root, vendor) if opened else (None, None)
         gripper = gripper_section(new.gripper, old.gripper if old else None) if new.gripper else None
-        sections = [changes, mass_section(new, old, outputs.yardstick), gripper, validation_section(validation)]
-        _write(path, page(Robots(d, outputs.variants), old_robots, [section for section in sections if section]))
+        sections = [changes, mass_section(new, old, outputs.distance), gripper, validation_section(validation)]
+        _write(path, page(Robots(d, outputs.robots.variants), old_robots, [section for section in sections if section]))
     return ReportResult(path, validation)

@@ -28,7 +28,7 @@ def _digest(text: str) -> str:
 
 def _header(new: Robots, sections: Sequence[Section]) -> Element:
     d = new.description
-    robot = new.variants[d.scene_variant].robot
+    robot = new.variants[d.scene_variant]
     entries = [("Robot", f"{robot.mass:.4g} kg, {counted(len(robot.moving_joints), 'joint')}")]
     links = (
         node("a", node("small", title), summary, href=f"#{title.lower()}")

@@ -11,9 +11,8 @@ import numpy as np
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
 from openarm_pipeline.description import Description
-from openarm_pipeline.model.robot import Joint, Link, Shape
+from openarm_pipeline.model.robot import Joint, Link, Robot, Shape
 from openarm_pipeline.model.statics import link_poses
-from openarm_pipeline.model.variants import Variant
 
 Data = dict[str, Any]
 
@@ -26,7 +25,7 @@ class Robots:
     """The variants of one description."""
 
     description: Description
-    variants: Mapping[str, Variant]
+    variants: Mapping[str, Robot]
 
 
 def inertia_box(inertia: SpatialInertia) -> tuple[Pose, Array]:
@@ -60,9 +59,9 @@ def _differs(a: SpatialInertia, b: SpatialInertia) -> bool:
     return any(np.abs(first - second).max() > _NOISE * scale for first, second, scale in pairs)
 
 
-def _size(variant: Variant) -> float:
+def _size(variant: Robot) -> float:
     """How far the links' origins and inertia boxes spread at the zero pose."""
-    robot = variant.robot
+    robot = variant
     poses = link_poses(robot, np.zeros((1, len(robot.moving_joints))))
     spread = np.linalg.norm(np.ptp([poses[link.name][1][0] for link in robot.links], axis=0))
     boxes = (inertia_box(link.inertia)[1].max() for link in robot.links if link.inertia.mass)
@@ -102,17 +101,17 @@ class _Packer:
             "collisions": [self._shape(shape, d) for shape in link.collisions],
         }
 
-    def links(self, d: Description, variant: Variant, other: Variant | None) -> list[Data]:
+    def links(self, d: Description, variant: Robot, other: Robot | None) -> list[Data]:
         """`changed` marks the links whose inertial `other` lacks or has otherwise."""
-        tcps = {m.prefix + name for m in variant.spec.mounts.values() for name, link in d.links.items() if link.tcp}
-        theirs = {link.name: link.inertia for link in other.robot.links} if other else {}
+        tcps = {arm.tcp for arm in variant.arms}
+        theirs = {link.name: link.inertia for link in other.links} if other else {}
         return [
             {
                 **self._link(link, d),
                 "tcp": link.name in tcps,
                 "changed": bool(other) and (link.name not in theirs or _differs(link.inertia, theirs[link.name])),
             }
-            for link in variant.robot.links
+            for link in variant.links
         ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import html
 from markdown_it import MarkdownIt
 
-from openarm_pipeline.building.distance import Yardstick
+from openarm_pipeline.building.distance import Distance
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.tools.diff import RobotDiff
@@ -96,7 +96,7 @@ def _bodies(derivation: Derivation) -> Element:
     return table(columns | {"From": ""}, rows)
 
 
-def _yardstick(yardstick: Yardstick) -> Iterator[Element]:
+def _yardstick(yardstick: Distance) -> Iterator[Element]:
     (first, *figures), rows = yardstick.as_table()
     yield node("h3", f"Distance to {yardstick.name}")
     yield node("p", yardstick.torque_line(), class_="soft")
@@ -120,7 +120,7 @@ def _mass_content(new: Derivation, old: Derivation | None) -> Iterator[Child]:
     yield from (node("h3", "Bodies, each in its own frame"), _bodies(new), _parts(new) if new.parts else None)
 
 
-def mass_section(new: Derivation, old: Derivation | None, yardstick: Yardstick | None) -> Section:
+def mass_section(new: Derivation, old: Derivation | None, yardstick: Distance | None) -> Section:
     summary = f"{counted(len(new.weighings), 'weighing')}, {counted(len(new.parts), 'part')}"
     content = [*_mass_content(new, old), *(_yardstick(yardstick) if yardstick else ())]
     return Section("Masses", summary if new.parts else "All stated", content)

@@ -16,7 +16,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, open_cad_files, selected
+from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, locate_links, open_cad_files, selected
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.ownership import claim_parts
 from openarm_pipeline.description import Description, load_description
@@ -73,7 +73,7 @@ def propose(
         if link not in d.links:
             raise InputError(unknown("link", link, d.links))
     file, d = Path(os.path.normpath(file.absolute())), _as_locked(d, name)
-    cads = open_cad_files(d, progress)
+    cads = {each: locate_links(d, each, opened) for each, opened in open_cad_files(d, progress).items()}
     selections = dict(_selections(d, cads, name))
     owners = {key: _link_of(d, key) for key in selections if not links or _link_of(d, key) in links}
     old = [
@@ -95,7 +95,7 @@ def propose(
             f"{file.name}: no link was found in it: none has enough parts of a similar shape in the same arrangement. "
             "Write `frames` and the selectors by hand; `openarm-models parts` lists the parts"
         )
-    old_paths, new_paths = [part.path for part in cads[name].locked.table.parts], [part.path for part in table.parts]
+    old_paths, new_paths = [part.path for part in cads[name].table.parts], [part.path for part in table.parts]
     paths = {key: [part.path for part in parts] for key, parts in selections.items()}
     swap = Swap(d, name, old_paths, paths, file, only, new_paths, found, layout)
     blocks = override(swap)

@@ -16,8 +16,8 @@ from openarm_pipeline.description import load_description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.model.robot import Robot
-from openarm_pipeline.model.robots import make_variants
 from openarm_pipeline.model.statics import sample_poses
+from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.pieces import placed_links
 from openarm_pipeline.tools.uncertainty.mass_model import MassModel, mass_model
 from openarm_pipeline.tools.uncertainty.monte_carlo import check_by_monte_carlo
@@ -102,7 +102,7 @@ def propagate(
         raise InputError(f"the scale's uncertainty must be above zero, not {scale:g} kg")
     scale = scale or statistics.median([row.uncertainty for row in derivation.weighings] or [_KITCHEN_SCALE])
 
-    model, robot = mass_model(derivation), make_variants(derivation)[variant].robot
+    model, robot = mass_model(derivation), make_variants(derivation)[variant]
     sources, S = model.sources(assume)
     placed = [each for each in placed_links(d, variant) if derivation.bodies[each.link].inertia.mass]
     if not placed:

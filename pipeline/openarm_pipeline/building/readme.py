@@ -1,37 +1,38 @@
 """The README beside the MJCF: how each figure in the models was derived."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import partial
 
+from openarm_pipeline.base import layout
 from openarm_pipeline.base.spatial import TENSOR_KEYS
-from openarm_pipeline.building.distance import Yardstick
+from openarm_pipeline.building.distance import Distance
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.derive.mass.inertia import Body
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.units import Figure
-from openarm_pipeline.emit import layout
 from openarm_pipeline.emit.markdown import escape, table
 from openarm_pipeline.emit.numbers import fixed, number
 from openarm_pipeline.emit.xml import NOTICE
-from openarm_pipeline.model.variants import Variant
+from openarm_pipeline.model.robot_set import RobotSet
 
 
-def _files(d: Description, variants: Mapping[str, Variant], has_exact: bool) -> Iterator[str]:
+def _files(robots: RobotSet) -> Iterator[str]:
+    file = partial(layout.model_file, "mjcf")
     rows = []
-    for name, variant in variants.items():
-        robot = variant.robot
-        rows.append([layout.mjcf_name(name), f"{len(robot.moving_joints)} joints, {len(robot.actuators)} actuators"])
-        rows[-1].append(fixed(robot.mass, 9))
-        if variant.spec.exact_gripper:
-            rows.append([layout.mjcf_name(layout.exact_variant(name)), "the same, with cranks and rods", ""])
-    rows.append([layout.SCENE, f"{layout.mjcf_name(d.scene_variant)} on a floor", ""])
-    if has_exact:
-        rows.append([layout.mjcf_name(layout.EXACT_GRIPPER), "the gripper alone, with its crank and rods", ""])
+    for name, robot in robots.variants.items():
+        holds = f"{len(robot.moving_joints)} joints, {len(robot.actuators)} actuators"
+        rows.append([file(name), holds, fixed(robot.mass, 9)])
+        if exact := robots.exact_variants.get(name):
+            rows.append([file(exact.name), "the same, with cranks and rods", ""])
+    rows.append([layout.SCENE, f"{file(robots.scene)} on a floor", ""])
+    if robots.exact_gripper:
+        rows.append([file(robots.exact_gripper.name), "the gripper alone, with its crank and rods", ""])
     rows.append([layout.MANIFEST, "what the checks and trials need to know of the robot", ""])
     yield table(["File", "Holds", "Mass, kg"], rows)
-    yield f"The same robots as URDF are in `{layout.urdf_folder(d)}/`."
+    yield f"The same robots as URDF are in `{layout.folder('urdf', robots.name)}/`."
 
 
 def _weighings(derivation: Derivation) -> Iterator[str]:
@@ -185,12 +186,10 @@ def _source_table(d: Description) -> Iterator[str]:
         yield table(["Source", "Of"], ([source, ", ".join(keys)] for source, keys in users.items()))
 
 
-def readme_file(
-    derivation: Derivation, variants: Mapping[str, Variant], yardstick: Yardstick | None, has_exact: bool
-) -> bytes:
+def readme_file(derivation: Derivation, robots: RobotSet, distance: Distance | None) -> bytes:
     d = derivation.description
-    blocks = [f"# {escape(d.name)}", NOTICE, *([escape(d.about)] if d.about else []), *_files(d, variants, has_exact)]
-    if yardstick:
-        blocks += [f"## Distance to {escape(yardstick.name)}", table(*yardstick.as_table()), yardstick.torque_line()]
+    blocks = [f"# {escape(d.name)}", NOTICE, *([escape(d.about)] if d.about else []), *_files(robots)]
+    if distance:
+        blocks += [f"## Distance to {escape(distance.name)}", table(*distance.as_table()), distance.torque_line()]
     blocks += [*_weighings(derivation), *_parts(derivation), *_inertials(derivation), *_gripper(derivation)]
     return ("\n\n".join([*blocks, *_source_table(d)]) + "\n").encode()

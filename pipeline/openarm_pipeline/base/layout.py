@@ -1,0 +1,30 @@
+"""The names of the generated folders and files."""
+
+MANIFEST = "robot.json"
+README = "README.md"
+SCENE = "scene.xml"
+EXACT_GRIPPER = "gripper_exact"
+
+FORMATS = {"mjcf": "xml", "urdf": "urdf"}
+"""Each format with the ending of its models. The first one's folder also holds the README and `robot.json`."""
+
+
+def folder(file_format: str, name: str) -> str:
+    """Below the output directory, for the description called `name`."""
+    return f"{file_format}/{name}"
+
+
+def main_folder(name: str) -> str:
+    return folder(next(iter(FORMATS)), name)
+
+
+def model_file(file_format: str, robot: str) -> str:
+    return f"{robot}.{FORMATS[file_format]}"
+
+
+def srdf_file(robot: str) -> str:
+    return f"{robot}.srdf"
+
+
+def exact_variant(variant: str) -> str:
+    return f"{variant}_exact"

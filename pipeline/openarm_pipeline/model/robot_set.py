@@ -1,0 +1,67 @@
+"""All the robots of one description."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from openarm_pipeline.base import layout
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.gripper.servo import Gripper
+from openarm_pipeline.description import Description
+from openarm_pipeline.description.schema import PayloadSpec
+from openarm_pipeline.model.closed_loop import ExactGripper
+from openarm_pipeline.model.excludes import with_excludes
+from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.ros import RosPackage, ros_package
+from openarm_pipeline.model.shapes import ShapeMaker
+from openarm_pipeline.model.variants import assemble, make_chains
+
+
+@dataclass(frozen=True)
+class RobotSet:
+    name: str
+    variants: Mapping[str, Robot]
+    exact_variants: Mapping[str, Robot]
+    """The same with closed-loop grippers, by the name of each variant that asks for them."""
+    exact_gripper: Robot | None
+    """The closed-loop gripper alone."""
+    scene: str
+    """The variant that stands in the scene."""
+    gripper: Gripper | None
+    payload: PayloadSpec | None
+    ros: RosPackage | None
+
+    @property
+    def robots(self) -> list[Robot]:
+        alone = [self.exact_gripper] if self.exact_gripper else []
+        return [*self.variants.values(), *alone, *self.exact_variants.values()]
+
+
+def _check_file_names(d: Description, robots: list[Robot]) -> None:
+    taken = {layout.SCENE}
+    for robot in robots:
+        name = layout.model_file("mjcf", robot.name).lower()
+        if name in taken:
+            raise d.error(("variants",), f"two files would be called {name}; rename the variant")
+        taken.add(name)
+
+
+def make_robots(derivation: Derivation) -> RobotSet:
+    """Needs a derivation with its assets."""
+    d, maker = derivation.description, ShapeMaker(derivation)
+    shapes = {link: maker.link_shapes(link) for link in d.links}
+    exact = ExactGripper.from_derivation(derivation, maker)
+    variants: dict[str, Robot] = {}
+    exact_variants: dict[str, Robot] = {}
+    alone = None
+    for name, spec in d.all_variants().items():
+        chains = make_chains(derivation, name, shapes)
+        variants[name] = with_excludes(assemble(derivation, name, chains), d)
+        if exact and alone is None and (handed := [chain for chain in chains.values() if chain.arms[0].hand]):
+            alone = with_excludes(exact.alone(layout.EXACT_GRIPPER, handed[0]), d)
+        if exact and spec.exact_gripper:
+            closed = assemble(derivation, name, {label: exact.put_into(chain) for label, chain in chains.items()})
+            exact_variants[name] = with_excludes(replace(closed, name=layout.exact_variant(name)), d)
+    ros = ros_package(d, variants)
+    robots = RobotSet(d.name, variants, exact_variants, alone, d.scene_variant, derivation.gripper, d.payload, ros)
+    _check_file_names(d, robots.robots)
+    return robots
