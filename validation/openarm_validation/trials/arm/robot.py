@@ -45,7 +45,7 @@ class Robot:
 
     def __init__(self, subject: Subject, name: str) -> None:
         self.subject, self.name, self.variant = subject, name, subject.manifest.variant(name)
-        self.urdf = _read(subject.folder / self.variant.urdf)
+        self.urdf = _read(subject.folder / self.variant.files["URDF"].model)
         assert isinstance(self.urdf.engine, PinocchioEngine)
         full, arms = self.urdf.engine.model, self.variant.arms.values()
         drives = {drive.joint: drive for arm in arms for drive in arm.drives}

@@ -56,7 +56,7 @@ class Usage:
 
 def load_spec(robot: Robot, *, collisions: bool = True) -> Any:
     """The variant's MJCF, for a trial to add to, with a massless body at each TCP to take a load."""
-    spec = read_spec(robot.subject.folder / robot.variant.mjcf)
+    spec = read_spec(robot.subject.folder / robot.variant.files["MJCF"].model)
     _check_names(robot, spec)
     for geom in () if collisions else spec.geoms:
         geom.contype = geom.conaffinity = 0
@@ -206,7 +206,9 @@ def _check_names(robot: Robot, spec: Any) -> None:
     ):
         names = [element.name for element in elements]
         if absent := [name for name in wanted if name not in names]:
-            raise InputError(f"{robot.variant.mjcf}: robot.json names an {unknown(kind, absent[0], names)}")
+            raise InputError(
+                f"{robot.variant.files['MJCF'].model}: robot.json names an {unknown(kind, absent[0], names)}"
+            )
 
 
 def _torque_source(model: Any, motor: int) -> float:

@@ -96,7 +96,7 @@ def find_hand(subject: Subject, variant: str | None = None, arm: str | None = No
     for each in variants.values():
         for name, found in arms_of(each, arm).items():
             if found.hand:
-                file = (exact and each.exact_mjcf) or each.mjcf
+                file = (exact and each.exact_mjcf) or each.files["MJCF"].model
                 return load_stated_hand(subject.folder / file, found.hand, f"{file}, {name}")
     raise InputError(f"{', '.join(variants)}: {f'the arm {arm!r} has no' if arm else 'no arm has a'} gripper")
 

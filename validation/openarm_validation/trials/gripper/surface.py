@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from openarm_validation.model.meshes import read_triangles
 from openarm_validation.model.robot import Array
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.xmlfile import is_file
@@ -78,13 +79,8 @@ def read_solid(path: Path, unit: float) -> Solid:
         raise InputError(f"{path}: no such file")
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path}: {unknown('mesh format', path.suffix, _FORMATS)}")
-    try:
-        loaded = trimesh.load_scene(path, process=False, skip_materials=True).to_mesh()
-    except Exception as error:  # each loader fails in its own way
-        raise InputError(f"{path}: is not a readable mesh: {error}") from None
-    if not len(loaded.faces) or not np.isfinite(loaded.vertices).all():
-        raise InputError(f"{path}: has no triangles, or a coordinate that is not a finite number")
-    mesh = trimesh.Trimesh(loaded.vertices * unit, loaded.faces)  # welds what normals and textures had split
+    corners = read_triangles(path).reshape(-1, 3) * unit
+    mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3))  # welds the corners
     # Each edge must be run as often one way as the other. Unlike `is_watertight`, that allows solids that touch.
     forward, backward = (np.sort(edges @ [len(mesh.vertices), 1]) for edges in (mesh.edges, mesh.edges[:, ::-1]))
     if not np.array_equal(forward, backward):
