@@ -15,7 +15,7 @@ from openarm_pipeline.tools.apply.result import Choices, among
 from openarm_validation.comparison.matching import Match, match_models
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.model.robot import WORLD, Model
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from openarm_validation.text.wording import listed
 
 

@@ -27,7 +27,7 @@ from openarm_pipeline.tools.revision import (
     tracked_description,
 )
 from openarm_validation.model.robot import Model
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from openarm_validation.text.wording import listed
 
 __all__ = ["RobotDiff", "compare_with", "diff"]

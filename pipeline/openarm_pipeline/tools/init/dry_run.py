@@ -15,7 +15,7 @@ from openarm_validation.gate.checks import check_models
 from openarm_validation.linting.lint import resting_overlaps
 from openarm_validation.model.contacts import NoContacts
 from openarm_validation.model.robot import LinkPair
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from openarm_pipeline.tools.init.yaml_text import comment, entries, flow, headin
 from openarm_validation.linting.rules import structural_findings
 from openarm_validation.model.contacts import never_tested
 from openarm_validation.model.robot import WORLD, LinkPair, Model, link_pair
-from openarm_validation.readers import read_model
+from openarm_validation.readers.any_format import read_model
 from openarm_validation.text.wording import listed, millimetres
 from openarm_validation.text.xmlfile import Element, load_xml
 
