@@ -80,14 +80,15 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
     measure_dynamics(context)
 
     # MuJoCo's refusal of an impossible body is explained better by the difference in that body.
+    in_a = {side.label: side.name_in_a for side in context.sides}
     explained = {cause.subject for cause in context.causes}
-    has_reason = {side for side, finding in faults if context.match.name_in_a(side, finding.subject) in explained}
+    has_reason = {side for side, finding in faults if in_a[side](finding.subject) in explained}
     causes = [
         cause
         for cause, (side, finding) in zip(broken, fatal, strict=True)
         if not (finding.rule == "engine" and side in has_reason)
     ]
-    faulty = {context.match.name_in_a(side, finding.subject) for side, finding in fatal}
+    faulty = {in_a[side](finding.subject) for side, finding in fatal}
     causes += (cause for cause in context.causes if cause.subject not in faulty)
     ignored = [cause for cause in causes if cause.kind in settings.ignore]
     context.not_compared += (f"ignored on request: {cause}" for cause in ignored)

@@ -34,7 +34,7 @@ _LARGEST_EXACT = 300.0
 class Context:
     def __init__(self, match: Match, settings: Settings) -> None:
         self.match, self.settings = match, settings
-        self.a, self.b = match.a, match.b
+        self.a, self.b, self.sides = match.a, match.b, (match.in_a, match.in_b)
         self.tolerance = settings.tolerance
         self.size = min(self.a.size, self.b.size)
         self.length_tolerance = settings.tolerance * self.size

@@ -11,7 +11,7 @@ _Relation = tuple[float, float]  # multiplier and offset
 
 def compare_couplings(context: Context) -> set[str]:
     """Returns the joints whose couplings differ, by A's names."""
-    in_a = {second: first for first, second in context.match.joints.items()}
+    in_a = context.match.in_b.joints
     words: dict[str, list[str]] = {}  # for each follower, what A and what B says
     differing: set[str] = set()
 
@@ -40,9 +40,8 @@ def compare_couplings(context: Context) -> set[str]:
             report(follower, leader, _polynomial(first, leader), _polynomial(second, leader))
 
     for follower, (in_first, in_second) in words.items():
-        context.cause(
-            "coupling", follower, f"coupling {in_first or 'none'} against {in_second or 'none'}", STRUCTURAL / 2
-        )
+        message = f"coupling {in_first or 'none'} against {in_second or 'none'}"
+        context.cause("coupling", follower, message, STRUCTURAL / 2)
     return differing
 
 

@@ -7,7 +7,6 @@ coincide wins. Children start from that X_AB, so a moved link is reported once, 
 """
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -76,9 +75,8 @@ def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base:
         context.X_AB_base = X_AB
         context.harmless("frame", name, f"the base is {moved}, but one file leaves open where it stands")
     elif moved and mine.joint and mine.joint.named and mine.joint.scalar:
-        context.cause(
-            "frame", mine.joint.name, f"origin {moved}{_about_own_axis(context, mine.joint, inherited, X_AB)}", effect
-        )
+        direction = _about_own_axis(context, mine.joint, inherited, X_AB)
+        context.cause("frame", mine.joint.name, f"origin {moved}{direction}", effect)
     elif moved:
         context.cause("frame", name, f"frame {moved}", effect)
     if reframed:
@@ -139,13 +137,11 @@ def _contents(context: Context, above: dict[str, str]) -> dict[str, _Contents]:
     for pair in context.moving:
         for link in {match.in_a.owner[pair[0].link], match.in_a.owner[a.links[pair[0].link].parent or WORLD]}:
             contents[link].joints.append(pair)
-    for side, (model, grouping) in enumerate(((a, match.in_a), (b, match.in_b))):
-        centres = defaultdict(list)
-        for shape in model.shapes:
+    for index, side in enumerate(context.sides):
+        for shape in side.model.shapes:
             if shape.collides:
-                centres[grouping.owner[shape.link]].append((model.links[shape.link].X_WL @ shape.X_LS)[:3, 3])
-        for name, points in centres.items():
-            contents[name].centres[side].extend(points)
+                X_WS = side.model.links[shape.link].X_WL @ shape.X_LS
+                contents[side.owner[shape.link]].centres[index].append(X_WS[:3, 3])
     return contents
 
 

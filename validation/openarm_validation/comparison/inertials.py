@@ -52,9 +52,9 @@ def compare_inertials(context: Context) -> None:
 
 def _members(context: Context) -> dict[str, tuple[list[Link], list[Link]]]:
     members: dict[str, tuple[list[Link], list[Link]]] = {name: ([], []) for name in context.match.links}
-    for side, (model, grouping) in enumerate(((context.a, context.match.in_a), (context.b, context.match.in_b))):
-        for name, link in model.links.items():
-            members[grouping.owner[name]][side].append(link)
+    for index, side in enumerate(context.sides):
+        for name, link in side.model.links.items():
+            members[side.owner[name]][index].append(link)
     return members
 
 
@@ -144,9 +144,8 @@ def _tensor_difference(context: Context, a: Array, b: Array) -> str:
         return f"the tensor in B is {norm(b) / norm(a):.6g} times that in A"
     row, column = sorted(np.unravel_index(np.argmax(np.abs(a - b)), a.shape))
     digits = 14 - int(np.log10(max(norm(a), norm(b))))  # hides the rounding of the change of frame
-    entry = (
-        f"I{'xyz'[row]}{'xyz'[column]} {against(round(a[row, column], digits), round(b[row, column], digits), 'kg·m²')}"
-    )
+    values = against(round(a[row, column], digits), round(b[row, column], digits), "kg·m²")
+    entry = f"I{'xyz'[row]}{'xyz'[column]} {values}"
     if _alike(context, *np.linalg.eigvalsh([a, b]).astype(float)):
         return f"the tensor has the same principal moments about other axes: {entry}"
     return f"tensor differs by {100 * norm(a - b) / max(norm(a), norm(b)):.3g} %: {entry}"

@@ -28,20 +28,13 @@ def _compare_limits(context: Context, first: Joint, second: Joint) -> None:
     if any(close(first.limits, limits, context.tolerance) for limits in accepted):
         return
     if UNLIMITED in (first.limits, second.limits):
-        words = (
-            "none" if joint.limits == UNLIMITED else f"{figure(joint.limits)} {joint.unit}" for joint in (first, second)
-        )
-        context.cause("limits", first.name, f"limits {' against '.join(words)}", 5 * AT_THE_LIMIT)
-        return
-    share = np.abs(np.subtract(first.limits, second.limits)).max() / (
-        max(np.ptp(first.limits), np.ptp(second.limits)) or 1
-    )
-    context.cause(
-        "limits",
-        first.name,
-        f"limits {against(first.limits, second.limits, first.unit)}",
-        5 * AT_THE_LIMIT * min(share, 1),
-    )
+        each = ("none" if x.limits == UNLIMITED else f"{figure(x.limits)} {x.unit}" for x in (first, second))
+        words, share = " against ".join(each), 1.0
+    else:
+        span = max(np.ptp(first.limits), np.ptp(second.limits)) or 1
+        words = against(first.limits, second.limits, first.unit)
+        share = min(np.abs(np.subtract(first.limits, second.limits)).max() / span, 1.0)
+    context.cause("limits", first.name, f"limits {words}", 5 * AT_THE_LIMIT * share)
 
 
 def _compare_figures(context: Context, first: Joint, second: Joint) -> None:

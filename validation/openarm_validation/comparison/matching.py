@@ -9,15 +9,28 @@ from openarm_validation.text.errors import InputError, unknown
 
 
 @dataclass(frozen=True)
-class Grouping:
-    """How one file's links fall into the parts that both files share. Keys are its own names, values are A's.
+class Side:
+    """One file, labelled A or B, and how it falls into the parts that both share. Its own names map to A's.
 
+    `links` and `joints` hold those that are matched.
     `mover` is the nearest matched joint above a link, or "" for the world: links with one mover are one rigid body.
     `owner` is the matched link that a link counts towards: itself, or the one it is merged into in the other file.
     """
 
+    label: str
+    model: Model
+    links: Mapping[str, str]
+    joints: Mapping[str, str]
     mover: Mapping[str, str]
     owner: Mapping[str, str]
+
+    def lost_links(self) -> set[str]:
+        """Links that only this file has, on a joint that only it has: the joint is the cause of all they lack."""
+        heads = {joint.link for name, joint in self.model.joints.items() if name not in self.joints} - self.links.keys()
+        return {name for name, head in self.model.heads.items() if head in heads and name not in self.links}
+
+    def name_in_a(self, name: str) -> str:
+        return self.links.get(name) or self.joints.get(name, name)
 
 
 @dataclass(frozen=True)
@@ -30,22 +43,8 @@ class Match:
     joints: Mapping[str, str]
     inferred_links: Collection[str]  # matched by their place in the tree, not by name
     inferred_joints: Collection[str]
-    in_a: Grouping
-    in_b: Grouping
-
-    def lost_links(self, side: str) -> set[str]:
-        """Links that only one file has, on a joint that only that file has: the joint is the cause of all they lack."""
-        model, links, joints = (
-            (self.a, set(self.links), set(self.joints))
-            if side == "A"
-            else (self.b, set(self.links.values()), set(self.joints.values()))
-        )
-        heads = {joint.link for name, joint in model.joints.items() if name not in joints} - links
-        return {name for name, head in model.heads.items() if head in heads and name not in links}
-
-    def name_in_a(self, side: str, name: str) -> str:
-        pairs = () if side == "A" else (*self.links.items(), *self.joints.items())
-        return next((first for first, second in pairs if second == name), name)
+    in_a: Side
+    in_b: Side
 
 
 def match_models(a: Model, b: Model, settings: Settings) -> Match:
@@ -67,8 +66,8 @@ def match_models(a: Model, b: Model, settings: Settings) -> Match:
         joints,
         inferred_links=links.keys() - named_links,
         inferred_joints=joints.keys() - named_joints,
-        in_a=_grouping(a, {name: name for name in links}, {name: name for name in joints}),
-        in_b=_grouping(b, {second: first for first, second in links.items()}, {y: x for x, y in joints.items()}),
+        in_a=_side("A", a, {name: name for name in links}, {name: name for name in joints}),
+        in_b=_side("B", b, {second: first for first, second in links.items()}, {y: x for x, y in joints.items()}),
     )
 
 
@@ -158,13 +157,11 @@ def _check_names(a: Model, b: Model, settings: Settings) -> None:
             raise InputError(f"{first!r} cannot be mapped to {second!r}: one is a joint and the other is not")
 
 
-def _grouping(model: Model, links: Mapping[str, str], joints: Mapping[str, str]) -> Grouping:
+def _side(label: str, model: Model, links: Mapping[str, str], joints: Mapping[str, str]) -> Side:
     mover: dict[str, str] = {}
     first_matched: dict[str, str] = {}
     for name, link in model.links.items():
-        mover[name] = (
-            joints[link.joint.name] if link.joint and link.joint.name in joints else mover.get(link.parent or "", "")
-        )
+        mover[name] = (link.joint and joints.get(link.joint.name)) or mover.get(link.parent or "", "")
         if name in links:
             first_matched.setdefault(mover[name], links[name])
     owner: dict[str, str] = {}
@@ -175,4 +172,4 @@ def _grouping(model: Model, links: Mapping[str, str], joints: Mapping[str, str])
             owner[name] = owner[link.parent]
         else:
             owner[name] = first_matched.get(mover[name], owner[link.parent])
-    return Grouping(mover, owner)
+    return Side(label, model, links, joints, mover, owner)

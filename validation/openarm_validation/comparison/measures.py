@@ -37,10 +37,12 @@ def measure_dynamics(context: Context) -> None:
     failed = [measure for measure in context.measures if not measure.passed and measure.unit]
     if failed and not any(cause.kind in _DYNAMIC for cause in context.causes):
         worst = failed[0]
-        message = (
-            f"{worst.name} differ by {worst.value:.3g} {worst.unit}, though no single figure is beyond the tolerance"
-        )
+        message = f"{worst.name} differ by {worst.value:.3g} {worst.unit}, though each figure is within the tolerance"
         context.cause("dynamics", worst.where, message, STRUCTURAL / 10)
+
+
+def _farthest(a: Array, b: Array) -> float:
+    return float(np.linalg.norm(a - b, axis=1).max())
 
 
 def _measure_frames(context: Context, mine: Dynamics, theirs: Dynamics) -> None:
@@ -49,7 +51,7 @@ def _measure_frames(context: Context, mine: Dynamics, theirs: Dynamics) -> None:
         real = context.a.links[first].role == context.b.links[second].role == "link"
         if real and first != WORLD and first not in context.reframed:
             X_a, X_b = mine.X_WL[first], context.X_AB_base @ theirs.X_WL[second]
-            shifts[first] = float(np.linalg.norm(X_a[:, :3, 3] - X_b[:, :3, 3], axis=1).max())
+            shifts[first] = _farthest(X_a[:, :3, 3], X_b[:, :3, 3])
             turns[first] = float(angle_between(X_a[:, :3, :3], X_b[:, :3, :3]).max())
     context.measure("frame positions", "m", shifts, context.size)
     context.measure("frame rotations", "rad", turns, 1.0)
@@ -57,27 +59,21 @@ def _measure_frames(context: Context, mine: Dynamics, theirs: Dynamics) -> None:
 
 def _centres(model: Model, dynamics: Dynamics, mover: Mapping[str, str]) -> dict[str, Array]:
     """The COM of each rigid body that has mass, in the world."""
-    parts = defaultdict(list)
+    masses: dict[str, float] = defaultdict(float)
+    moments: dict[str, Array] = defaultdict(lambda: np.zeros(4))
     for name, link in model.links.items():
-        if link.inertial.mass > 0:
-            parts[mover[name]].append((link.inertial.mass, dynamics.X_WL[name] @ np.r_[link.inertial.com, 1.0]))
-    total = sum(mass for body in parts.values() for mass, _ in body)
-    weighed = {
-        name: (sum(mass for mass, _ in body), sum(mass * com for mass, com in body)) for name, body in parts.items()
-    }
-    return {name: np.asarray(moment / mass) for name, (mass, moment) in weighed.items() if mass > 1e-7 * total}
+        if (mass := link.inertial.mass) > 0:
+            masses[mover[name]] += mass
+            moments[mover[name]] = moments[mover[name]] + mass * dynamics.X_WL[name] @ np.r_[link.inertial.com, 1.0]
+    least = 1e-7 * sum(masses.values())
+    return {name: moments[name] / mass for name, mass in masses.items() if mass > least}
 
 
 def _measure_centres(context: Context, mine: Dynamics, theirs: Dynamics) -> None:
     first = _centres(context.a, mine, context.match.in_a.mover)
     second = _centres(context.b, theirs, context.match.in_b.mover)
-    gaps = {
-        context.a.joints[name].link if name else "the base": float(
-            np.linalg.norm(first[name] - second[name] @ context.X_AB_base.T, axis=1).max()
-        )
-        for name in first
-        if name in second
-    }
+    links = {name: context.a.joints[name].link if name else "the base" for name in first if name in second}
+    gaps = {link: _farthest(first[name], second[name] @ context.X_AB_base.T) for name, link in links.items()}
     context.measure("COM positions", "m", gaps, context.size)
 
 

@@ -44,19 +44,18 @@ class _Placed:
 
 
 def compare_collisions(context: Context) -> None:
-    match = context.match
     bodies: dict[str, tuple[list[_Placed], list[_Placed]]] = defaultdict(lambda: ([], []))
-    for index, (side, model, grouping) in enumerate((("A", context.a, match.in_a), ("B", context.b, match.in_b))):
-        lost = match.lost_links(side)
+    for index, side in enumerate(context.sides):
+        model, lost = side.model, side.lost_links()
         for shape in model.shapes:
-            owner = grouping.owner[shape.link]
+            owner = side.owner[shape.link]
             if shape.collides and shape.kind in ("plane", "hfield"):
-                context.not_compared.append(f"the {shape.kind} on {shape.link} in {side}, taken as scenery")
+                context.not_compared.append(f"the {shape.kind} on {shape.link} in {side.label}, taken as scenery")
             elif shape.collides and shape.link not in lost:
                 X_WL = (context.X_AB[owner] if index else np.eye(4)) @ model.links[shape.link].X_WL
                 placed = _Placed(shape, owner, X_WL @ shape.X_LS, reach(shape, X_WL, _DIRECTIONS))
-                bodies[match.in_a.mover[owner]][index].append(placed)
-    bare = [side for index, side in enumerate("AB") if not any(pair[index] for pair in bodies.values())]
+                bodies[context.match.in_a.mover[owner]][index].append(placed)
+    bare = [label for index, label in enumerate("AB") if not any(pair[index] for pair in bodies.values())]
     if len(bare) == 2 or (bare and not context.settings.strict):
         context.not_compared.append(f"collision shapes and contacts: there are no shapes in {' or '.join(bare)}")
         return

@@ -3,8 +3,8 @@
 from os.path import commonprefix
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, STRUCTURAL, Context
-from openarm_validation.comparison.matching import Grouping
-from openarm_validation.model.robot import WORLD, Joint, Model
+from openarm_validation.comparison.matching import Side
+from openarm_validation.model.robot import WORLD, Model
 from openarm_validation.text.wording import listed
 
 
@@ -15,8 +15,8 @@ def compare_structure(context: Context) -> None:
         example = f" (A's start with {prefixes[0]!r} and B's with {prefixes[1]!r})" if any(prefixes) else ""
         message = f"none has the same name in both files; give a prefix or a mapping{example}"
         context.cause("name", "joints", message, 2 * STRUCTURAL)
-    _only_in(context, "A", context.a, context.b, set(match.links), set(match.joints), match.in_a)
-    _only_in(context, "B", context.b, context.a, set(match.links.values()), set(match.joints.values()), match.in_b)
+    _only_in(context, match.in_a, context.b)
+    _only_in(context, match.in_b, context.a)
 
     for first, second in match.joints.items():
         mine, theirs = context.a.joints[first], context.b.joints[second]
@@ -39,36 +39,28 @@ def compare_structure(context: Context) -> None:
     _compare_parents(context)
 
 
-def _only_in(
-    context: Context, side: str, model: Model, other: Model, links: set[str], joints: set[str], grouping: Grouping
-) -> None:
-    alone = {name for name, joint in model.joints.items() if name not in joints}
-    for name in filter(alone.__contains__, model.joints):
-        joint = model.joints[name]
-        if (
-            joint.kind == "floating"
-            and not other.placed
-            and model.heads[model.links[joint.link].parent or WORLD] == WORLD
-        ):
+def _only_in(context: Context, mine: Side, other: Model) -> None:
+    side, model, links = mine.label, mine.model, mine.links
+    alone = {name: joint for name, joint in model.joints.items() if name not in mine.joints}
+    for joint in alone.values():
+        subject = joint.name if joint.named else joint.link
+        on_the_world = model.heads[model.links[joint.link].parent or WORLD] == WORLD
+        if joint.kind == "floating" and not other.placed and on_the_world:
             context.not_compared.append(f"the base floats in {side}; the other file does not say whether it is fixed")
         elif joint.link in links:
             kinds = (joint.kind, "fixed") if side == "A" else ("fixed", joint.kind)
-            context.cause("joint-type", _subject(joint), " against ".join(kinds), STRUCTURAL)
+            context.cause("joint-type", subject, " against ".join(kinds), STRUCTURAL)
         else:
-            context.cause("missing", _subject(joint), f"this joint is only in {side}", STRUCTURAL)
+            context.cause("missing", subject, f"this joint is only in {side}", STRUCTURAL)
     for name, link in model.links.items():
         if name not in links and link.role == "link":
-            owner = grouping.owner[name]
+            owner = mine.owner[name]
             content = f"{link.inertial.mass:.4g} kg, counted with {owner}" if link.inertial.mass else "a massless frame"
             context.unmatched.append(f"link {name} is only in {side} ({content})")
             if context.settings.strict and not (link.joint and link.joint.name in alone):
                 context.cause("missing", name, f"this link is only in {side}", AT_THE_LIMIT)
     if sites := [name for name in model.sites if name not in links]:
         context.unmatched.append(f"sites only in {side}: {listed(sites, len(sites))}")
-
-
-def _subject(joint: Joint) -> str:
-    return joint.name if joint.named else joint.link
 
 
 def _compare_parents(context: Context) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.model.contacts import NoContacts, never_tested, overlaps
-from openarm_validation.model.robot import LinkPair, Model, link_pair
+from openarm_validation.model.robot import LinkPair, link_pair
 from openarm_validation.results.values import Measure
 from openarm_validation.text.wording import counted, millimetres
 
@@ -24,25 +24,25 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
         skipped |= _renamed({*(b.excludes or ()), *never_tested(b)}, match.in_b.mover)
     else:
         skipped = _renamed(_compare_excludes(context), match.in_a.mover)
-    if any(map(match.lost_links, "AB")) or any(cause.kind in _KINEMATIC for cause in context.causes):
+    if any(side.lost_links() for side in context.sides) or any(cause.kind in _KINEMATIC for cause in context.causes):
         context.not_compared.append("contacts, because the links move differently")
         return
 
     found = []
-    for index, (side, model, grouping) in enumerate((("A", a, match.in_a), ("B", b, match.in_b))):
+    for index, each in enumerate(context.sides):
         try:
-            rows = overlaps(model, [pair[index].name for pair in context.moving], context.q)
+            rows = overlaps(each.model, [pair[index].name for pair in context.moving], context.q)
         except NoContacts as reason:
-            context.contact_failure = f"in {side}, {reason}"
+            context.contact_failure = f"in {each.label}, {reason}"
             context.not_compared.append(f"contacts: {context.contact_failure}")
             return
-        scenery = {shape.link for shape in model.shapes if shape.kind in ("plane", "hfield")}
+        scenery = {shape.link for shape in each.model.shapes if shape.kind in ("plane", "hfield")}
         deepest: dict[tuple[int, LinkPair], tuple[float, LinkPair]] = {}
         for number, row in enumerate(rows):
             for (first, second), depth in sorted(row.items(), key=lambda item: item[1]):
-                bodies = link_pair(grouping.mover[first], grouping.mover[second])
+                bodies = link_pair(each.mover[first], each.mover[second])
                 if bodies not in skipped and not scenery & {first, second} and not any(n in differing for n in bodies):
-                    deepest[number, bodies] = (depth, link_pair(grouping.owner[first], grouping.owner[second]))
+                    deepest[number, bodies] = (depth, link_pair(each.owner[first], each.owner[second]))
         found.append(deepest)
 
     threshold = max(_SHALLOW, 10 * context.length_tolerance)
@@ -62,9 +62,8 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
         times = counted(sum(counts.pop((side, links)) for links in pairs), "time")
         message = f"touches {others} only in {side}: {times} in {len(context.q)} poses, up to {millimetres(depth)} deep"
         context.cause("contact", link, message, AT_THE_LIMIT / 4)
-    context.measures.append(
-        Measure("contacts in one only", len(one_sided), 0, "", one_sided[0][1][0] if one_sided else "")
-    )
+    where = one_sided[0][1][0] if one_sided else ""
+    context.measures.append(Measure("contacts in one only", len(one_sided), 0, "", where))
 
 
 def _renamed(pairs: Iterable[LinkPair], names: Mapping[str, str]) -> set[LinkPair]:
@@ -72,16 +71,14 @@ def _renamed(pairs: Iterable[LinkPair], names: Mapping[str, str]) -> set[LinkPai
 
 
 def _compare_excludes(context: Context) -> set[LinkPair]:
-    def effective(model: Model, owner: Mapping[str, str]) -> set[LinkPair]:
-        solid = {shape.link for shape in model.shapes if shape.collides}
-        return _renamed((pair for pair in model.excludes or () if solid.issuperset(pair)), owner)
-
-    sides = ((context.a, context.match.in_a.owner), (context.b, context.match.in_b.owner))
-    mine, theirs = (effective(*side) for side in sides)
-    solid_a, solid_b = ({owner[shape.link] for shape in model.shapes if shape.collides} for model, owner in sides)
-    automatic = {pair for model, owner in sides for pair in _renamed(never_tested(model), owner)}
-    differing = {pair for pair in (mine ^ theirs) - automatic if (solid_a & solid_b).issuperset(pair)}
+    excluded, solid, automatic = [], [], set()
+    for side in context.sides:
+        links = {shape.link for shape in side.model.shapes if shape.collides}
+        excluded.append(_renamed(filter(links.issuperset, side.model.excludes or ()), side.owner))
+        solid.append({side.owner[name] for name in links})
+        automatic |= _renamed(never_tested(side.model), side.owner)
+    differing = set(filter((solid[0] & solid[1]).issuperset, (excluded[0] ^ excluded[1]) - automatic))
     for pair in sorted(differing):
-        message = f"contact with {pair[1]} is excluded only in {'A' if pair in mine else 'B'}"
+        message = f"contact with {pair[1]} is excluded only in {'A' if pair in excluded[0] else 'B'}"
         context.cause("exclude", pair[0], message, AT_THE_LIMIT / 4)
     return differing

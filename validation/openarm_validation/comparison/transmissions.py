@@ -32,9 +32,8 @@ def compare_transmissions(context: Context) -> None:
 def _with_coupled(context: Context, differing: set[str]) -> set[str]:
     """Joints, by A's names, that are coupled to one of `differing` or to one that the other file lacks."""
     found = set()
-    in_a = {second: first for first, second in context.match.joints.items()}
-    for model, names in ((context.a, {name: name for name in context.match.joints}), (context.b, in_a)):
-        tied = ties(model)
+    for side in context.sides:
+        tied, names = ties(side.model), side.joints
         roots = {tie.root for name, tie in tied.items() if name not in names or names[name] in differing}
         found |= {names[name] for name in names if tied[name].root in roots}
     return found
@@ -80,13 +79,11 @@ def _compare_sides(context: Context, explained: set[str]) -> None:
     """URDF has no actuators, but where it gives left and right the same effort, the MJCF should drive them alike."""
     mjcf_is_a = context.a.format == "MJCF"
     mjcf, urdf = (context.a, context.b) if mjcf_is_a else (context.b, context.a)
-    in_urdf = dict(context.match.joints) if mjcf_is_a else {y: x for x, y in context.match.joints.items()}
+    in_urdf = context.match.joints if mjcf_is_a else context.match.in_b.joints
     driven, reported = actuators_by_joint(mjcf), set[str]()
     for left, right, how in unequal_sides(mjcf, context.tolerance):
-        if (
-            not {left, right} <= in_urdf.keys()
-            or urdf.joints[in_urdf[left]].effort != urdf.joints[in_urdf[right]].effort
-        ):
+        stated = [urdf.joints[in_urdf[name]].effort for name in (left, right) if name in in_urdf]
+        if len(stated) < 2 or stated[0] != stated[1]:
             continue
         # A wrong force or a missing actuator is reported as an effort, at the joint that has it.
         if how.what == "force range" or not (driven[left] and driven[right]) or driven[left][0].name in reported:
@@ -112,9 +109,8 @@ def _compare_efforts(context: Context, explained: set[str]) -> None:
         mine, theirs = limits_a[first.name], limits_b[second.name]
         if first.name in explained or tied[first.name].root in reported or _same_effort(context, mine, theirs):
             continue
-        if context.a.format != context.b.format and any(
-            _is_placeholder(model, joint) for model, joint in ((context.a, first), (context.b, second))
-        ):
+        placeholder = _is_placeholder(context.a, first) or _is_placeholder(context.b, second)
+        if placeholder and context.a.format != context.b.format:
             continue
         reported.add(tied[first.name].root)
         words = " against ".join(_effort_words(each, first) for each in (mine, theirs))

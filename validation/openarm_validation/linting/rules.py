@@ -109,9 +109,8 @@ def _coupling_findings(model: Model) -> Iterator[Finding]:
         if leader is None or name not in model.joints:
             continue
         if leader not in movable:
-            yield Finding(
-                "error", "mimic", name, f"mimics an {unknown('moving joint', leader, movable)}", coupling.line
-            )
+            message = f"mimics an {unknown('moving joint', leader, movable)}"
+            yield Finding("error", "mimic", name, message, coupling.line)
             continue
         seen, step = {name}, leaders.get(name)
         while step is not None and step not in seen:

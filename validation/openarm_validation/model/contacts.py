@@ -11,6 +11,7 @@ from typing import Any
 
 import mujoco
 import numpy as np
+import pinocchio
 
 from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
 from openarm_validation.model.kinematics import link_poses
@@ -66,11 +67,7 @@ def never_tested(model: Model) -> set[LinkPair]:
 
 
 def _free_qpos(X: Array) -> Array:
-    qpos = np.zeros((len(X), 7))
-    qpos[:, :3] = X[:, :3, 3]
-    for row, rotation in zip(qpos, X[:, :3, :3].reshape(-1, 9), strict=True):
-        mujoco.mju_mat2Quat(row[3:], rotation)
-    return qpos
+    return np.array([pinocchio.SE3ToXYZQUAT(pinocchio.SE3(each)) for each in X])[:, [0, 1, 2, 6, 3, 4, 5]]
 
 
 def _loose_bodies(links: list[str], shapes: Iterable[Shape], excludes: Iterable[LinkPair]) -> Any:

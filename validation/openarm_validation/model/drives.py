@@ -132,9 +132,6 @@ def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, Dr
             twin = name[: side.start()] + right + name[side.end() :]
             # One actuator often serves a left and a right finger through a coupling.
             coupled = any({name, twin} == {coupling.follower, coupling.leader} for coupling in model.couplings)
-            if (
-                twin in driven
-                and not coupled
-                and (how := drive_difference(driven[name], driven[twin], tolerance, (1, -1)))
-            ):
+            how = drive_difference(driven[name], driven[twin], tolerance, (1, -1)) if twin in driven else None
+            if how and not coupled:
                 yield name, twin, how

@@ -6,6 +6,7 @@ These rank causes and place collision shapes. Frames and dynamics that decide a 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pinocchio
 
 from openarm_validation.model.robot import Array, Joint, Model, Range
 
@@ -27,9 +28,7 @@ def inverse(X: Array) -> Array:
 
 
 def rotation_from_wxyz(quaternion: Array) -> Array:
-    w, x, y, z = quaternion / np.linalg.norm(quaternion)
-    K = _cross_matrix(x, y, z)
-    return np.asarray(np.eye(3) + 2 * w * K + 2 * K @ K)
+    return np.array(pinocchio.Quaternion(np.roll(quaternion, -1).astype(float)).normalized().matrix())
 
 
 def angle_between(R_a: Array, R_b: Array) -> Array:
@@ -112,13 +111,9 @@ def own_weight(model: Model) -> dict[str, tuple[float, Array]]:
     return {name: (link.inertial.mass, link.inertial.mass * link.inertial.com) for name, link in model.links.items()}
 
 
-def _cross_matrix(x: float, y: float, z: float) -> Array:
-    return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
-
-
 def _motion(joint: Joint, q: Array) -> Array:
     if joint.kind == "prismatic":
         return pose(np.eye(3), np.outer(q, joint.axis))
-    K = _cross_matrix(*joint.axis)
+    K = pinocchio.skew(joint.axis)
     R = np.eye(3) + np.sin(q)[:, None, None] * K + (1 - np.cos(q))[:, None, None] * (K @ K)
     return pose(R, joint.anchor - R @ joint.anchor)

@@ -17,6 +17,8 @@ from openarm_validation.results.values import Finding
 Array: TypeAlias = NDArray[np.float64]
 Range: TypeAlias = tuple[float, float]
 LinkPair: TypeAlias = tuple[str, str]  # in alphabetical order
+JointKind: TypeAlias = Literal["floating", "ball", "prismatic", "revolute", "planar"]  # as in mjtJoint, and one more
+MassSource: TypeAlias = Literal["inertial", "nothing", "geometry", "unknown"]
 
 WORLD = "world"
 # Exporters give frames a token mass, such as 1e-9 kg, to get them past an engine.
@@ -71,7 +73,7 @@ class Joint:
     """
 
     name: str
-    kind: Literal["revolute", "prismatic", "ball", "planar", "floating"]
+    kind: JointKind
     link: str
     axis: Array
     anchor: Array
@@ -112,7 +114,7 @@ class Link:
     inertial: Inertial = MASSLESS
     joint: Joint | None = None
     role: Literal["link", "between", "site"] = "link"
-    mass_from: Literal["inertial", "nothing", "geometry", "unknown"] = "nothing"
+    mass_from: MassSource = "nothing"
     line: int | None = None
     named: bool = True
 

@@ -107,14 +107,6 @@ class Variant(_Record):
     base: Base | None = None
     mirrors: tuple[Mirror, ...] = ()
 
-    @property
-    def mjcf(self) -> str:
-        return self.files["MJCF"].model
-
-    @property
-    def urdf(self) -> str:
-        return self.files["URDF"].model
-
     @model_validator(mode="before")
     @classmethod
     def _gather_files(cls, data: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
 import mujoco
 import numpy as np
@@ -17,7 +17,9 @@ from openarm_validation.model.robot import (
     Array,
     Inertial,
     Joint,
+    JointKind,
     Link,
+    MassSource,
     Model,
     Shape,
     link_pair,
@@ -28,13 +30,6 @@ from openarm_validation.readers.mjcf_sources import vet_sources
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element
 
-# In the order of mjtJoint.
-_JOINT_KINDS: tuple[Literal["floating", "ball", "prismatic", "revolute"], ...] = (
-    "floating",
-    "ball",
-    "prismatic",
-    "revolute",
-)
 _SIZE_ENTRIES = {"sphere": 1, "capsule": 2, "cylinder": 2}
 
 
@@ -104,7 +99,7 @@ def _links(
         principal = Inertial(float(model.body_mass[i]), np.zeros(3), np.diag(model.body_inertia[i]))
         inertial = principal.moved(_pose(model.body_ipos[i], model.body_iquat[i]))
         body, stated = sources.get(i, (None, None))
-        mass_from: Literal["inertial", "nothing", "geometry", "unknown"] = "inertial" if stated else "nothing"
+        mass_from: MassSource = "inertial" if stated else "nothing"
         if body and derives_mass(compiled.spec, body) and (heavy := [geom for geom in body.geoms if has_mass(geom)]):
             mass_from = "unknown" if any(geom.meshname in missing for geom in heavy) else "geometry"
         elif compiled.refused:
@@ -129,7 +124,7 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
     stiffness = float(model.jnt_stiffness[j])
     return Joint(
         name,
-        _JOINT_KINDS[model.jnt_type[j]],
+        get_args(JointKind)[model.jnt_type[j]],
         link,
         model.jnt_axis[j].copy(),
         model.jnt_pos[j].copy(),

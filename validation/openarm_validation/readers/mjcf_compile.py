@@ -85,9 +85,7 @@ def _one_line(message: object) -> str:
 
 def _locate(file: str, subfolder: str, folders: list[Path], strip: bool) -> Path | None:
     name = Path(file).name if strip else file
-    places = (
-        folder / below / name for below in (subfolder, "") for folder in folders[0 if below == subfolder else 1 :]
-    )
+    places = [*(folder / subfolder / name for folder in folders), *(folder / name for folder in folders[1:])]
     return next((place for place in places if is_file(place)), None)
 
 
@@ -95,14 +93,8 @@ def _replace_assets(result: Compiled, folders: list[Path], visuals: bool) -> Non
     """Put stand-ins for the files that are missing, and for meshes that are only looked at unless `visuals`."""
     spec = result.spec
     paired = {name for pair in spec.pairs for name in (pair.geomname1, pair.geomname2)}
-    needed = {
-        geom.meshname
-        for geom in spec.geoms
-        if geom.contype
-        or geom.conaffinity
-        or geom.name in paired
-        or (derives_mass(spec, geom.parent) and has_mass(geom))
-    }
+    needed = {geom.meshname for geom in spec.geoms if geom.contype or geom.conaffinity or geom.name in paired}
+    needed |= {geom.meshname for geom in spec.geoms if derives_mass(spec, geom.parent) and has_mass(geom)}
     for mesh in spec.meshes:
         if not mesh.file:
             continue

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pinocchio
-from lxml import etree
 
 from openarm_validation.model.kinematics import norm, pose, rotation_from_wxyz
 from openarm_validation.model.robot import UNLIMITED, Array, Coupling, Inertial, Joint, Link, Shape
@@ -16,13 +14,7 @@ from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.xmlfile import Element, is_file
 
-_KINDS: dict[str, Literal["revolute", "prismatic", "planar", "floating"]] = {
-    "revolute": "revolute",
-    "continuous": "revolute",
-    "prismatic": "prismatic",
-    "planar": "planar",
-    "floating": "floating",
-}
+_JOINT_TYPES = ("revolute", "continuous", "prismatic", "planar", "floating", "fixed")
 _TENSOR = ("ixx", "ixy", "ixz", "ixy", "iyy", "iyz", "ixz", "iyz", "izz")
 
 
@@ -87,9 +79,9 @@ class ElementReader:
 
     def joint(self, element: Element, link: str) -> Joint | None:
         name, written = element.get("name"), element.get("type", "")
-        if written not in _KINDS:
-            if written != "fixed":
-                self.error("structure", name, str(unknown("joint type", written, [*_KINDS, "fixed"])), element)
+        if written not in _JOINT_TYPES:
+            self.error("structure", name, str(unknown("joint type", written, _JOINT_TYPES)), element)
+        if written not in _JOINT_TYPES[:-1]:
             return None
         axis = self.numbers(element.find("axis"), "xyz", name, 1, 0, 0)
         if not axis.any():
@@ -106,7 +98,7 @@ class ElementReader:
         effort = None if limit is None or "effort" not in limit.attrib else self.number(limit, "effort", name)
         return Joint(
             name,
-            _KINDS[written],
+            "revolute" if written == "continuous" else written,
             link,
             axis / norm(axis),
             np.zeros(3),
@@ -128,9 +120,7 @@ class ElementReader:
     def shapes(self, link: Element) -> Iterator[Shape]:
         owner = link.get("name")
         for element in link.iterchildren("visual", "collision"):
-            form = next(
-                (f for holder in element.iterchildren("geometry") for f in holder.iterchildren(etree.Element)), None
-            )
+            form = element.find("geometry/*")
             if form is None:
                 self.error("geometry", owner, f"<{element.tag}> has no geometry", element)
                 continue

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from openarm_validation.text.json_output import JsonResult
-from openarm_validation.text.json_output import to_json as to_json
 from openarm_validation.text.wording import counted, listed, printable
 
 # Six printed digits are off by up to 5e-6 in each file, and an angle such as 3.14159 by as much in radians.

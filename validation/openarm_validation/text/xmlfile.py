@@ -1,5 +1,6 @@
 """Reading XML that somebody else wrote: no entities, no network, bounded size."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,6 +11,8 @@ from lxml import etree
 from openarm_validation.text.errors import InputError
 
 Element: TypeAlias = Any  # lxml ships no types
+
+is_file = os.path.isfile  # unlike `Path.is_file`, it takes names that the system refuses, such as ones too long
 
 MOST_BYTES = 64 * 2**20
 # Against the standard, but common in robot files and accepted by every engine: <gazebo:tag> without xmlns, <!-- -- -->.
@@ -54,11 +57,3 @@ def _parse(content: bytes) -> Element:
     plain = re.sub(rb"(?s)(?<=<!--).*?(?=-->|\Z)", lambda comment: comment[0].replace(b"-", b" "), content)
     expat.ParserCreate().Parse(plain, True)
     return etree.fromstring(content, etree.XMLParser(recover=True, **options))
-
-
-def is_file(path: Path) -> bool:
-    """`Path.is_file`, for names that the system may refuse, such as ones too long."""
-    try:
-        return path.is_file()
-    except OSError:
-        return False

@@ -127,7 +127,8 @@ def _facts(model: Model, renames: Mapping[str, Mapping[str, str]]) -> dict[Key, 
     found += [("actuator", each.name, _actuator_facts(each, model, joints)) for each in model.actuators]
     for pair in sorted(model.excludes or ()):
         found.append(("bodies", " and ".join(sorted(bodies.get(n, n) for n in pair)), [("exclude", PRESENT, "")]))
-    found += [("setting", name, [("value", v[0] if len(v) == 1 else v, "")]) for name, v in model.extras.items()]
+    settings = {**model.options, **model.extras}
+    found += [("setting", name, [("value", v[0] if len(v) == 1 else v, "")]) for name, v in settings.items()]
     return {
         (kind, renames.get(kind, {}).get(subject, subject), quantity): (value, unit)
         for kind, subject, facts in found
