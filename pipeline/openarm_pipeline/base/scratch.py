@@ -1,6 +1,8 @@
 """Plain writing, for temporary folders. What a user keeps goes through `publish`."""
 
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -13,3 +15,11 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 def write_folders(folders: Mapping[str, Mapping[str, bytes]], root: Path) -> None:
     for folder, files in folders.items():
         write_files(root / folder, files)
+
+
+@contextmanager
+def scratch(folders: Mapping[str, Mapping[str, bytes]]) -> Iterator[Path]:
+    """A temporary folder that holds these."""
+    with tempfile.TemporaryDirectory(prefix="openarm-models-") as name:
+        write_folders(folders, Path(name).resolve())
+        yield Path(name).resolve()

@@ -10,11 +10,9 @@ import typer
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.apply import apply
 from openarm_pipeline.cli.build import build
-from openarm_pipeline.cli.diff import diff
-from openarm_pipeline.cli.explain import explain
 from openarm_pipeline.cli.init import init, schema
 from openarm_pipeline.cli.parts import parts
-from openarm_pipeline.cli.report import report
+from openarm_pipeline.cli.review import diff, explain, report
 from openarm_pipeline.cli.swap import swap
 from openarm_pipeline.cli.trial import trials
 from openarm_pipeline.cli.uncertainty import uncertainty
@@ -42,17 +40,8 @@ def _root(
 
 app.command()(build)
 app.add_typer(trials, name="trial")
-app.command()(lint)
-app.command()(compare)
-app.command()(diff)
-app.command()(explain)
-app.command()(uncertainty)
-app.command()(parts)
-app.command()(init)
-app.command()(schema)
-app.command()(report)
-app.command()(apply)
-app.command()(swap)
+for command in (lint, compare, diff, explain, uncertainty, parts, init, schema, report, apply, swap):
+    app.command()(command)
 
 
 def main() -> None:

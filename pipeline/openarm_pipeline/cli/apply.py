@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
+from openarm_pipeline.cli.common import DescriptionOption, JsonOption, derived, say, show
 
 _Names = list[str] | None
 
@@ -38,20 +38,11 @@ def apply(
     from openarm_pipeline.description import find_description
     from openarm_pipeline.description.text import shown
     from openarm_pipeline.tools import apply as applying
+    from openarm_pipeline.tools.apply.result import Choices
 
-    file = find_description(description)
-    say(f"Applying {shown(file)}")
-    result = applying.apply(
-        files,
-        file,
-        write=write,
-        variant=variant,
-        mapping=dict(_pair("--map", text) for text in mapping or ()),
-        prefixes=_pair("--prefix", prefix),
-        skip=skip or (),
-        merge=merge or (),
-        moved=moved or (),
-        progress=say,
-    )
+    say(f"Applying {shown(find_description(description))}")
+    pairs, prefixes = dict(_pair("--map", text) for text in mapping or ()), _pair("--prefix", prefix)
+    choices = Choices(variant, pairs, prefixes, tuple(skip or ()), tuple(merge or ()), tuple(moved or ()))
+    result = applying.apply(files, derived(description), choices, write=write)
     show(result.as_json() if as_json else result.as_text())
     raise typer.Exit(1 if not result.passed or (check and result.files) else 0)

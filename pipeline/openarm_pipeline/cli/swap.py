@@ -31,7 +31,8 @@ def swap(
     Exits with 1 if a part that has mass was not found, or if the override does not build as it is.
     """
     from openarm_pipeline.description import load_description
-    from openarm_pipeline.tools.swap import account, propose
+    from openarm_pipeline.tools.swap import account
+    from openarm_pipeline.tools.swap.proposal import propose
 
     if out and out.exists():
         raise InputError("exists already; remove it or choose another name", file=out)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
+from openarm_pipeline.cli.common import DescriptionOption, JsonOption, derived, show
 
 
 def _quantity(option: str, text: str | None, example: str) -> float | None:
@@ -57,22 +57,16 @@ def uncertainty(
         _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
     else:
         _refuse("of no use with --sample", {"--scale": scale, "--monte-carlo": monte_carlo})
-    result = None
     if data is None:
-        from openarm_pipeline.tools.uncertainty import analysis
+        from openarm_pipeline.tools.uncertainty.analysis import propagate
 
-        result = analysis.uncertainty(
-            description,
-            variant=variant,
-            assume=_quantity("--assume", assume, "2%"),
-            scale=_quantity("--scale", scale, "0.1g"),
-            monte_carlo=monte_carlo or 0,
-            progress=say,
-        )
+        assumed, next_scale = _quantity("--assume", assume, "2%"), _quantity("--scale", scale, "0.1g")
+        result = propagate(derived(description), variant, assumed, next_scale, monte_carlo or 0)
     else:
         _refuse("of no use with --from", {"--description": description, "--variant": variant, "--assume": assume})
-    if sample is not None and (drawn_from := result or data):
-        show(sample_inertials(drawn_from, sample, seed=seed or 0, spread=1.0 if spread is None else spread).as_json())
-    elif result:
-        show(result.as_json() if as_json else as_text(result))
-    raise typer.Exit(1 if result and result.monte_carlo and not result.monte_carlo.passed else 0)
+    if sample is not None:
+        spread = 1.0 if spread is None else spread
+        show(sample_inertials(data or result, sample, seed=seed or 0, spread=spread).as_json())
+        return
+    show(result.as_json() if as_json else as_text(result))
+    raise typer.Exit(1 if result.monte_carlo and not result.monte_carlo.passed else 0)

@@ -1,6 +1,7 @@
 """The description's building blocks: quantities, names and the base of every block."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -141,6 +142,15 @@ class Block(BaseModel):
     def stated(self, *keys: str) -> list[str]:
         """Those of `keys` that hold a value."""
         return [key for key in keys if getattr(self, key) not in (None, ())]
+
+
+def leaves(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    """Every single value in a block, with its key."""
+    if isinstance(value, Block | dict | tuple):
+        for name, child in enumerate(value) if isinstance(value, tuple) else dict(value).items():
+            yield from leaves(child, (*key, str(name)))
+    else:
+        yield key, value
 
 
 class Posed(Block):

@@ -1,10 +1,7 @@
-"""A link of the description under the names that the models give it."""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+"""The pieces of an inertial as plain values, and as a mounted link has them."""
 
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
-from openarm_pipeline.description import Description
+from openarm_pipeline.model.robot import Link
 
 Vector = tuple[float, float, float]
 Six = tuple[float, float, float, float, float, float]
@@ -22,20 +19,5 @@ def six(tensor: Array) -> Six:
     return (*vector(tensor[ROWS[:3], COLUMNS[:3]]), *vector(tensor[ROWS[3:], COLUMNS[3:]]))
 
 
-@dataclass(frozen=True)
-class Placed:
-    """`mirror` is the coordinate that is flipped in this copy, if any."""
-
-    name: str
-    link: str
-    mirror: str | None = None
-
-    def seen(self, inertia: SpatialInertia) -> SpatialInertia:
-        return inertia.mirrored(self.mirror) if self.mirror else inertia
-
-
-def placed_links(d: Description, variant: str) -> Iterator[Placed]:
-    for mount in d.all_variants()[variant].mounts.values():
-        for link in d.chains()[mount.root]:
-            flipped = d.mirror.axis if mount.mirrored and d.mirror and link in d.mirror.links else None
-            yield Placed(mount.prefix + link, link, flipped)
+def as_mounted(inertia: SpatialInertia, link: Link) -> SpatialInertia:
+    return inertia.mirrored(link.mirror) if link.mirror else inertia

@@ -1,7 +1,6 @@
 """The robot as a git revision has it, laid out in a temporary folder from committed files alone."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,11 +9,11 @@ from pathlib import Path
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
-from openarm_pipeline.base.scratch import write_files, write_folders
+from openarm_pipeline.base.scratch import scratch, write_files, write_folders
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
-from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.fields import leaves
 from openarm_pipeline.description.load import MAX_EXTENDS
 from openarm_pipeline.description.text import shown, shown_as
 from openarm_pipeline.description.yaml_file import read_yaml
@@ -31,8 +30,8 @@ class Revision:
     """As the user gave it."""
     commit: str
     derivation: Derivation
-    mjcf_folder: Path
-    urdf_folder: Path
+    root: Path
+    """Holds the folders of the models."""
     models_committed: bool
     """If not, the folders hold what today's pipeline makes of the revision's inputs."""
     notes: tuple[str, ...]
@@ -56,15 +55,6 @@ def output_root(d: Description, out: Path | None = None) -> Path:
         if (folder / ".git").exists():
             break
     return Path.cwd().resolve()
-
-
-def named_files(value: object) -> Iterator[Path]:
-    """Every path in a description or a piece of one."""
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, Block | dict | tuple):
-        for child in value if isinstance(value, tuple) else dict(value).values():
-            yield from named_files(child)
 
 
 @dataclass
@@ -113,8 +103,8 @@ class _Copy:
         d = load_description(file)
         locks = {spec.file: spec.lock or default_lock(spec.file) for spec in d.cad.values()}
         meshes = [lock.with_name(lock.name.removesuffix(".parts.json") + ".meshes.zip") for lock in locks.values()]
-        shapes = set(named_files(d.links))
-        self.fetch([*locks.values(), *meshes, *(p for p in named_files(d) if p not in locks or p in shapes)])
+        named = (path for key, path in leaves(d) if isinstance(path, Path) and (key[0] == "links" or path not in locks))
+        self.fetch([*locks.values(), *meshes, *named])
         self.fetch(cad for cad, lock in locks.items() if not lock.exists())
         return d
 
@@ -132,14 +122,13 @@ def _names(paths: Iterable[Path]) -> str:
 def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
     derivation = derive(copy.fetch_description(copy.place(file)))
     d = derivation.description
-    mjcf, urdf = out / layout.main_folder(d.name), out / layout.folder("urdf", d.name)
-    committed = copy.commit.files(mjcf) + copy.commit.files(urdf)
+    committed = [path for each in layout.FORMATS for path in copy.commit.files(out / layout.folder(each, d.name))]
     copy.fetch(map(copy.place, committed))
     notes = list(copy.notes(name))
     if not committed:
-        write_folders(generate(derivation.description, distance=False).folders, copy.place(out))
+        write_folders(generate(d, distance=False).folders, copy.place(out))
         notes.append(f"{name} holds no {layout.main_folder(d.name)}, so its models were built anew from its inputs.")
-    return Revision(name, copy.commit.sha, derivation, copy.place(mjcf), copy.place(urdf), bool(committed), (*notes,))
+    return Revision(name, copy.commit.sha, derivation, copy.place(out), bool(committed), (*notes,))
 
 
 @contextmanager
@@ -154,8 +143,8 @@ def open_revision(name: str, d: Description, out: Path | None = None) -> Iterato
     if not commit.read([file]):
         raise InputError(f"{shown(d.file)} is not in {name}: the description is new, so there is nothing to compare")
     root = output_root(d, out)
-    with tempfile.TemporaryDirectory(prefix="openarm-models-") as folder:
-        copy = _Copy(commit, Path(folder).resolve())
+    with scratch({}) as folder:
+        copy = _Copy(commit, folder)
         try:
             with shown_as(copy.top, Path(copy.top.anchor)):
                 revision = _lay_out(name, copy, file, root)

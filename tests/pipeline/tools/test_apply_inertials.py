@@ -8,8 +8,8 @@ import pytest
 
 from openarm_pipeline import InputError
 from openarm_pipeline.tools import apply as applying
-from openarm_pipeline.tools.apply import apply
 from support.hand_kept import dynamics, generated, replaced, saved, skeleton, two_link_arm
+from support.reviewing import apply
 
 Q = [0.7, -0.4]
 STALE = '<inertial pos="0 0 0" mass="1" fullinertia="1 1 1 0 0 0"/>'
@@ -192,7 +192,7 @@ def test_a_fixed_link_is_merged_if_what_it_carries_is_there(tmp_path, arm, right
 def test_a_missing_tip_is_merged_or_left_out_only_on_request(tmp_path, arm, right):
     path = saved(tmp_path, "a.xml", replaced(MJCF, (TOOL, "")))
     assert list(unplaced(apply(path, arm))) == ["tool", "lower"]
-    assert apply(path, arm, write=True, skip="tool").passed and 'mass="0.75"' in path.read_text()
+    assert apply(path, arm, write=True, skip=["tool"]).passed and 'mass="0.75"' in path.read_text()
     mended(path, arm, right, merge=["to*"])
 
 

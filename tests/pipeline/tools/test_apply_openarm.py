@@ -11,10 +11,10 @@ from typer.testing import CliRunner
 
 from openarm_pipeline import InputError
 from openarm_pipeline.cli.app import app
-from openarm_pipeline.tools.apply import apply
 from openarm_validation import compare, lint
 from support.hand_kept import PUBLISHED, dynamics, generated, replaced, saved, skeleton
 from support.projects import OPENARM
+from support.reviewing import apply
 
 KP, KV, FORCE, ARMATURE = 5664, 113.3, 150.75, 0.566
 STALE = [('kp="5664"', 'kp="100"'), ('kv="113.3"', 'kv="1"'), ("150.75", "333"), ('"0.566"', '"0.01"')]

@@ -7,9 +7,9 @@ import pytest
 from openarm_pipeline import InputError, build
 from openarm_pipeline.tools.diff import diff
 from openarm_pipeline.tools.diff.markdown import as_markdown
-from openarm_pipeline.tools.explain import explain
 from support.bench import bench, box_file, box_parts, hinge, inertial
 from support.projects import commit_all, copy_openarm, edit, emit
+from support.reviewing import explain
 
 
 def committed_openarm(folder):

@@ -4,10 +4,10 @@ import mujoco
 import pytest
 
 from openarm_pipeline import InputError
-from openarm_pipeline.tools.explain import explain
 from openarm_pipeline.tools.explain.text import as_text
 from support.bench import bench, box_parts
 from support.projects import OPENARM, openarm_model
+from support.reviewing import explain
 
 
 def explained(name, description=OPENARM):

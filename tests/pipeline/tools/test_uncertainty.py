@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from openarm_pipeline import InputError, sample_inertials
-from openarm_pipeline.tools.uncertainty.analysis import uncertainty
 from openarm_pipeline.tools.uncertainty.text import as_text
 from support.bench import bench, box_parts, mujoco_inertial
 from support.projects import OPENARM, openarm_model
+from support.reviewing import uncertainty
 
 CUBE = (0.1, 0.1, 0.1)
 

@@ -3,22 +3,18 @@
 import difflib
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Sequence
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.building.build import AnyPath
 from openarm_pipeline.building.publish import replace_file
-from openarm_pipeline.derive.derivation import derive
-from openarm_pipeline.description import load_description
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.tools.apply.editing import edit_model
 from openarm_pipeline.tools.apply.fitting import our_models
 from openarm_pipeline.tools.apply.result import ApplyResult, Choices
 from openarm_pipeline.tools.apply.source import Documents, load_documents
 from openarm_pipeline.tools.apply.text import Document
-
-__all__ = ["ApplyResult", "apply"]
 
 
 def _diff(old: Document, new: Document) -> str:
@@ -47,36 +43,14 @@ def _write_all(pairs: list[tuple[Document, Document]]) -> None:
         raise
 
 
-def _names(names: Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def apply(paths: Sequence[Path], derivation: Derivation, choices: Choices, *, write: bool = False) -> ApplyResult:
+    """Put the derived values into existing models, and with `write` save them.
 
-
-def apply(
-    files: AnyPath | Iterable[AnyPath],
-    description: AnyPath | None = None,
-    *,
-    write: bool = False,
-    variant: str | None = None,
-    mapping: Mapping[str, str] | None = None,
-    prefixes: tuple[str, str] = ("", ""),
-    skip: Iterable[str] = (),
-    merge: Iterable[str] = (),
-    moved: Iterable[str] = (),
-    progress: Callable[[str], None] | None = None,
-) -> ApplyResult:
-    """Put a description's values into existing models, and with `write` save them. Raises `InputError` for bad input.
-
-    `mapping` takes a name of ours to the file's, and `prefixes` are ours and the file's. `skip`, `merge` and `moved`
-    hold our names or patterns: links to leave alone, links whose mass the file keeps in another, and links that have
-    our frame but sit elsewhere. What can be placed is written even if the rest cannot: see `ApplyResult.passed`.
+    What can be placed is written even if the rest cannot: see `ApplyResult.passed`.
     """
-    paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
-    choices = Choices(variant, dict(mapping or {}), prefixes, _names(skip), _names(merge), _names(moved))
     loaded = {path: load_documents(path) for path in paths}
     original = {key: document for documents in loaded.values() for key, document in documents.items()}
-    ours = our_models(
-        derive(load_description(Path(description).absolute() if description else None), progress), choices
-    )
+    ours = our_models(derivation, choices)
 
     models = []
     current: Documents = original

@@ -1,11 +1,11 @@
 """Which of our variants a hand-kept file describes, and which of its links and joints is which of ours."""
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit.mjcf.robot import mjcf_file
@@ -54,12 +54,8 @@ def our_models(derivation: Derivation, choices: Choices) -> list[tuple[Robot, Mo
         for pattern in patterns:
             if not any(among(name, [pattern]) for name in names):
                 raise InputError(unknown("name", pattern, dict.fromkeys(names)))
-    models = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name, variant in variants.items():
-            (file := Path(folder, "ours.xml")).write_bytes(mjcf_file(variant))
-            models.append((variant, replace(read_model(file), path=Path(f"variant {name}"))))
-    return models
+    with scratch({"": {f"{name}.xml": mjcf_file(robot) for name, robot in variants.items()}}) as folder:
+        return [(r, replace(read_model(folder / f"{r.name}.xml"), path=Path(f"variant {r.name}"))) for r in robots]
 
 
 def _fit(variant: Robot, ours: Model, theirs: Model, choices: Choices) -> Fit:

@@ -12,7 +12,11 @@ from openarm_validation.text.wording import counted, listed, printable
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user says where a file cannot. `skip`, `merge` and `moved` hold patterns of our names."""
+    """What the user says where a file cannot. `mapping` and `prefixes` go from our names to the file's.
+
+    `skip`, `merge` and `moved` hold patterns of our names: links to leave alone, links whose mass the file keeps in
+    another, and links that have our frame but sit elsewhere.
+    """
 
     variant: str | None = None
     mapping: Mapping[str, str] = field(default_factory=dict)

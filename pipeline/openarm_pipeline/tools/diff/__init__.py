@@ -4,33 +4,28 @@ The inputs are compared as derivations. The robots are compared as model files, 
 effects are those of what was really committed, whatever made it.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.base.scratch import write_folders
-from openarm_pipeline.building.build import AnyPath
-from openarm_pipeline.building.generate import generate
-from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.tools.diff.effects import Arm, arm_effect, arms_of
+from openarm_pipeline.base.scratch import scratch
+from openarm_pipeline.building.generate import Generated, generate
+from openarm_pipeline.description import Description
+from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.robot_set import RobotSet
+from openarm_pipeline.model.variants import make_variants
+from openarm_pipeline.tools.diff.effects import arm_effect
 from openarm_pipeline.tools.diff.files import Files, differing, files_in, rendered_files
 from openarm_pipeline.tools.diff.inputs import PRESENT, gripper_changes, input_changes, part_changes
 from openarm_pipeline.tools.diff.models import BREAKING, ModelPair, merged, renamed, same
 from openarm_pipeline.tools.diff.values import ArmEffect, BodyChange, Change, RobotDiff
-from openarm_pipeline.tools.revision import (
-    Revision,
-    open_revision,
-    output_root,
-    tracked_description,
-)
+from openarm_pipeline.tools.revision import Revision, open_revision, output_root, tracked_description
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.any_format import read_model
 from openarm_validation.text.wording import listed
-
-__all__ = ["RobotDiff", "compare_with", "diff"]
 
 _MOST_FILES = 4
 # A change of one of these in a model alters torques, mass matrix, TCP or grip.
@@ -48,7 +43,12 @@ class _Found:
 
 
 def _is_model(name: str) -> bool:
-    return name.count("/") == 1 and name.endswith(".xml" if name.startswith("mjcf/") else ".urdf")
+    return name.count("/") == 1 and name.endswith(layout.model_file(name.partition("/")[0], ""))
+
+
+def _below(robot: str, name: str) -> str:
+    """The path below the output directory of one of `Files`."""
+    return name.replace("/", f"/{robot}/", 1)
 
 
 def _file_names(names: list[str]) -> str:
@@ -76,11 +76,7 @@ def _pair(old: Path, new: Path, revision: str, found: _Found) -> ModelPair | Non
     return None
 
 
-def _variant_files(variant: str) -> list[str]:
-    return [f"mjcf/{layout.model_file('mjcf', variant)}", f"urdf/{layout.model_file('urdf', variant)}"]
-
-
-def _compare_variant(pairs: list[ModelPair], old_arms: dict[str, Arm], arms: dict[str, Arm], found: _Found) -> None:
+def _compare_variant(pairs: list[ModelPair], old: Robot | None, robot: Robot, found: _Found) -> None:
     changes, bodies = [(pair, pair.changes()) for pair in pairs], [(pair, pair.body_changes()) for pair in pairs]
     figures, inertials = merged(changes), merged(bodies)
     found.changes += figures
@@ -88,34 +84,29 @@ def _compare_variant(pairs: list[ModelPair], old_arms: dict[str, Arm], arms: dic
     # The formats agree unless one was edited by hand, so the first speaks for both.
     apart = any(each.only_in for each in inertials) or any(c.only_in for c in figures if c.quantity in _FELT)
     felt = [p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _FELT & {c.quantity for c in cs}]
+    old_arms = {arm.label: arm for arm in old.arms} if old else {}
     for pair in felt if apart else felt[:1]:
-        found.effects += filter(None, (arm_effect(pair, old_arms.get(label), arm) for label, arm in arms.items()))
+        found.effects += filter(None, (arm_effect(pair, old_arms.get(arm.label), robot, arm) for arm in robot.arms))
 
 
-def _compare_models(old: Revision, new: Derivation, root: Path, before: Files, after: Files) -> _Found:
-    d, old_d, found = new.description, old.derivation.description, _Found()
-    folders = {
-        "mjcf": (old.mjcf_folder, root / layout.main_folder(d.name)),
-        "urdf": (old.urdf_folder, root / layout.folder("urdf", d.name)),
-    }
+def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, after: Files) -> _Found:
+    old_name, old_robots, found = old.derivation.description.name, make_variants(old.derivation), _Found()
 
     def pair(old_file: str, file: str) -> ModelPair | None:
-        old_folder, folder = folders[file.partition("/")[0]]
-        return _pair(old_folder / Path(old_file).name, folder / Path(file).name, old.name, found)
+        return _pair(old.root / _below(old_name, old_file), root / _below(new.name, file), old.name, found)
 
     models = list(filter(_is_model, differing(before, after)))
-    if old_d.name != d.name:
-        found.changes.append(Change("folder", old.mjcf_folder.name, "", old.mjcf_folder.name, d.name))
+    if old_name != new.name:
+        found.changes.append(Change("folder", old_name, "", old_name, new.name))
     for name in models:
         if name not in before or name not in after:
             sides = (PRESENT if name in files else None for files in (before, after))
             found.changes.append(Change("file", name.partition("/")[2], "", next(sides), next(sides)))
-    old_names = {b: a for a, b in renamed(list(old_d.all_variants()), list(d.all_variants())).items()}
-    for variant in d.all_variants():
+    old_names = {b: a for a, b in renamed(list(old_robots), list(new.variants)).items()}
+    for variant, robot in new.variants.items():
         was = old_names.get(variant, variant)
-        old_files, files = _variant_files(was), _variant_files(variant)
-        old_arms = arms_of(old_d, was) if was in old_d.all_variants() else {}
-        _compare_variant(list(filter(None, map(pair, old_files, files))), old_arms, arms_of(d, variant), found)
+        old_files, files = ([f"{f}/{layout.model_file(f, name)}" for f in layout.FORMATS] for name in (was, variant))
+        _compare_variant(list(filter(None, map(pair, old_files, files))), old_robots.get(was), robot, found)
         models = [name for name in models if name not in old_files + files]
     # The scene and the closed-loop grippers repeat the variants' figures, so only their own interface is listed.
     known = set(found.changes)
@@ -128,13 +119,11 @@ def _compare_models(old: Revision, new: Derivation, root: Path, before: Files, a
 def _not_from_inputs(old: Revision, before: Files, vendor_meshes: Path | None) -> str | None:
     """A note, if today's pipeline makes other models of the revision's inputs than the revision committed."""
     try:
-        names = differing(
-            before, rendered_files(generate(old.derivation.description, vendor_meshes, distance=False).folders)
-        )
+        built = generate(old.derivation.description, vendor_meshes, distance=False)
     except InputError:
         return f"The models of {old.name} cannot be built again here, so the inputs may not account for every change."
     # A mesh that is only in Git LFS is missing, not changed.
-    names = [name for name in names if name in before or name.count("/") == 1]
+    names = [n for n in differing(before, rendered_files(built.folders)) if n in before or n.count("/") == 1]
     if not names:
         return None
     return (
@@ -154,15 +143,13 @@ def _stale_notes(stale: list[str], locks: list[str], previewed: bool) -> Iterato
         yield f"The working tree's locks are stale against its CAD: {listed(locks)}. Build, and commit them."
 
 
-def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor: Path | None = None) -> RobotDiff:
-    """The working tree's derivation, with its models below `output_root(description, out)`, against a revision."""
-    d, root = new.description, output_root(new.description, out)
-    vendor = vendor or (d.vendor_meshes.folder if d.vendor_meshes else None)
+def compare_with(old: Revision, d: Description, generated: Generated, out: Path | None = None) -> RobotDiff:
+    """The description `d`, what it gives, and its models below `output_root(d, out)`, against a revision."""
+    new, vendor = replace(generated.derivation, description=d), generated.derivation.description.vendor_meshes
+    root = output_root(d, out)
     inputs, gripper = input_changes(old.derivation, new), gripper_changes(old.derivation, new)
-    generated = generate(d, vendor, distance=False)
-    folders = generated.folders
-    before, built = files_in(old.mjcf_folder, old.urdf_folder), rendered_files(folders)
-    standing = files_in(root / layout.main_folder(d.name), root / layout.folder("urdf", d.name))
+    before, standing = files_in(old.root, old.derivation.description.name), files_in(root, d.name)
+    built = rendered_files(generated.folders)
     stale = differing(standing, built) if standing or old.models_committed else []
     locks = [path.name for path in generated.locks]
 
@@ -170,10 +157,8 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
     previewed = not standing or bool(inputs and stale and not differing(before, standing))
     after = built if previewed else standing
     files = differing(before, after)
-    with tempfile.TemporaryDirectory(prefix="openarm-models-") as preview:
-        if previewed:
-            write_folders(folders, Path(preview))
-        found = _compare_models(old, new, Path(preview) if previewed else root, before, after) if files else _Found()
+    with scratch(generated.folders) if previewed else nullcontext(root) as folder:
+        found = _compare_models(old, generated.robots, folder, before, after) if files else _Found()
 
     unexplained = None
     if files and not inputs:
@@ -182,7 +167,7 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
             cause = f"the pipeline's code changed, or those of {old.name} were stale or edited by hand"
         unexplained = f"No input changed, yet the models did: {cause}."
     elif files and old.models_committed:
-        unexplained = _not_from_inputs(old, before, vendor)
+        unexplained = _not_from_inputs(old, before, vendor.folder if vendor else None)
 
     def repeats_gripper(change: Change) -> bool:
         return any(same((g.quantity, g.old, g.new), (change.quantity, change.old, change.new)) for g in gripper)
@@ -199,9 +184,9 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
         gripper=gripper,
         settings=tuple(c for c in changes if c.quantity not in BREAKING and (c.only_in or not repeats_gripper(c))),
         effects=tuple(found.effects),
-        files=tuple(name.replace("/", f"/{d.name}/", 1) for name in files),
+        files=tuple(_below(d.name, name) for name in files),
         uncompared=tuple(found.uncompared),
-        stale=(*(name.replace("/", f"/{d.name}/", 1) for name in stale), *locks),
+        stale=(*(_below(d.name, name) for name in stale), *locks),
         previewed=previewed,
         unexplained=unexplained is not None,
         notes=(*_stale_notes(stale, locks, previewed), *filter(None, [unexplained]), *old.notes, *found.notes),
@@ -210,17 +195,16 @@ def compare_with(old: Revision, new: Derivation, out: Path | None = None, vendor
 
 def diff(
     revision: str = "HEAD",
-    description: AnyPath | None = None,
+    description: Path | None = None,
     *,
-    models: AnyPath | None = None,
-    vendor_meshes: AnyPath | None = None,
+    models: Path | None = None,
+    vendor_meshes: Path | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> RobotDiff:
     """What changed in the working tree since a git revision. Writes nothing. Raises `InputError` for bad input.
 
     `models` is the folder that holds `mjcf/<name>/`; by default it is looked for above the description.
     """
-    file, folder, vendor = (None if p is None else Path(p).absolute() for p in (description, models, vendor_meshes))
-    d = tracked_description(file)
-    with open_revision(revision, d, folder) as old:
-        return compare_with(old, derive(d, progress), folder, vendor)
+    d = tracked_description(description)
+    with open_revision(revision, d, models) as old:
+        return compare_with(old, d, generate(d, vendor_meshes, progress, distance=False), models)

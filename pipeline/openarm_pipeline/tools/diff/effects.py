@@ -1,13 +1,13 @@
 """What a change of a model does to each of its arms: gravity torque, mass matrix, TCP and grip."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.description import Description
+from openarm_pipeline.model.robot import Arm, Robot
 from openarm_pipeline.tools.diff.models import ModelPair
 from openarm_pipeline.tools.diff.values import ArmEffect, TorqueChange
 from openarm_pipeline.tools.diff.worst import worst_poses
@@ -16,35 +16,6 @@ from openarm_validation.model.robot import Model
 
 _POSES = 200
 _NOISE = 1e-9  # in N·m, m and rad: what 12 digits leave of an exact zero
-
-
-@dataclass(frozen=True)
-class Arm:
-    """One mount of a variant, under its emitted names."""
-
-    label: str
-    links: tuple[str, ...]
-    joints: Mapping[str, str]
-    """The description's name of each."""
-    rated: Mapping[str, float]
-    tcp: str | None
-    fingers: tuple[str, ...]
-
-
-def arms_of(d: Description, variant: str) -> dict[str, Arm]:
-    arms = {}
-    for label, mount in d.all_variants()[variant].mounts.items():
-        prefix, chain = mount.prefix, d.chains()[mount.root]
-        joints = [joint for link in chain if (joint := d.links[link].joint) and joint.type != "fixed"]
-        arms[label] = Arm(
-            label,
-            tuple(prefix + link for link in chain),
-            {prefix + joint.name: joint.name for joint in joints},
-            {prefix + joint.name: float(d.motors[joint.motor].rated_torque) for joint in joints if joint.motor},
-            next((prefix + link for link in chain if d.links[link].tcp), None),
-            tuple(prefix + joint.name for joint in joints if d.gripper and joint.name in d.gripper.joints),
-        )
-    return arms
 
 
 @dataclass(frozen=True)
@@ -124,7 +95,7 @@ def _within(side: _Side, other: _Side) -> Array:
     return np.where(np.isfinite(side.limits), side.limits, other.limits)
 
 
-def _torque_changes(old: _Side, new: _Side, arm: Arm, shared: Array) -> tuple[TorqueChange, ...]:
+def _torque_changes(old: _Side, new: _Side, robot: Robot, arm: Arm, shared: Array) -> tuple[TorqueChange, ...]:
     # Each model is also tried at the other's worst poses, so that the search's own error cancels in the difference.
     found = np.vstack([worst_poses(old.torques, _within(old, new)), worst_poses(new.torques, new.limits)])
     before, after = (np.abs(s.torques(np.clip(found, *s.limits.T))).max(axis=0) for s in (old, new))
@@ -133,15 +104,17 @@ def _torque_changes(old: _Side, new: _Side, arm: Arm, shared: Array) -> tuple[To
         return new.torques(q) - old.torques(q)
 
     change = np.abs(gap(np.vstack([worst_poses(gap, shared), np.clip(found, *shared.T)]))).max(axis=0)
+    labels = {joint.name: joint.described for joint in robot.moving_joints}
+    rated = {drive.joint: float(drive.rated_torque) for drive in arm.drives}
     return tuple(
         TorqueChange(
             name,
-            arm.joints[name],
+            labels[name],
             new.model.joints[name].effort_unit,
             _beyond_noise(before[index]) if old.joints[index] else None,
             _beyond_noise(after[index]),
             _beyond_noise(change[index]) if old.joints[index] else None,
-            arm.rated.get(name),
+            rated.get(name),
         )
         for index, name in enumerate(map(str, new.joints))
     )
@@ -167,7 +140,7 @@ def _mass(model: Model, links: Sequence[str]) -> float:
     return sum(model.links[name].inertial.mass for name in links if name in model.links)
 
 
-def arm_effect(pair: ModelPair, old_arm: Arm | None, arm: Arm) -> ArmEffect | None:
+def arm_effect(pair: ModelPair, old_arm: Arm | None, robot: Robot, arm: Arm) -> ArmEffect | None:
     """None for a mount that has no joint in both models, such as a pedestal."""
     names = [name for name in arm.joints if name in pair.new.joints and pair.new.joints[name].scalar]
     old, new = _Side(pair.old, [pair.old_name("joint", name) for name in names]), _Side(pair.new, names)
@@ -181,13 +154,14 @@ def arm_effect(pair: ModelPair, old_arm: Arm | None, arm: Arm) -> ArmEffect | No
         old_tcp = old_arm.tcp
     tcp_shift, tcp_turn = _tcp_change(old, new, (old_tcp, arm.tcp), q)
     old_links = {*(old_arm.links if old_arm else ()), *(pair.old_name("body", name) for name in arm.links)}
-    old_grip = _grip(pair.old, [pair.old_name("joint", name) for name in arm.fingers])
-    new_grip = _grip(pair.new, arm.fingers)
+    fingers = arm.hand.joints if arm.hand else ()
+    old_grip = _grip(pair.old, [pair.old_name("joint", name) for name in fingers])
+    new_grip = _grip(pair.new, fingers)
     return ArmEffect(
         pair.new.path.name,
         arm.label,
         (_mass(pair.old, sorted(filter(None, old_links))), _mass(pair.new, sorted(arm.links))),
-        _torque_changes(old, new, arm, shared),
+        _torque_changes(old, new, robot, arm, shared),
         _mass_matrix_change(old, new, q),
         tcp_shift,
         tcp_turn,

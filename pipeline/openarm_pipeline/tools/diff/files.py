@@ -12,18 +12,14 @@ Files = Mapping[str, bytes]
 _PROSE = (layout.README, LIST_NAME)
 
 
-def _files(folders: Folders) -> Files:
+def rendered_files(folders: Folders) -> Files:
     # git may turn line ends on checkout.
     return {
-        f"{folder}/{name}": content.replace(b"\r\n", b"\n")
+        f"{folder.partition('/')[0]}/{name}": content.replace(b"\r\n", b"\n")
         for folder, files in folders.items()
         for name, content in files.items()
         if name not in _PROSE
     }
-
-
-def rendered_files(folders: Folders) -> Files:
-    return _files({folder.partition("/")[0]: files for folder, files in folders.items()})
 
 
 def _generated(folder: Path) -> dict[str, bytes]:
@@ -33,8 +29,8 @@ def _generated(folder: Path) -> dict[str, bytes]:
     return {name: found[name].read_bytes() for name in names if name in found}
 
 
-def files_in(mjcf_folder: Path, urdf_folder: Path) -> Files:
-    return _files({"mjcf": _generated(mjcf_folder), "urdf": _generated(urdf_folder)})
+def files_in(root: Path, name: str) -> Files:
+    return rendered_files({each: _generated(root / layout.folder(each, name)) for each in layout.FORMATS})
 
 
 def differing(a: Files, b: Files) -> list[str]:

@@ -1,20 +1,16 @@
 """`explain`: where each gram of a body comes from, and the arithmetic of the gripper."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.building.build import AnyPath
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.building.readme import gripper_arithmetic
-from openarm_pipeline.derive.derivation import Derivation, derive
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
-from openarm_pipeline.description import load_description
+from openarm_pipeline.model.robot import Joint, Link
+from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.explain.body import explain_body
 from openarm_pipeline.tools.explain.values import Explanation, GripperExplanation
-from openarm_pipeline.tools.pieces import Placed, placed_links
-
-__all__ = ["Explanation", "explain", "explain_derived"]
 
 GRIPPER = "gripper"
 
@@ -32,12 +28,12 @@ def _explain_gripper(gripper: Gripper) -> GripperExplanation:
     )
 
 
-def explain_derived(derivation: Derivation, name: str) -> Explanation:
-    """The description's own names come first, then those of each variant in turn."""
+def explain(derivation: Derivation, name: str) -> Explanation:
+    """A link of the description, else a body of the first variant that has it, or `gripper`."""
     d = derivation.description
-    known = {link: Placed(link, link) for link in d.links}
-    for placed in (each for variant in d.all_variants() for each in placed_links(d, variant)):
-        known.setdefault(placed.name, placed)
+    known = {n: Link(n, Joint(n, None, Pose()), body.inertia, described=n) for n, body in derivation.bodies.items()}
+    for link in (link for robot in make_variants(derivation).values() for link in robot.links):
+        known.setdefault(link.name, link)
     gripper = derivation.gripper if name == GRIPPER else None
     if name not in known and gripper is None:
         if name == GRIPPER:
@@ -47,11 +43,3 @@ def explain_derived(derivation: Derivation, name: str) -> Explanation:
         raise InputError(unknown("body", name, [*[GRIPPER] * bool(derivation.gripper), *known]))
     body = explain_body(derivation, known[name]) if name in known else None
     return Explanation(body, _explain_gripper(gripper) if gripper else None)
-
-
-def explain(
-    name: str, description: AnyPath | None = None, *, progress: Callable[[str], None] | None = None
-) -> Explanation:
-    """Explain a link of the description, a body of its models, or `gripper`. Raises `InputError` for bad input."""
-    d = load_description(None if description is None else Path(description).absolute())
-    return explain_derived(derive(d, progress), name)

@@ -7,8 +7,9 @@ import numpy as np
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.priors import density_warnings, material_density, stated_mass
+from openarm_pipeline.model.robot import Link
 from openarm_pipeline.tools.explain.values import BodyExplanation, GroupSum, PartShare, Reading, Term
-from openarm_pipeline.tools.pieces import Placed, six, vector
+from openarm_pipeline.tools.pieces import as_mounted, six, vector
 from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, mass_model, scale_matrix
 from openarm_validation.text.wording import listed
 
@@ -19,10 +20,10 @@ def _size(sensitivities: Array) -> float | None:
     return float(np.linalg.norm(sensitivities)) or None
 
 
-def _part(derivation: Derivation, placed: Placed, name: str, sensitivities: Array) -> PartShare:
-    body, part = derivation.bodies[placed.link], derivation.parts[name]
+def _part(derivation: Derivation, placed: Link, name: str, sensitivities: Array) -> PartShare:
+    body, part = derivation.bodies[placed.described], derivation.parts[name]
     piece, spec = body.pieces[name], part.spec
-    fraction, density = float(spec.link[placed.link]), material_density(derivation.description, spec)
+    fraction, density = float(spec.link[placed.described]), material_density(derivation.description, spec)
     sources = (each.source for each in (stated_mass(spec), spec.inertial, spec) if each is not None)
     rows = sorted(derivation.weighings, key=lambda row: row.mass)
     return PartShare(
@@ -32,7 +33,7 @@ def _part(derivation: Derivation, placed: Placed, name: str, sensitivities: Arra
         mass=piece.mass,
         mass_uncertainty=_size(fraction * sensitivities),
         inertia_share=float(np.trace(piece.tensor_about(body.raw.com)) / np.trace(body.raw.tensor)),
-        com=vector(placed.seen(piece).com),
+        com=vector(as_mounted(piece, placed).com),
         origin=derivation.origin(name),
         group=spec.fit,
         decided_by=tuple(row.name for row in derivation.deciding_weighings(name)),
@@ -63,9 +64,9 @@ def _group(derivation: Derivation, group: str) -> GroupSum:
     )
 
 
-def _notes(derivation: Derivation, placed: Placed) -> Iterator[str]:
-    d, body = derivation.description, derivation.bodies[placed.link]
-    link = d.links[placed.link]
+def _notes(derivation: Derivation, placed: Link) -> Iterator[str]:
+    d, body = derivation.description, derivation.bodies[placed.described]
+    link = d.links[placed.described]
     if link.frame_only:
         yield "It is only a frame, without mass."
     if body.stated and body.pieces:
@@ -79,7 +80,7 @@ def _notes(derivation: Derivation, placed: Placed) -> Iterator[str]:
     if steps:
         yield f"The sum is {' and '.join(steps)}, which changes the tensor by {body.adjustment * 100:.3g} %."
     if placed.mirror:
-        yield f"It is the mirror image of {placed.link} in {placed.mirror}."
+        yield f"It is the mirror image of {placed.described} in {placed.mirror}."
     if body.stated:
         return
     if (mechanism := derivation.mechanism) and derivation.gripper:
@@ -89,17 +90,17 @@ def _notes(derivation: Derivation, placed: Placed) -> Iterator[str]:
     yield from density_warnings(d, {name: derivation.parts[name] for name in body.pieces}, derivation.allocation.masses)
 
 
-def _stated(derivation: Derivation, placed: Placed, sensitivities: Mapping[ComponentKey, Array]) -> Iterator[PartShare]:
+def _stated(derivation: Derivation, placed: Link, sensitivities: Mapping[ComponentKey, Array]) -> Iterator[PartShare]:
     d = derivation.description
-    if inertial := d.links[placed.link].inertial:
-        raw = placed.seen(derivation.bodies[placed.link].raw)
-        source = inertial.mass.source or inertial.source or d.links[placed.link].source or d.source
-        sigma = _size(sensitivities["link", placed.link])
-        yield PartShare(placed.link, 1, 1.0, raw.mass, sigma, 1.0, vector(raw.com), "stated", source=source)
+    if inertial := d.links[placed.described].inertial:
+        raw = as_mounted(derivation.bodies[placed.described].raw, placed)
+        source = inertial.mass.source or inertial.source or d.links[placed.described].source or d.source
+        sigma = _size(sensitivities["link", placed.described])
+        yield PartShare(placed.described, 1, 1.0, raw.mass, sigma, 1.0, vector(raw.com), "stated", source=source)
 
 
-def explain_body(derivation: Derivation, placed: Placed) -> BodyExplanation:
-    body, model = derivation.bodies[placed.link], mass_model(derivation)
+def explain_body(derivation: Derivation, placed: Link) -> BodyExplanation:
+    body, model = derivation.bodies[placed.described], mass_model(derivation)
     sensitivities = dict(zip(model.components, model.sources()[1], strict=True))
     parts = list(_stated(derivation, placed, sensitivities)) or [
         _part(derivation, placed, name, sensitivities["part", name]) for name in body.pieces
@@ -107,14 +108,13 @@ def explain_body(derivation: Derivation, placed: Placed) -> BodyExplanation:
     shares = [part.fraction * sensitivities["link" if body.stated else "part", part.name] for part in parts]
     named = {name for part in parts for name in (*part.decided_by, *part.held_by)}
     rows = zip(derivation.weighings, derivation.allocation.residuals, strict=True)
-    inertia = placed.seen(body.inertia)
     return BodyExplanation(
         name=placed.name,
-        link=placed.link,
-        mass=inertia.mass,
+        link=placed.described,
+        mass=placed.inertia.mass,
         mass_uncertainty=_size(np.sum(shares, axis=0)),
-        com=vector(inertia.com),
-        tensor=six(inertia.tensor),
+        com=vector(placed.inertia.com),
+        tensor=six(placed.inertia.tensor),
         parts=tuple(sorted(parts, key=lambda part: -part.mass)),
         groups=tuple(_group(derivation, group) for group in dict.fromkeys(p.group for p in parts if p.group)),
         weighings=tuple(Reading(r.name, r.mass, r.uncertainty, left, r.where) for r, left in rows if r.name in named),

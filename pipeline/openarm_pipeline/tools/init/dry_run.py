@@ -1,13 +1,12 @@
 """Build a new description in a scratch folder, to tell the user now what a build would refuse."""
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.base.scratch import write_files, write_folders
+from openarm_pipeline.base.scratch import scratch, write_folders
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown_as
@@ -25,10 +24,10 @@ class DryRun:
     problems: tuple[str, ...] = ()
 
 
-def _build(scratch: Path, validate: bool) -> DryRun:
-    d = load_description(scratch)
-    write_folders(generate(d).folders, scratch)
-    models = scratch / layout.main_folder(d.name)
+def _build(folder: Path, validate: bool) -> DryRun:
+    d = load_description(folder)
+    write_folders(generate(d).folders, folder)
+    models = folder / layout.main_folder(d.name)
     mjcf = read_model(models / layout.model_file("mjcf", d.name), visuals=False)
     if mjcf.engine is None:
         return DryRun(problems=tuple(str(finding) for finding in mjcf.findings if finding.severity == "error"))
@@ -41,13 +40,10 @@ def _build(scratch: Path, validate: bool) -> DryRun:
 
 def dry_run(files: Mapping[str, bytes], home: Path, *, validate: bool) -> DryRun:
     """`files` are those of the description's folder, which messages call `home`."""
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        try:
-            write_files(scratch, files)
-            with shown_as(scratch, home):
-                return _build(scratch, validate)
-        except (InputError, NoContacts) as error:
-            return DryRun(problems=tuple(str(error).splitlines()))
-        except OSError as error:
-            raise InputError(f"cannot write to {scratch.parent}: {error.strerror}; nothing was written") from None
+    try:
+        with scratch({"": files}) as folder, shown_as(folder, home):
+            return _build(folder, validate)
+    except (InputError, NoContacts) as error:
+        return DryRun(problems=tuple(str(error).splitlines()))
+    except OSError as error:
+        raise InputError(f"cannot write to a temporary folder: {error.strerror}; nothing was written") from None

@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+from openarm_pipeline.description import Description
+from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.tools.report.markup import as_html, node
 from openarm_pipeline.tools.report.scene import Robots, scene_data
 from openarm_pipeline.tools.report.sections import Section
+from openarm_validation.text.output_file import FileKind
 from openarm_validation.text.wording import counted
 from openarm_validation.text.xmlfile import Element
 
-SIGNATURE = b'<meta name="generator" content="openarm-models report">'
+PAGE = FileKind("an earlier report", rb'<!DOCTYPE html>.*<meta name="generator" content="openarm-models report">')
 _SCRIPTS = ("three/three.min.js", "robot.js", "stage.js", "controls.js")
 
 
@@ -26,9 +29,7 @@ def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _header(new: Robots, sections: Sequence[Section]) -> Element:
-    d = new.description
-    robot = new.variants[d.scene_variant]
+def _header(d: Description, robot: Robot, sections: Sequence[Section]) -> Element:
     entries = [("Robot", f"{robot.mass:.4g} kg, {counted(len(robot.moving_joints), 'joint')}")]
     links = (
         node("a", node("small", title), summary, href=f"#{title.lower()}")
@@ -37,21 +38,22 @@ def _header(new: Robots, sections: Sequence[Section]) -> Element:
     return node("header", node("h1", d.name), node("p", d.about) if d.about else None, node("nav", *links))
 
 
-def page(new: Robots, old: Robots | None, sections: Sequence[Section]) -> bytes:
+def page(d: Description, new: Robots, old: Robots, sections: Sequence[Section]) -> bytes:
     style = _asset("page.css")
     script = "\n".join([f"/* three.js\n{_asset('three/LICENSE')}*/", *map(_asset, _SCRIPTS)])
+    scene = scene_data(new, old) | {"first": d.scene_variant}
     blocks = (node("section", node("h2", each.title), *each.content, id=each.title.lower()) for each in sections)
     return (
         Template(_asset("page.html"))
         .substitute(
             # The browser then runs no other script and makes no request, whatever a name may hold.
             policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
-            title=html.escape(new.description.name),
+            title=html.escape(d.name),
             style=style,
-            header=as_html(_header(new, sections)),
+            header=as_html(_header(d, new[d.scene_variant], sections)),
             sections="\n".join(map(as_html, blocks)),
             # Only a "<" can end a script element early.
-            robots=json.dumps(scene_data(new, old), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+            robots=json.dumps(scene, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
             script=script,
         )
         .encode()

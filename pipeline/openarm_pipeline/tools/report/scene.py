@@ -10,22 +10,14 @@ import numpy as np
 
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
-from openarm_pipeline.description import Description
 from openarm_pipeline.model.robot import Joint, Link, Robot, Shape
 from openarm_pipeline.model.statics import link_poses
 
 Data = dict[str, Any]
+Robots = Mapping[str, Robot]
 
 _PLAIN = (0.7, 0.72, 0.75, 1.0)
 _NOISE = 1e-10  # relative; what twelve digits cannot show is no change
-
-
-@dataclass(frozen=True)
-class Robots:
-    """The variants of one description."""
-
-    description: Description
-    variants: Mapping[str, Robot]
 
 
 def inertia_box(inertia: SpatialInertia) -> tuple[Pose, Array]:
@@ -40,9 +32,10 @@ def _pose(pose: Pose) -> Data:
     return {"position": pose.position.tolist(), "xyzw": np.roll(pose.as_wxyz(), -1).tolist()}
 
 
-def _joint(joint: Joint, d: Description) -> Data | None:
+def _joint(joint: Joint, robot: Robot) -> Data | None:
     if joint.type == "fixed":
         return None
+    rated = (drive.rated_torque for arm in robot.arms for drive in arm.drives if drive.joint == joint.name)
     return {
         "name": joint.name,
         "slides": joint.type == "prismatic",
@@ -50,7 +43,7 @@ def _joint(joint: Joint, d: Description) -> Data | None:
         "range": joint.range or (joint.home - math.pi, joint.home + math.pi),
         "home": joint.home,
         "mimic": asdict(joint.mimic) if joint.mimic else None,
-        "rated": d.motors[joint.motor].rated_torque if joint.motor and joint.type != "prismatic" else None,
+        "rated": None if joint.type == "prismatic" else next(rated, None),
     }
 
 
@@ -59,9 +52,8 @@ def _differs(a: SpatialInertia, b: SpatialInertia) -> bool:
     return any(np.abs(first - second).max() > _NOISE * scale for first, second, scale in pairs)
 
 
-def _size(variant: Robot) -> float:
+def _size(robot: Robot) -> float:
     """How far the links' origins and inertia boxes spread at the zero pose."""
-    robot = variant
     poses = link_poses(robot, np.zeros((1, len(robot.moving_joints))))
     spread = np.linalg.norm(np.ptp([poses[link.name][1][0] for link in robot.links], axis=0))
     boxes = (inertia_box(link.inertia)[1].max() for link in robot.links if link.inertia.mass)
@@ -78,55 +70,42 @@ class _Packer:
         key = mesh.vertices.astype("<f4").tobytes(), mesh.faces.astype("<u4").tobytes()
         return self.meshes.setdefault(key, len(self.meshes))
 
-    def _shape(self, shape: Shape, d: Description) -> Data:
+    def _shape(self, shape: Shape, robot: Robot) -> Data:
         return {
             "kind": shape.kind,
             "size": shape.size,
             "mesh": self._mesh(shape.mesh.mesh) if shape.mesh else None,
-            "color": d.materials[shape.material].color if shape.material else _PLAIN,
+            "color": robot.colors[shape.material] if shape.material else _PLAIN,
             "pad": shape.pad,
             **_pose(shape.pose),
         }
 
-    def _link(self, link: Link, d: Description) -> Data:
+    def _link(self, link: Link, robot: Robot, old: Mapping[str, SpatialInertia] | None) -> Data:
         box = inertia_box(link.inertia) if link.inertia.mass else None
         return {
             "name": link.name,
             "parent": link.joint.parent,
             "origin": _pose(link.joint.origin),
-            "joint": _joint(link.joint, d),
+            "joint": _joint(link.joint, robot),
             "mass": link.inertia.mass,
             "box": {**_pose(box[0]), "size": box[1].tolist()} if box else None,
-            "visuals": [self._shape(shape, d) for shape in link.visuals],
-            "collisions": [self._shape(shape, d) for shape in link.collisions],
+            "visuals": [self._shape(shape, robot) for shape in link.visuals],
+            "collisions": [self._shape(shape, robot) for shape in link.collisions],
+            "tcp": any(link.name == arm.tcp for arm in robot.arms),
+            "changed": old is not None and (link.name not in old or _differs(link.inertia, old[link.name])),
         }
 
-    def links(self, d: Description, variant: Robot, other: Robot | None) -> list[Data]:
+    def links(self, robot: Robot, other: Robot | None) -> list[Data]:
         """`changed` marks the links whose inertial `other` lacks or has otherwise."""
-        tcps = {arm.tcp for arm in variant.arms}
-        theirs = {link.name: link.inertia for link in other.links} if other else {}
-        return [
-            {
-                **self._link(link, d),
-                "tcp": link.name in tcps,
-                "changed": bool(other) and (link.name not in theirs or _differs(link.inertia, theirs[link.name])),
-            }
-            for link in variant.links
-        ]
+        theirs = {link.name: link.inertia for link in other.links} if other else None
+        return [self._link(link, robot, theirs) for link in robot.links]
 
 
-def scene_data(new: Robots, old: Robots | None) -> Data:
+def scene_data(new: Robots, old: Robots) -> Data:
     packer, variants = _Packer(), []
-    for name, variant in new.variants.items():
-        before = old.variants.get(name) if old else None
-        variants.append(
-            {
-                "name": name,
-                "size": _size(variant),
-                "new": packer.links(new.description, variant, before),
-                "old": packer.links(old.description, before, variant) if old and before else None,
-            }
-        )
+    for name, robot in new.items():
+        before = packer.links(old[name], robot) if name in old else None
+        variants.append({"name": name, "size": _size(robot), "new": packer.links(robot, old.get(name)), "old": before})
     encoded = ([base64.b64encode(part).decode() for part in mesh] for mesh in packer.meshes)
     meshes = [{"vertices": vertices, "faces": faces} for vertices, faces in encoded]
-    return {"first": new.description.scene_variant, "variants": variants, "meshes": meshes}
+    return {"variants": variants, "meshes": meshes}

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from openarm_pipeline.building.distance import Distance
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
-from openarm_pipeline.tools.diff import RobotDiff
 from openarm_pipeline.tools.diff.markdown import as_markdown
+from openarm_pipeline.tools.diff.values import RobotDiff
 from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves
 from openarm_pipeline.tools.report.flow import connected, flow_diagram, part_flows
 from openarm_pipeline.tools.report.markup import Child, grams, legend, node, note, scrolling, table
@@ -43,7 +43,7 @@ class Section:
     content: list[Child]
 
 
-def changes_section(diff: RobotDiff) -> Section:
+def changes_section(diff: RobotDiff, notes: list[Child]) -> Section:
     """What `diff` prints, so that the page and the pull request say the same."""
     markdown = MarkdownIt("zero").enable(
         ["table", "heading", "blockquote", "emphasis", "backticks", "escape", "entity"]
@@ -52,7 +52,7 @@ def changes_section(diff: RobotDiff) -> Section:
     content = [scrolling(block) if block.tag == "table" else block for block in blocks]
     inputs = counted(len(diff.inputs), "input") if diff.changed else "None"
     summary = node("span", "Names or limits", class_="bad") if diff.breaking else inputs
-    return Section("Changes", node("span", summary, f" since {diff.commit[:7]}"), content)
+    return Section("Changes", node("span", summary, f" since {diff.commit[:7]}"), [*content, *notes])
 
 
 def _weighings(derivation: Derivation) -> Element:
@@ -96,10 +96,10 @@ def _bodies(derivation: Derivation) -> Element:
     return table(columns | {"From": ""}, rows)
 
 
-def _yardstick(yardstick: Distance) -> Iterator[Element]:
-    (first, *figures), rows = yardstick.as_table()
-    yield node("h3", f"Distance to {yardstick.name}")
-    yield node("p", yardstick.torque_line(), class_="soft")
+def _distance(distance: Distance) -> Iterator[Element]:
+    (first, *figures), rows = distance.as_table()
+    yield node("h3", f"Distance to {distance.name}")
+    yield node("p", distance.torque_line(), class_="soft")
     if rows:
         yield table({first: "", **dict.fromkeys(figures, "number")}, rows)
 
@@ -120,9 +120,9 @@ def _mass_content(new: Derivation, old: Derivation | None) -> Iterator[Child]:
     yield from (node("h3", "Bodies, each in its own frame"), _bodies(new), _parts(new) if new.parts else None)
 
 
-def mass_section(new: Derivation, old: Derivation | None, yardstick: Distance | None) -> Section:
+def mass_section(new: Derivation, old: Derivation | None, distance: Distance | None) -> Section:
     summary = f"{counted(len(new.weighings), 'weighing')}, {counted(len(new.parts), 'part')}"
-    content = [*_mass_content(new, old), *(_yardstick(yardstick) if yardstick else ())]
+    content = [*_mass_content(new, old), *(_distance(distance) if distance else ())]
     return Section("Masses", summary if new.parts else "All stated", content)
 
 

@@ -1,7 +1,5 @@
 """Where the description's links are in a new CAD file, and how its joints are set there."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

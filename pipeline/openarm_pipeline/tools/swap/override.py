@@ -1,7 +1,5 @@
 """The description that extends the old one and takes from the new file whatever was found there."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

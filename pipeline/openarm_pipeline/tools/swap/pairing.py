@@ -1,7 +1,5 @@
 """Which new part each old one became."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal

@@ -1,11 +1,8 @@
 """From a description and a new CAD file to a tried override, and an account of what differs."""
 
-from __future__ import annotations
-
 import io
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +13,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, locate_links, open_cad_files, selected
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.ownership import claim_parts
@@ -29,6 +27,8 @@ from openarm_pipeline.geometry.patterns import within
 from openarm_pipeline.tools.swap.locate import Locator, OldPart
 from openarm_pipeline.tools.swap.override import Swap, override
 from openarm_pipeline.tools.swap.pairing import Match, pair_up
+
+_DRAFT = "override.yaml"
 
 
 @dataclass(frozen=True)
@@ -160,14 +160,11 @@ def _tried(
 ) -> tuple[list[BodyDistance], str | None]:
     """Each link's change when the override is read back and its inertials derived, or why that fails."""
     before = derive(d, progress).bodies
-    with tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder, "override.yaml")
-        draft.write_text(_as_yaml(d, blocks, None), encoding="utf-8")
-        try:
-            with shown_as(Path(folder), Path()):
-                after = derive(load_description(draft), progress).bodies
-        except InputError as error:
-            return [], str(error)
+    try:
+        with scratch({"": {_DRAFT: _as_yaml(d, blocks, None).encode()}}) as folder, shown_as(folder, Path()):
+            after = derive(load_description(folder / _DRAFT), progress).bodies
+    except InputError as error:
+        return [], str(error)
     computed = {link: body.inertia for link, body in before.items() if body.inertia.mass and not body.stated}
     return [body_distance(link, after[link].inertia, old) for link, old in computed.items()], None
 

@@ -2,23 +2,19 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.building.build import AnyPath
-from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.description import load_description
-from openarm_pipeline.description.fields import Block
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.description.fields import leaves
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import sample_poses
 from openarm_pipeline.model.variants import make_variants
-from openarm_pipeline.tools.pieces import placed_links
 from openarm_pipeline.tools.uncertainty.mass_model import MassModel, mass_model
 from openarm_pipeline.tools.uncertainty.monte_carlo import check_by_monte_carlo
 from openarm_pipeline.tools.uncertainty.propagation import body_pieces, body_uncertainty, torques_per_kilogram
@@ -33,14 +29,6 @@ _NOISE = 1e-12  # N·m
 _PROPAGATED = ("mass", "mass_each", "density")
 
 
-def _unused(value: object, key: tuple[str, ...] = ()) -> Iterator[str]:
-    if isinstance(value, Figure) and value.uncertainty and key[-1] not in _PROPAGATED:
-        yield ".".join(key)
-    elif isinstance(value, Block | dict | tuple):
-        for name, child in enumerate(value) if isinstance(value, tuple) else dict(value).items():
-            yield from _unused(child, (*key, str(name)))
-
-
 def _left_out(derivation: Derivation, model: MassModel, used: Array, weights: Array, assume: float | None) -> LeftOut:
     """`used` marks the components that are in the variant. A guess that the weighings cancel is not left out."""
     exact = [
@@ -50,10 +38,11 @@ def _left_out(derivation: Derivation, model: MassModel, used: Array, weights: Ar
     ]
     percent = model.jacobian[:, exact] * [0.01 * model.inputs[index].value for index in exact]
     figures = (model.inputs[index] for index in exact)
+    others = ((key, value) for key, value in leaves(derivation.description) if key[-1] not in _PROPAGATED)
     return LeftOut(
         tuple(f"{each.name} density" if each.kind == "density" else each.name for each in figures),
         math.sqrt(max(np.trace(percent.T @ weights @ percent), 0)),
-        tuple(_unused(derivation.description)),
+        tuple(".".join(key) for key, value in others if isinstance(value, Figure) and value.uncertainty),
     )
 
 
@@ -91,7 +80,12 @@ def propagate(
     scale: float | None = None,
     monte_carlo: int = 0,
 ) -> Uncertainty:
-    """See `uncertainty`."""
+    """Propagate the uncertainties of weighings, stated masses and densities.
+
+    `variant` is by default the scene's. `assume` is a relative uncertainty, such as 0.02, for the masses and densities
+    that have none. `scale` is the uncertainty in kg of the next weighings; by default the median of those so far.
+    `monte_carlo` is a number of draws to check the result with.
+    """
     d = derivation.description
     variant = d.scene_variant if variant is None else variant
     if variant not in d.all_variants():
@@ -104,7 +98,8 @@ def propagate(
 
     model, robot = mass_model(derivation), make_variants(derivation)[variant]
     sources, S = model.sources(assume)
-    placed = [each for each in placed_links(d, variant) if derivation.bodies[each.link].inertia.mass]
+    links = {link.name: link for link in robot.links}
+    placed = [links[name] for arm in robot.arms for name in arm.links if links[name].inertia.mass]
     if not placed:
         raise InputError(f"the variant {variant} has no mass, so it has no uncertainty")
     pieces = {each.name: body_pieces(derivation, model, each) for each in placed}
@@ -147,22 +142,3 @@ def propagate(
     )
     check = check_by_monte_carlo(derivation, robot, result, monte_carlo) if monte_carlo else None
     return replace(result, monte_carlo=check)
-
-
-def uncertainty(
-    description: AnyPath | None = None,
-    *,
-    variant: str | None = None,
-    assume: float | None = None,
-    scale: float | None = None,
-    monte_carlo: int = 0,
-    progress: Callable[[str], None] | None = None,
-) -> Uncertainty:
-    """Propagate the uncertainties of weighings, stated masses and densities. Raises `InputError` for bad input.
-
-    `variant` is by default the scene's. `assume` is a relative uncertainty, such as 0.02, for the masses and densities
-    that have none. `scale` is the uncertainty in kg of the next weighings; by default the median of those so far.
-    `monte_carlo` is a number of draws to check the result with.
-    """
-    d = load_description(None if description is None else Path(description).absolute())
-    return propagate(derive(d, progress), variant, assume, scale, monte_carlo)

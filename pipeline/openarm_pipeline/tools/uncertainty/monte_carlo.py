@@ -17,7 +17,7 @@ from openarm_pipeline.derive.mass.solve import solve_masses
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import gravity_torques
-from openarm_pipeline.tools.pieces import placed_links, six
+from openarm_pipeline.tools.pieces import as_mounted, six
 from openarm_pipeline.tools.uncertainty.values import MonteCarlo, Uncertainty
 
 LEAST_DRAWS = 100
@@ -65,7 +65,6 @@ def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertain
     d, gripper, mechanism, posed = derivation.description, derivation.gripper, derivation.mechanism, derivation.parts
     if gripper and mechanism:
         posed = pose_mechanism(d, mechanism, posed, gripper.spec.linkage.reference)
-    placed = {each.name: each for each in placed_links(d, result.variant)}
     q = np.reshape([torque.pose for torque in result.torques], (len(result.torques),) * 2)
     random = np.random.default_rng(0)
     inertials: list[list[list[float]]] = []
@@ -78,7 +77,7 @@ def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertain
             if (refused := refused + 1) > draws:
                 raise InputError(f"most draws have no solution, so the uncertainties are too large: {error}") from None
             continue
-        bodies = {name: each.seen(solved[each.link]) for name, each in placed.items()}
+        bodies = {link.name: as_mounted(solved[link.described], link) for link in robot.links}
         ordered = (bodies[body.name] for body in result.bodies)
         inertials.append([[each.mass, *each.com, *six(each.tensor)] for each in ordered])
         if len(q):

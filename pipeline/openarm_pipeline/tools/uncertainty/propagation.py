@@ -9,9 +9,9 @@ from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.inertia import symmetrized
 from openarm_pipeline.description.links import LinkSpec
-from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.robot import Link, Robot
 from openarm_pipeline.model.statics import gravity_torques
-from openarm_pipeline.tools.pieces import Placed, six, vector
+from openarm_pipeline.tools.pieces import as_mounted, six, vector
 from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel
 from openarm_pipeline.tools.uncertainty.values import BodyUncertainty, Piece, Product
 
@@ -22,15 +22,15 @@ Pieces = Mapping[int, SpatialInertia]
 """By the index of the component."""
 
 
-def body_pieces(derivation: Derivation, model: MassModel, placed: Placed) -> Pieces:
+def body_pieces(derivation: Derivation, model: MassModel, placed: Link) -> Pieces:
     """Averaging about the origin is linear in the masses, so it is done to each piece."""
-    body, rule = derivation.bodies[placed.link], derivation.description.links[placed.link].symmetrize
+    body, rule = derivation.bodies[placed.described], derivation.description.links[placed.described].symmetrize
     parts: dict[ComponentKey, SpatialInertia] = {("part", name): piece for name, piece in body.pieces.items()}
     if body.stated:
-        parts = {("link", placed.link): body.raw}
+        parts = {("link", placed.described): body.raw}
     return {
-        model.components.index(key): placed.seen(symmetrized(piece, rule) if rule and rule.about == "origin" else piece)
-        for key, piece in parts.items()
+        model.components.index(key): as_mounted(symmetrized(p, rule) if rule and rule.about == "origin" else p, placed)
+        for key, p in parts.items()
     }
 
 
@@ -40,13 +40,12 @@ def _zeroed(link: LinkSpec) -> tuple[Product, ...]:
 
 
 def body_uncertainty(
-    derivation: Derivation, model: MassModel, sensitivities: Array, placed: Placed, pieces: Pieces
+    derivation: Derivation, model: MassModel, sensitivities: Array, placed: Link, pieces: Pieces
 ) -> BodyUncertainty:
     """A piece that grows by the fraction ε adds ε mᵢ to the mass, ε mᵢ (cᵢ − c) / m to the COM, and ε times its
     tensor about c to the tensor. The COM's own move changes the tensor only in second order.
     """
-    whole = placed.seen(derivation.bodies[placed.link].inertia)
-    zeroed = _zeroed(derivation.description.links[placed.link])
+    whole, zeroed = placed.inertia, _zeroed(derivation.description.links[placed.described])
     kept = [key not in zeroed for key in TENSOR_KEYS]
     growth = np.array(
         [
@@ -64,7 +63,7 @@ def body_uncertainty(
         name=placed.name,
         pieces=tuple(Piece(component, p.mass, vector(p.com), six(p.tensor)) for component, p in pieces.items()),
         zeroed=zeroed,
-        link=placed.link,
+        link=placed.described,
         mass=whole.mass,
         com=vector(whole.com),
         tensor=six(whole.tensor),
