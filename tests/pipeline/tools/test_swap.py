@@ -121,8 +121,8 @@ def test_two_equal_robots_are_reported_and_one_can_be_chosen(tmp_path, descripti
 
 
 def test_the_old_lock_is_enough_when_the_file_was_overwritten(tmp_path, description):
-    before = derive(load_description(description))
-    for path, content in before.cads["old"].locked.changed_lock_files().items():
+    before = derive(load_description(description), assets=True)
+    for path, content in before.require_assets().locks.items():
         path.write_bytes(content)
     parts = {name: entry for name, entry in PARTS.items() if name != "screw_3"}
     _, report = swap(small_arm(tmp_path / "old.step", parts, places=[FAR]), description, tmp_path / "new.yaml")
