@@ -3,8 +3,8 @@
 import typer
 
 from openarm_pipeline.base.packaged import data_root
-from openarm_validation.trials.arm.commands import balance, carrier, contact, gravity, payload, pick
-from openarm_validation.trials.gripper.commands import audit, grasps, grip, linkage, slip
+from openarm_validation.trials.arm.options import Balance, Carrier, Contact, Gravity, Payload, Pick
+from openarm_validation.trials.gripper.options import Audit, Grasps, Grip, Linkage, Slip
 from openarm_validation.trials.options import command
 
 trials = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -16,5 +16,5 @@ def _trial(context: typer.Context) -> None:
     context.obj = data_root() / "mjcf/openarm_v1"
 
 
-for trial in (grip, linkage, slip, audit, grasps, gravity, payload, pick, contact, balance, carrier):
+for trial in (Grip, Linkage, Slip, Audit, Grasps, Gravity, Payload, Pick, Contact, Balance, Carrier):
     trials.command()(command(trial))

@@ -1,11 +1,7 @@
 """Checks of the trials' options, which name them as the command line does. Light: `--help` imports this."""
 
-import math
-from collections.abc import Sequence
-
 from openarm_validation.text.errors import InputError
 
-MASSES = (1e-4, 100.0)  # kg, for the gripper's trials; the carriage that moves the hand must far outweigh the object
 _LARGEST = 1000.0  # m, rad or m/s: beyond any robot, and far from overflow
 
 
@@ -16,26 +12,17 @@ def within(option: str, value: float | None, low: float, high: float, unit: str 
         raise InputError(f"{option} is {given}; it must be from {low:.10g} to {high:.10g} {unit}".rstrip())
 
 
-def positive(**options: float | None) -> None:
-    for name, value in options.items():
-        if value is not None and not 0 < value < math.inf:
-            raise InputError(f"--{name} must be a finite number above zero, not {value:g}")
-
-
-def finite(option: str, values: Sequence[float], count: int) -> None:
-    if len(values) != count or not all(abs(value) <= _LARGEST for value in values):
-        given = ",".join(f"{value:g}" for value in values)
-        raise InputError(f"{option} is {given}; it must be {count} numbers, none beyond ±{_LARGEST:g}")
-
-
-def numbers(option: str, text: str) -> tuple[float, ...]:
+def numbers(option: str, text: str, count: int) -> tuple[float, ...]:
     """From `0.1,-0.2,3`."""
     try:
-        return tuple(float(word) for word in text.split(","))
+        values = tuple(float(word) for word in text.split(","))
     except ValueError:
         raise InputError(f"{option} is {text!r}; it must be numbers with commas between, as in 0.1,-0.2") from None
+    if len(values) != count or not all(abs(value) <= _LARGEST for value in values):
+        raise InputError(f"{option} is {text}; it must be {count} numbers, none beyond ±{_LARGEST:g}")
+    return values
 
 
 def points(option: str, text: str) -> tuple[tuple[float, ...], ...]:
     """From `0,0 1,0 0,1`."""
-    return tuple(numbers(option, word) for word in text.split())
+    return tuple(numbers(f"a corner of {option}", word, 2) for word in text.split())

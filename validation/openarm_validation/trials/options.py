@@ -1,6 +1,8 @@
-"""The options and the ending that all trial commands share. Light: `--help` imports this."""
+"""The options that all trials share, and the command made of a class of options. Light: `--help` imports this."""
 
+import importlib
 import inspect
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ import typer
 
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.output_file import FileKind, check_replaceable
+from openarm_validation.trials.inputs import within
 
 if TYPE_CHECKING:
     from openarm_validation.trials.result import TrialResult
@@ -35,68 +38,65 @@ def _check_plot(path: Path | None) -> Path | None:
     return path
 
 
-_RobotOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--robot",
-        metavar="PATH",
-        help="A robot.json or its folder. By default the one under ./mjcf, else the packaged robot.",
-    ),
-]
-VariantOption = Annotated[str | None, typer.Option("--variant", help="One variant of robot.json.")]
-ArmOption = Annotated[str | None, typer.Option("--arm", help="One arm of the variant.")]
-SeedOption = Annotated[int, typer.Option(help="Of the random draws.")]
-_JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_PlotOption = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", callback=_check_plot, help="Save a plot: .png, .svg or .pdf.")
-]
+def text(help: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=help, metavar=metavar)
 
 
-@dataclass(frozen=True)
-class Source:
-    """Where to look for the robot: `--robot`, and the packaged models of the robot that is meant by default."""
+def number(help: str, low: float, high: float, unit: str = "") -> Any:
+    def check(option: typer.CallbackParam, value: float | None) -> float | None:
+        within(option.opts[0], value, low, high, unit)
+        return value
 
-    given: Path | None
-    default: Path
+    return typer.Option(help=f"{help}, {unit}." if unit else f"{help}.", callback=check)
+
+
+Seed = Annotated[int, number("Of the random draws", 0, math.inf)]
+_ROBOT = "A robot.json or its folder. By default the one under ./mjcf, else the packaged robot."
+_PLOT = typer.Option(metavar="FILE", callback=_check_plot, help="Save a plot: .png, .svg or .pdf.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    context: typer.Context
+    """Its `obj` is the folder of the packaged models of the robot that is meant by default."""
+    robot: Annotated[Path | None, text(_ROBOT, "PATH")] = None
+    variant: Annotated[str | None, text("One variant of robot.json.")] = None
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False
+    plot: Annotated[Path | None, _PLOT] = None
 
     def subject(self) -> "Subject":
         from openarm_validation.trials.subject import Subject
 
-        if self.given is not None:
-            return Subject.from_path(self.given)
+        if self.robot is not None:
+            return Subject.from_path(self.robot)
         found = sorted(Path().glob("mjcf/*/robot.json"))
-        meant = [file for file in found if len(found) == 1 or file.parent.name == self.default.name]
+        meant = [file for file in found if len(found) == 1 or file.parent.name == self.context.obj.name]
         if found and not meant:
             raise InputError(f"there are several robots; give --robot one of {', '.join(map(str, found))}")
-        return Subject.from_path(meant[0] if meant else self.default)
+        return Subject.from_path(meant[0] if meant else self.context.obj)
 
 
-def command(trial: Callable[..., "TrialResult"]) -> Callable[..., None]:
-    """Gives `trial(source, ...)` the options --robot, --json and --plot. `context.obj` is the source's default."""
+@dataclass(frozen=True, kw_only=True)
+class ArmOptions(Options):
+    arm: Annotated[str | None, text("One arm of the variant.")] = None
 
-    def run(
-        context: typer.Context,
-        robot: _RobotOption = None,
-        as_json: _JsonOption = False,
-        plot: _PlotOption = None,
-        **options: Any,
-    ) -> None:
+
+def command(kind: type[Options]) -> Callable[..., None]:
+    """For the class `Pick`, it runs the function `pick` of the module `pick` beside it, which is slow to import."""
+    name = kind.__name__.lower()
+
+    def run(**given: Any) -> None:
         from openarm_validation.trials.result import Diverged
 
+        options, module = kind(**given), importlib.import_module(f"..{name}", kind.__module__)
         try:
-            result = trial(Source(robot, context.obj), **options)
+            result = getattr(module, name)(options)
         except Diverged as error:
-            result = error.result(trial.__name__)
-        _finish(result, as_json, plot)
+            result = error.result(name)
+        _finish(result, options.as_json, options.plot)
 
-    shared, own = (list(inspect.signature(each).parameters.values()) for each in (run, trial))
-    every = [each.replace(kind=each.KEYWORD_ONLY) for each in (*shared[:2], *own[1:], *shared[2:4])]
-    run.__dict__["__signature__"] = inspect.Signature(every)
-    run.__name__, run.__doc__, run.__annotations__ = (
-        trial.__name__,
-        trial.__doc__,
-        {p.name: p.annotation for p in every},
-    )
+    run.__dict__["__signature__"] = inspect.signature(kind)
+    run.__name__, run.__doc__, run.__annotations__ = name, kind.__doc__, kind.__init__.__annotations__
     return run
 
 

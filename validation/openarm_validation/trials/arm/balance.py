@@ -11,6 +11,7 @@ from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_least, at_most
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import follow
+from openarm_validation.trials.arm.options import Balance
 from openarm_validation.trials.arm.paths import joint_move
 from openarm_validation.trials.arm.robot import STILL, Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
@@ -26,9 +27,8 @@ from openarm_validation.trials.arm.support import (
     standing_robot,
     trace,
 )
-from openarm_validation.trials.inputs import within
+from openarm_validation.trials.inputs import points
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 _INTERVAL = 0.01
 
@@ -46,28 +46,15 @@ class Swing:
 
 
 @watched
-def balance(
-    subject: Subject,
-    variant: str | None = None,
-    arm: str | None = None,
-    *,
-    pose: poses.Pose | None = None,
-    payload: float = 0.0,
-    polygon: Polygon | None = None,
-    duration: float = 1.0,
-    margin: float | None = None,
-) -> TrialResult:
-    """`payload` is at the TCP of each arm that moves. With `margin`, the ZMP must stay that far inside the polygon."""
-    within("--payload", payload, 0, 1000, "kg")
-    within("--duration", duration, 0.1, 60, "s")
-    if margin is not None:
-        within("--margin", margin, 0, 100, "m")
-    bare = standing_robot(subject, variant, arm, needs_footprint=polygon is None)
-    base, chains = bare.variant.base, bare.chains(arm)
+def balance(options: Balance) -> TrialResult:
+    subject, payload, duration, margin = options.subject(), options.payload, options.duration, options.margin
+    polygon = None if options.polygon is None else points("--polygon", options.polygon)
+    bare = standing_robot(subject, options.variant, options.arm, needs_footprint=polygon is None)
+    base, chains = bare.variant.base, bare.chains(options.arm)
     support = base_support(bare, *((polygon, "--polygon") if polygon is not None else (_footprint(bare), "footprint")))
     bolts = on_base(bare, base.bolts if base else ())
     bolted = hold_upright(bolts)
-    robot, places, usage = bare.carrying(payload, *chains), poses.chosen(bare, chains, pose), Usage()
+    robot, places, usage = bare.carrying(payload, *chains), poses.chosen(bare, chains, options.pose), Usage()
     still: list[list[Cell]] = []
     tipping: list[list[Cell]] = []
     moving: list[list[Cell]] = []
@@ -89,7 +76,7 @@ def balance(
         reactions = [Reaction.of(robot.mass, com, STILL, STILL)]
         if not np.array_equal(q, robot.home):
             swing = _swing(robot, support, q, payload, chains, duration, usage)
-            zmp, capture = ([support.margin(point) for point in points] for points in (swing.zmp, swing.capture))
+            zmp, capture = ([support.margin(point) for point in path] for path in (swing.zmp, swing.capture))
             error = np.linalg.norm(swing.zmp - swing.measured, axis=1).max()
             worst = [*_millimetres(swing.zmp[np.argmin(zmp)]), 1e3 * min(zmp), 1e3 * error]
             moving.append([name, *worst, *_millimetres(swing.capture[np.argmin(capture), :2]), 1e3 * min(capture)])
@@ -174,7 +161,7 @@ def _swing(
 def _margins_panel(name: str, support: Support, swing: Swing) -> Panel:
     paths = {"COM": swing.com, "capture point": swing.capture, "ZMP": swing.zmp, "ZMP in MuJoCo": swing.measured}
     curves = [
-        Curve(label, list(swing.time), [1e3 * support.margin(p) for p in points], "dashed" if k == 3 else "line")
-        for k, (label, points) in enumerate(paths.items())
+        Curve(label, list(swing.time), [1e3 * support.margin(p) for p in path], "dashed" if k == 3 else "line")
+        for k, (label, path) in enumerate(paths.items())
     ]
     return Panel(f"From home to {name}", "time, s", "margin, mm", curves)

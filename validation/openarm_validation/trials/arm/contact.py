@@ -15,12 +15,12 @@ from openarm_validation.text.wording import figure, millimetres
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import Admittance, Impedance
 from openarm_validation.trials.arm.ik import travel_used
+from openarm_validation.trials.arm.options import Contact
 from openarm_validation.trials.arm.robot import STILL, Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 TOLERANCE = 5.0  # %
 LINE_LIMIT = 0.002
@@ -47,29 +47,16 @@ class Bench:
 
 
 @watched
-def contact(
-    subject: Subject,
-    variant: str | None = None,
-    arm: str | None = None,
-    *,
-    pose: poses.Pose | None = None,
-    force: float = 10.0,
-    stiffness: float = 500.0,
-    mass: float = 4.0,
-    damping: float = 40.0,
-) -> TrialResult:
-    """`stiffness` is the spring of impedance and admittance alike; `mass` and `damping` are the admittance's."""
-    within("--force", force, 0.01, 1e4, "N")
-    within("--stiffness", stiffness, 1, 1e6, "N/m")
-    within("--mass", mass, 0.01, 1e4, "kg")
-    within("--damping", damping, 0, 1e5, "N·s/m")
+def contact(options: Contact) -> TrialResult:
+    subject, pose, force = options.subject(), options.pose, options.force
+    stiffness, mass, damping = options.stiffness, options.mass, options.damping
     springs: list[list[Cell]] = []
     lines: list[list[Cell]] = []
     responses: list[list[Cell]] = []
     pushes, presses, yields, usage, still = [], [], [], Usage(), force / stiffness
     notes = ["Joint friction is on. Hybrid control and admittance read an ideal force sensor at the TCP."]
-    for robot in robots_of(subject, variant, arm):
-        for chain in robot.chains(arm):
+    for robot in robots_of(subject, options.variant, options.arm):
+        for chain in robot.chains(options.arm):
             sim = Simulation(robot, load_spec(robot))
             (q,) = [_working_pose(sim, chain)] if pose is None else poses.chosen(robot, [chain], pose).values()
             bench, label = Bench(robot, chain, q, force, usage), robot.label(chain)

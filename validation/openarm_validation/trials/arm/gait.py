@@ -8,7 +8,6 @@ import numpy as np
 
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.support import Support
-from openarm_validation.trials.inputs import within
 from openarm_validation.trials.motion import minimum_jerk
 
 _WEIGHT_SHIFT = 1.0  # s on both feet, before the first step and after the last
@@ -25,16 +24,6 @@ class Gait:
     stance: float = 0.2
     foot: tuple[float, float] = (0.22, 0.1)
     swing_height: float = 0.05
-
-    def __post_init__(self) -> None:
-        within("--steps", self.steps, 2, 100)
-        within("--step-length", self.step_length, 0, 2, "m")
-        within("--step-time", self.step_time, 0.1, 2, "s")
-        within("--double-support", self.double_support, 0.05, 0.9)
-        within("--stance", self.stance, 0.01, 2, "m")
-        within("--foot length", self.foot[0], 0.01, 2, "m")
-        within("--foot width", self.foot[1], 0.01, self.stance, "m, or the feet would overlap")
-        within("--swing-height", self.swing_height, 0.001, 1, "m")
 
     @property
     def footsteps(self) -> Array:

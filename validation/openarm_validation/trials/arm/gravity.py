@@ -4,12 +4,11 @@ import numpy as np
 
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_most
+from openarm_validation.trials.arm.options import Gravity
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
-from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 DURATION = 0.5
 DRIFT_LIMIT = 1e-3  # rad; a gram at the end of a 0.6 m arm gives more
@@ -17,17 +16,12 @@ TORQUE_LIMIT = 1e-4  # N·m
 
 
 @watched
-def gravity(
-    subject: Subject, variant: str | None = None, *, poses: int = 40, seed: int = 0, extra_mass: float = 0.0
-) -> TrialResult:
-    """`extra_mass` sits at each TCP of the simulation, unknown to the controller."""
-    within("--poses", poses, 1, 100_000)
-    within("--seed", seed, 0, 2**32)
-    within("--extra-mass", extra_mass, 0, 1000, "kg")
+def gravity(options: Gravity) -> TrialResult:
+    subject, poses, extra_mass = options.subject(), options.poses, options.extra_mass
     rows: list[list[Cell]] = []
     limits, curves, usage = [], [], Usage()
-    for robot in robots_of(subject, variant):
-        places = [robot.home, *sampled(Simulation(robot, load_spec(robot)), poses, seed)][:poses]
+    for robot in robots_of(subject, options.variant):
+        places = [robot.home, *sampled(Simulation(robot, load_spec(robot)), poses, options.seed)][:poses]
         sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
         if extra_mass:
             sim.load(extra_mass, *robot.chains())

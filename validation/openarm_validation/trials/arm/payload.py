@@ -7,15 +7,14 @@ import numpy as np
 
 from openarm_validation.model.kinematics import GRAVITY
 from openarm_validation.model.robot import Array
-from openarm_validation.readers.manifest import Payload
+from openarm_validation.readers import manifest
 from openarm_validation.results.values import at_most
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import hold
+from openarm_validation.trials.arm.options import Payload
 from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, load_spec, watched
-from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 BRACKET = 0.01  # the simulation must hold this share less than the prediction, and give way under this share more
 _HOLD_TIME, _GIVES_WAY = 0.3, 1e-4  # s, rad
@@ -44,28 +43,19 @@ def capacity(robot: Robot, chain: Chain, q: Array, torques: Array, each: Array |
 
 
 @watched
-def payload(
-    subject: Subject,
-    variant: str | None = None,
-    arm: str | None = None,
-    *,
-    pose: poses.Pose | None = None,
-    samples: int = 200,
-    seed: int = 0,
-) -> TrialResult:
-    within("--samples", samples, 1, 100_000)
-    within("--seed", seed, 0, 2**32)
+def payload(options: Payload) -> TrialResult:
+    subject, arm, samples = options.subject(), options.arm, options.samples
     stated = subject.manifest.payload
     held: list[list[Cell]] = []
     spread: list[list[Cell]] = []
     published: list[list[Cell]] = []
     notes = ["The load is a point mass at the TCP, held still, with no help from friction or the joint stops."]
     curves: dict[str, list[Curve]] = {"rated": [], "peak": []}
-    for robot in robots_of(subject, variant, arm):
+    for robot in robots_of(subject, options.variant, arm):
         solid = Simulation(robot, load_spec(robot))
-        drawn = poses.sampled(solid, samples, seed)
+        drawn = poses.sampled(solid, samples, options.seed)
         for chain in robot.chains(arm):
-            label, places = robot.label(chain), poses.chosen(robot, [chain], pose)
+            label, places = robot.label(chain), poses.chosen(robot, [chain], options.pose)
             notes += poses.collision_notes(solid, places)
             for rating, torques in (("rated", robot.rated), ("peak", robot.peak)):
                 sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
@@ -120,7 +110,7 @@ def _sag(sim: Simulation, chain: Chain, q: Array, mass: float) -> Array:
     return np.abs(sim.q - q)
 
 
-def _beside(stated: Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
+def _beside(stated: manifest.Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
     """A maker seldom says where the load sits, so the kindest reading is given too: all of it at the last joint."""
     q = poses.named(robot, [chain], "reach")
     end_effector = float(robot.model.inertias[int(chain.columns[-1]) + 1].mass)

@@ -1,7 +1,8 @@
 """`pick`: move a cube from one spot of a table to another, judged from contacts and the cube's final pose."""
 
 import math
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,13 +17,13 @@ from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import degrees, figure, millimetres
 from openarm_validation.trials.arm.control import follow, hold
 from openarm_validation.trials.arm.ik import Unreachable
+from openarm_validation.trials.arm.options import Pick
 from openarm_validation.trials.arm.paths import Move
 from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, default_size, find_centre, yawed
 from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, add_cube, load_spec, watched
-from openarm_validation.trials.inputs import finite, within
+from openarm_validation.trials.inputs import numbers, within
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 SUCCESS = 95.0  # %
 POSITION_LIMIT, ANGLE_LIMIT, LINE_LIMIT = 0.003, math.radians(3), 0.003
@@ -52,49 +53,32 @@ def check_cube(robot: Robot, chain: Chain, size: float) -> None:
 
 
 @watched
-def pick(
-    subject: Subject,
-    variant: str | None = None,
-    arm: str | None = None,
-    *,
-    placements: int = 5,
-    seed: int = 0,
-    mass: float = 0.2,
-    cube: float = 0.04,
-    tilt: float = 45.0,
-    centre: Sequence[float] | None = None,
-    size: Sequence[float] | None = None,
-    progress: Callable[[str], None] = lambda text: None,
-) -> TrialResult:
-    """`tilt` is in degrees below level. With a `size` of zero, `centre` is a single target."""
-    within("--placements", placements, 1, 100_000)
-    within("--seed", seed, 0, 2**32)
-    within("--mass", mass, 0.001, 1000, "kg")
-    within("--tilt", tilt, 0, 90, "degrees")
-    if centre is not None:
-        finite("--centre", centre, 3)
-    if size is not None:
-        finite("--size", size, 2)
-        for side in size:
-            within("--size", side, 0, 100, "m")
+def pick(options: Pick) -> TrialResult:
+    """With a `size` of zero, `centre` is a single target."""
+    subject, placements, mass, cube = options.subject(), options.placements, options.mass, options.cube
+    tilt = options.tilt
+    centre = None if options.centre is None else numbers("--centre", options.centre, 3)
+    size = None if options.size is None else numbers("--size", options.size, 2)
+    for side in size or ():
+        within("--size", side, 0, 100, "m")
     places: list[list[Cell]] = []
     scores: list[list[Cell]] = []
     faults: list[list[Cell]] = []
     limits, panels, usage = [], [], Usage()
-    for robot in robots_of(subject, variant, arm):
-        for chain in robot.chains(arm):
+    for robot in robots_of(subject, options.variant, options.arm):
+        for chain in robot.chains(options.arm):
             check_cube(robot, chain, cube)
             picker, label = Picker.tilted(robot, chain, math.radians(tilt)), robot.label(chain)
             sides = default_size(picker).round(2) if size is None else np.array(size, dtype=float)
             space = Workspace(find_centre(picker, sides) if centre is None else np.array(centre, dtype=float), sides)
             start = picker.ready(space.centre)
             sim = Simulation(robot, _scene(robot, space, cube, mass))
-            draws = np.random.default_rng(seed).uniform(-1, 1, (placements, 2, 3))
+            draws = np.random.default_rng(options.seed).uniform(-1, 1, (placements, 2, 3))
             jobs = [(space.at(*source), space.at(*goal)) for source, goal in draws]
             outcomes: list[Outcome] = []
             for source, goal in jobs:
                 if outcomes and len(outcomes) % _PROGRESS_EVERY == 0:
-                    progress(f"{label}: {len(outcomes)} of {placements} placements tried")
+                    print(f"{label}: {len(outcomes)} of {placements} placements tried", file=sys.stderr)
                 outcomes.append(_attempt(picker, sim, start, source, goal, mass))
             usage.add(sim)
             good = [outcome for outcome in outcomes if not outcome.fault]

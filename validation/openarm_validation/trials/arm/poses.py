@@ -9,20 +9,19 @@ from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation
-from openarm_validation.trials.inputs import finite, within
+from openarm_validation.trials.inputs import numbers, within
 
 NAMES = ("home", "reach", "side")
-Pose = str | Sequence[float]
 _CLEARANCE = 0.02  # of a joint's range, kept from each limit by sampled poses
 _MOST_DRAWS = 200  # for each sampled pose
 _PULL_HOME = 1e-4  # m/rad²: decides the joints that do not change the reach
 
 
-def chosen(robot: Robot, chains: Sequence[Chain], pose: Pose | None) -> dict[str, Array]:
+def chosen(robot: Robot, chains: Sequence[Chain], pose: str | None) -> dict[str, Array]:
     """The pose by its label, or all the named ones. Arms other than `chains` stay at home."""
     if pose is None:
         return {name: named(robot, chains, name) for name in NAMES}
-    return {pose: named(robot, chains, pose)} if isinstance(pose, str) else {"given": given(robot, chains, pose)}
+    return {pose: named(robot, chains, pose)} if pose.isalpha() else {"given": given(robot, chains, pose)}
 
 
 def named(robot: Robot, chains: Sequence[Chain], name: str) -> Array:
@@ -37,10 +36,10 @@ def named(robot: Robot, chains: Sequence[Chain], name: str) -> Array:
     return q
 
 
-def given(robot: Robot, chains: Sequence[Chain], values: Sequence[float]) -> Array:
-    """`values` runs over each chain's joints in turn."""
+def given(robot: Robot, chains: Sequence[Chain], text: str) -> Array:
+    """`text` runs over each chain's joints in turn."""
     columns = np.concatenate([chain.columns for chain in chains])
-    finite(f"--pose for {listed(map(robot.label, chains))}", values, len(columns))
+    values = numbers(f"--pose for {listed(map(robot.label, chains))}", text, len(columns))
     for column, value in zip(columns, values, strict=True):
         within(f"--pose: {robot.joints[column]}", value, robot.lower[column], robot.upper[column])
     q = robot.home.copy()

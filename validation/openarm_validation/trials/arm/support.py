@@ -13,7 +13,6 @@ from openarm_validation.model.robot import Array
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import listed
 from openarm_validation.trials.arm.robot import Robot, robots_of
-from openarm_validation.trials.inputs import finite
 from openarm_validation.trials.result import Curve
 from openarm_validation.trials.subject import Subject
 
@@ -31,8 +30,6 @@ class Support:
     @staticmethod
     def around(points: Polygon | Array, floor: float, name: str = "the support") -> "Support":
         """The convex hull of the points, which is what a body tips about."""
-        for point in points:
-            finite(f"a corner of {name}", list(point), 2)
         try:
             hull = ConvexHull(np.reshape(points, (-1, 2)))
         except (QhullError, ValueError):

@@ -1,8 +1,7 @@
 """The robot as the torso of a walker. No legs are simulated: the torso is moved along the pendulum's path."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,15 +10,16 @@ from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.wording import figure
 from openarm_validation.trials.arm.gait import Gait, Walk
+from openarm_validation.trials.arm.options import Carrier
 from openarm_validation.trials.arm.pick import check_cube
 from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
 from openarm_validation.trials.arm.support import G, base_origin, trace
-from openarm_validation.trials.arm.whole_body import Reach
+from openarm_validation.trials.arm.whole_body import Reach, target_above
 from openarm_validation.trials.friction import FrictionBudget
-from openarm_validation.trials.inputs import finite, within
+from openarm_validation.trials.inputs import numbers, within
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 TORQUE_LIMIT = 2.0  # % of the rated torque, between Pinocchio and MuJoCo
@@ -27,48 +27,37 @@ SLIP_LIMIT, RECOVERY_LIMIT = 0.001, 1e-4
 _CROUCH, _SWAY = 0.75, 0.25  # of the hip's height: how far the torso may go down, and off to any side
 
 
-@dataclass(frozen=True)
-class Walker:
-    """In SI. `hip` is the height of the robot's base; `push` changes the COM's velocity during the second swing."""
-
-    gait: Gait = field(default_factory=Gait)
-    hip: float = 0.6
-    push: Sequence[float] = (0.1, 0.0)
-    cube: float = 0.04
-    target: Sequence[float] | None = None
-    """From the ground under the robot's origin. By default ahead, and lower than the arm reaches when standing."""
-
-    def __post_init__(self) -> None:
-        within("--hip", self.hip, 0.05, 5, "m")
-        finite("--push", self.push, 2)
-        within("the size of --push", math.hypot(*self.push), 0, 5, "m/s")
-        if self.target is not None:
-            finite("--low-target", self.target, 3)
-            within("the height of --low-target", self.target[2], 0, 100, "m")
+def _gait(o: Carrier) -> Gait:
+    length, width = numbers("--foot", o.foot, 2)
+    within("--foot length", length, 0.01, 2, "m")
+    within("--foot width", width, 0.01, o.stance, "m, or the feet would overlap")
+    return Gait(o.steps, o.step_length, o.step_time, o.double_support, o.stance, (length, width), o.swing_height)
 
 
-def on_walker(robot: Robot, chain: Chain, q: Array, load: float, margin: float, walker: Walker) -> TrialResult:
-    """`robot` already carries `load`."""
+def on_walker(robot: Robot, chain: Chain, q: Array, options: Carrier) -> TrialResult:
+    """`robot` already carries the load. By default the target is ahead, and lower than the arm reaches standing."""
+    load, margin, push = options.mass, options.margin, numbers("--push", options.push, 2)
+    within("the size of --push", math.hypot(*push), 0, 5, "m/s")
     if load and chain.arm.hand:
-        check_cube(robot, chain, walker.cube)
-    gait, com = walker.gait, robot.com(q)
-    ground = np.array([*com[:2], base_origin(robot)[2] - walker.hip])
+        check_cube(robot, chain, options.cube)
+    gait, com = _gait(options), robot.com(q)
+    ground = np.array([*com[:2], base_origin(robot)[2] - options.hip])
     standing = gait.support(0).moved(ground)
-    if walker.target is None:
+    if options.low_target is None:
         lowest = robot.position(chain, farthest(robot, chain, np.array([0, 0, -1.0])))
         ahead, beside = com[0] + robot.length(chain) / 2, robot.position(chain, robot.home)[1]
-        target = np.array([ahead, beside, max(lowest[2] - _CROUCH * walker.hip / 2, ground[2])])
+        target = np.array([ahead, beside, max(lowest[2] - _CROUCH * options.hip / 2, ground[2])])
     else:
-        target = np.add(walker.target, (0, 0, ground[2]))
-    bounds = -walker.hip * np.array([_SWAY, _SWAY, _CROUCH]), walker.hip * np.array([_SWAY, _SWAY, 0])
-    reach = Reach(robot, chain, standing, False, *bounds, target, margin, asked=walker.target is not None)
+        target = target_above("--low-target", options.low_target, ground[2])
+    bounds = -options.hip * np.array([_SWAY, _SWAY, _CROUCH]), options.hip * np.array([_SWAY, _SWAY, 0])
+    reach = Reach(robot, chain, standing, False, *bounds, target, margin, asked=options.low_target is not None)
     low = reach.report("Walker: a low target, with both feet on the ground", load)
 
     walk = Walk.planned(gait, standing.frequency(com))
-    run = ride(robot, chain, q, walk, ground, load, walker.cube)
+    run = ride(robot, chain, q, walk, ground, load, options.cube)
     inside = min(gait.support(time).margin(zmp) for time, zmp in zip(run.time[::2], run.zmp[::2], strict=True))
     gap = np.linalg.norm(run.zmp - walk.zmp(run.time), axis=1).max()
-    parts = [_recovery(gait, walk, np.array(walker.push, dtype=float)), _torques(robot, q, walk, run)]
+    parts = [_recovery(gait, walk, np.array(push)), _torques(robot, q, walk, run)]
     if run.carried:
         parts.append(_grip(run.carried, load))
     limits = [

@@ -14,10 +14,17 @@ from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, load_spec
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
 from openarm_validation.trials.arm.support import Support
+from openarm_validation.trials.inputs import numbers, within
 from openarm_validation.trials.result import Cell, Table, TrialResult
 
 TCP_LIMIT = 0.001
 _JOINT_CLEARANCE = 0.02  # of each range
+
+
+def target_above(option: str, text: str, floor: float) -> Array:
+    x, y, z = numbers(option, text, 3)
+    within(f"the height of {option}", z, 0, 100, "m")
+    return np.array([x, y, z + floor])
 
 
 @dataclass(frozen=True, eq=False)

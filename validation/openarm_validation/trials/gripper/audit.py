@@ -8,8 +8,10 @@ import numpy as np
 
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
+from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Touch
-from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.hand import HandModel, Names, find_hand, load_hand
+from openarm_validation.trials.gripper.options import Audit
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 
@@ -140,10 +142,21 @@ def _hold_items(hold: Hold, noslip: Hold, iterations: int) -> list[Item]:
     ]
 
 
-def audit_trial(
-    hand: HandModel, mass: float = 1.0, width: float | None = None, force: float | None = None, seconds: float = 2.0
-) -> TrialResult:
-    width = hand.cube_side(width)
+def _hand(options: Audit) -> HandModel:
+    if options.mjcf is None:
+        if options.joint or options.actuator or options.pad:
+            raise InputError("--joint, --actuator and --pad name the parts of an MJCF; give that file too")
+        return find_hand(options.subject(), options.variant, options.arm, options.exact)
+    if options.robot or options.variant or options.arm or options.exact:
+        raise InputError("--robot, --variant, --arm and --exact choose from a robot.json, and do not go with an MJCF")
+    return load_hand(
+        options.mjcf, Names(options.joint or (), options.actuator or (), options.pad or ()), str(options.mjcf)
+    )
+
+
+def audit(options: Audit) -> TrialResult:
+    hand, mass, force, seconds = _hand(options), options.mass, options.force, options.seconds
+    width = hand.cube_side(options.width)
     option = hand.model.opt
     hold = _hold(hand, mass, width, force, seconds, noslip=False)
     noslip = hold if option.noslip_iterations else _hold(hand, mass, width, force, seconds, noslip=True)

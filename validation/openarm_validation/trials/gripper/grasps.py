@@ -1,39 +1,25 @@
 """`grasps`: plan grasps on a mesh, rank them, and lift the object by the best."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from openarm_validation.model.kinematics import angle_between, inverse
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_least, at_most
-from openarm_validation.text.errors import InputError
+from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
-from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.hand import HandModel, find_hand
+from openarm_validation.trials.gripper.options import MASSES, UNITS, Grasps
 from openarm_validation.trials.gripper.rig import Load, wxyz
 from openarm_validation.trials.gripper.surface import Solid, columns, moved, read_solid, sample
-from openarm_validation.trials.inputs import MASSES
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 HEIGHT, DURATION = 0.1, 0.5  # of the lift, in m and s
 MOST_SLIP, MOST_TURN = 1.0, 2.0  # mm, degrees
 _CLOSING = 0.1  # s
 _CELLS = np.arange(-5, 6, 2)  # the columns' edges, in half pads from the pads' middle
-
-
-@dataclass(frozen=True)
-class Search:
-    """`unit` is the mesh's, in metres. Without `mass`, `density` gives it. `lifts` of the best grasps are tried."""
-
-    unit: float = 1.0
-    mass: float | None = None
-    density: float = 1000.0
-    samples: int = 100
-    seed: int = 0
-    lifts: int = 3
-    table: bool = True
 
 
 @dataclass(frozen=True)
@@ -111,19 +97,24 @@ def _panels(solid: Solid, hand: HandModel, grasps: list[Grasp]) -> list[Panel]:
     return panels
 
 
-def grasps_trial(hand: HandModel, path: Path, search: Search) -> TrialResult:
-    solid = read_solid(path, search.unit)
+def grasps(search: Grasps) -> TrialResult:
+    if search.unit not in UNITS:
+        raise InputError(f"--unit: {unknown('unit', search.unit, UNITS)}")
+    if search.mass is not None and search.density is not None:
+        raise InputError("give --mass or --density, not both")
+    path, hand = search.mesh, find_hand(search.subject(), search.variant, search.arm, search.exact)
+    solid = read_solid(path, UNITS[search.unit])
     extent = np.ptp(solid.points, axis=0)
     size = " × ".join(f"{float(f'{length * 1e3:.4g}'):g}" for length in extent)
-    mass = search.density * solid.volume if search.mass is None else search.mass
+    mass = (search.density or 1000) * solid.volume if search.mass is None else search.mass
     jaws = Jaws.from_hand(hand)
-    grasps, counts = plan_grasps(solid, jaws, search.samples, search.seed, search.table)
-    best = grasps[: search.lifts]
+    found, counts = plan_grasps(solid, jaws, search.samples, search.seed, search.table)
+    best = found[: search.lifts]
     if best and not MASSES[0] <= mass <= MASSES[1]:
         raise InputError(f"{path}: {size} mm weigh {mass:.3g} kg; give a --mass from {MASSES[0]:g} to {MASSES[1]:g} kg")
     lifts = [lift(solid, mass, hand, grasp) for grasp in best]
     tables = [Table(f"Candidates on {size} mm, {mass:.4g} kg", ["stage", "left"], [(s, counts[s]) for s in STAGES])]
-    limits = [at_least("grasps in force closure", len(grasps), 1)]
+    limits = [at_least("grasps in force closure", len(found), 1)]
     notes = [f"The pads have μ = {jaws.friction:.3g} and {jaws.torsion * 1e3:.3g} mm of torsional friction."]
     if solid.is_doubled():
         notes.append("The mesh has shells that overlap. What they share counts twice in its volume and centre of mass.")

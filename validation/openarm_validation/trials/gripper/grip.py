@@ -10,7 +10,8 @@ from openarm_validation.readers.manifest import Gripper
 from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
-from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.hand import HandModel, find_hand, gripper_of
+from openarm_validation.trials.gripper.options import Grip
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 
@@ -178,8 +179,9 @@ def _step(hand: HandModel, gripper: Gripper) -> Part:
     return table, limits, Panel("Step response", "time, s", "travel, mm", curves)
 
 
-def grip_trial(hand: HandModel, gripper: Gripper, target: float | None = None) -> TrialResult:
-    """`target` is the finger position commanded while pressing; by default closed."""
+def grip(options: Grip) -> TrialResult:
+    subject, target = options.subject(), options.target
+    hand, gripper = find_hand(subject, options.variant, options.arm), gripper_of(subject)
     actuator = hand.model.actuator(hand.actuators[0])
     servo = bool(actuator.biasprm[1])
     low = actuator.ctrlrange[0] if actuator.ctrllimited[0] else -np.inf

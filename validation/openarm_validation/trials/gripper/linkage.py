@@ -11,10 +11,10 @@ from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand
+from openarm_validation.trials.gripper.options import Linkage
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.inputs import within
 from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
-from openarm_validation.trials.subject import Subject
 
 _FORCE_TOLERANCE = 1.0  # %
 _LOOP_TOLERANCE = 0.1  # mm
@@ -126,21 +126,20 @@ def _panel(title: str, table: Table, columns: list[str]) -> Panel:
     return Panel(title, "q, mm", "reduced against exact, %", curves)
 
 
-def linkage_trial(
-    subject: Subject, variant: str | None = None, arm: str | None = None, torque: float | None = None, points: int = 12
-) -> TrialResult:
-    """`points` positions span the stroke; the reference and the weakest position are added to them."""
+def linkage(options: Linkage) -> TrialResult:
+    """The reference and the weakest position are added to the `points` that span the stroke."""
+    subject = options.subject()
     gripper = gripper_of(subject)
     if gripper.exact is None:
         raise InputError(
             f"{subject.manifest.name} has no exact gripper: its description has no `gripper.linkage.parts`"
         )
-    torque = gripper.peak_torque if torque is None else torque
+    torque = gripper.peak_torque if options.torque is None else options.torque
     within("--torque", torque, gripper.peak_torque / 100, gripper.peak_torque)
-    hand = find_hand(subject, variant, arm)
+    hand = find_hand(subject, options.variant, options.arm)
     model = load_stated_hand(subject.folder / gripper.exact.mjcf, gripper.exact.hand, gripper.exact.mjcf)
     reduced, exact = Bench(hand), Bench(model)
-    spread = np.linspace(0, gripper.stroke, points)
+    spread = np.linspace(0, gripper.stroke, options.points)
     positions = np.unique(np.round([*spread, gripper.reference, weakest(gripper)], 12))
     forces, limits, panel = _forces(model, gripper, positions, torque)
     split = _rod_split(reduced, exact, positions)

@@ -10,7 +10,8 @@ from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.friction import FrictionBudget, shortest_move
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench
-from openarm_validation.trials.gripper.hand import HandModel
+from openarm_validation.trials.gripper.hand import HandModel, find_hand
+from openarm_validation.trials.gripper.options import Slip
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.motion import MINIMUM_JERK_PEAK
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
@@ -22,19 +23,6 @@ _HALVINGS = 6
 _ONSET_TOLERANCE = 3.0  # %
 _LEAST_STEPS = 60  # in one move; a quicker one gets a shorter time step
 _LONGEST = 20.0  # s
-
-
-@dataclass(frozen=True)
-class Task:
-    """In SI. `force` is on each jaw, by default the most; `friction` replaces the pads' own."""
-
-    mass: float = 1.0
-    width: float | None = None
-    force: float | None = None
-    friction: float | None = None
-    margin: float = 2.0
-    lift: float = 0.1
-    carry: float = 0.2
 
 
 @dataclass(frozen=True)
@@ -68,7 +56,7 @@ def coulomb_slip(accelerations: Array, step: float, budget: FrictionBudget) -> f
 class Grasp:
     """A cube held still, from which every move starts afresh."""
 
-    def __init__(self, hand: HandModel, task: Task, width: float) -> None:
+    def __init__(self, hand: HandModel, task: Slip, width: float) -> None:
         self.bench = bench = Bench(hand, Load.block(width, width, task.mass), moving=True)
         if task.friction is not None:
             bench.model.geom_friction[:, 0] = task.friction
@@ -147,7 +135,7 @@ def _series(
     return Table(title, columns, [run.as_row() for run in runs]), limits, Panel(title, columns[3], "slip, mm", curves)
 
 
-def _budget_table(budget: FrictionBudget, task: Task, width: float) -> Table:
+def _budget_table(budget: FrictionBudget, task: Slip, width: float) -> Table:
     up, side = budget.upward, budget.sideways
     rows = [
         ("normal force on each pad N, N", budget.normal_force),
@@ -163,7 +151,8 @@ def _budget_table(budget: FrictionBudget, task: Task, width: float) -> Table:
     return Table(f"Holding a {width * 1e3:.4g} mm cube of {task.mass:g} kg", ["quantity", "value"], rounded)
 
 
-def slip_trial(hand: HandModel, task: Task) -> TrialResult:
+def slip(task: Slip) -> TrialResult:
+    hand = find_hand(task.subject(), task.variant, task.arm, task.exact)
     width = hand.cube_side(task.width)
     grasp = Grasp(hand, task, width)
     budget = grasp.budget
