@@ -8,7 +8,7 @@ export OPENBLAS_NUM_THREADS ?= 1
 .PHONY: models test test-slow test-engines check cad cad-check bench pictures constraints
 
 models: .venv/installed  ## Build and validate mjcf/ and urdf/
-	@$(BIN)/openarm-models build
+	@$(BIN)/openarm-models build --strict
 
 test: .venv/installed  ## The tests
 	$(PYTEST) -m "not slow and not engines"

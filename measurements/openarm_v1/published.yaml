@@ -6,6 +6,7 @@ yardstick: null
 
 links:
   link7:
+    symmetrize: null
     overrides_parts: true
     inertial:
       mass: 0.4054971268153967 kg

@@ -7,6 +7,7 @@ about: >-
   own reconstruction of the CAD, not from the official STEP file; the table below gives the distance to the published
   values. Links 0 to 6 have no published weighings, so their inertials are the published ones.
 yardstick: published.yaml
+yardstick_limits: {com: 20 mm}  # more than a reweighing moves one, and less than a wrong frame does
 weighings: weighings.csv
 
 cad:

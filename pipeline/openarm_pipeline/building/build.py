@@ -1,24 +1,26 @@
 """The build: compute, emit, validate, and only then replace the models."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from openarm_pipeline.base import layout
-from openarm_pipeline.building.distance import Distance
+from openarm_pipeline.base.warnings import BuildWarning
+from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import changes, replace_file, staging
+from openarm_pipeline.building.warnings import build_warnings
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
-from openarm_validation.gate.checks import GateReport, check_models
+from openarm_validation.gate.checks import Check, GateReport, check_models
 
 AnyPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)
 class BuildResult:
-    """If `validation` failed, nothing was written."""
+    """Unless it `passed`, nothing was written."""
 
     mjcf_folder: Path
     urdf_folder: Path
@@ -27,6 +29,9 @@ class BuildResult:
     validation: GateReport
     yardstick: Distance | None
     warnings: tuple[str, ...]
+    """Those that the description does not answer."""
+    warning_details: tuple[BuildWarning, ...] = ()
+    """All of them, each with its rule, its subject and any answer."""
 
     @property
     def passed(self) -> bool:
@@ -54,17 +59,27 @@ def build(
     *,
     vendor_meshes: AnyPath | None = None,
     progress: Callable[[str], None] | None = None,
+    strict: bool = False,
 ) -> BuildResult:
-    """Build a description into `out/mjcf/<name>/` and `out/urdf/<name>/`. Raises `InputError` for bad input."""
+    """Build a description into `out/mjcf/<name>/` and `out/urdf/<name>/`. Raises `InputError` for bad input.
+
+    With `strict`, a warning that the description does not answer fails the build.
+    """
     d = load_description(_path(description))
     generated = generate(d, _path(vendor_meshes), progress)
     root = Path(out).absolute()
     with staging(root, generated.folders) as stage:
         validation = check_models(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
+        details = build_warnings(generated, validation)
+        warnings = [str(warning) for warning in details if warning.reason is None]
+        checks = [*validation.checks, *limit_checks(d, generated.distance)]
+        if strict and warnings:
+            checks.append(Check("strict", False, len(warnings), 0, "warnings that the description does not answer"))
+        validation = replace(validation, checks=tuple(checks))
         changed = stage.publish() if validation.passed else []
-    warnings = generated.derivation.warnings + (_save_locks(generated.locks) if validation.passed else [])
+    warnings += _save_locks(generated.locks) if validation.passed else []
     folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
-    return BuildResult(*folders, tuple(changed), validation, generated.distance, tuple(warnings))
+    return BuildResult(*folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details))
 
 
 def stale_files(

@@ -1,15 +1,18 @@
 """How far a build lies from another description of the same robot, such as the published one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from openarm_pipeline.base.distance import BodyDistance, body_distance
-from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.derivation import Derivation, derive
+from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import gravity_torques, sample_poses
 from openarm_pipeline.model.variants import make_variants
+from openarm_validation.results.values import Check
 
 POSES = 1000
 
@@ -38,6 +41,25 @@ class Distance:
         )
 
 
+def derive_reference(d: Description, file: Path) -> Derivation:
+    """The description that `d` is measured against.
+
+    If it extends `d` and states a link's inertial, that counts as written: a `symmetrize` or `diagonal` that it only
+    inherits would move both sides alike, and so hide itself.
+    """
+    theirs = load_description(file)
+
+    def inherited(link: str, key: str) -> bool:
+        return theirs.line(("links", link, key)) == d.line(("links", link, key))
+
+    links = dict(theirs.links)
+    for name, link in theirs.links.items():
+        if link.inertial and name in d.links and link.inertial != d.links[name].inertial:
+            undone = {key: off for key, off in (("symmetrize", None), ("diagonal", False)) if inherited(name, key)}
+            links[name] = link.model_copy(update=undone)
+    return derive(theirs.model_copy(update={"links": links}))
+
+
 def measure_distance(ours: Derivation, variants: Mapping[str, Robot], theirs: Derivation) -> Distance:
     d = ours.description
     other_variants = make_variants(theirs)
@@ -56,3 +78,19 @@ def measure_distance(ours: Derivation, variants: Mapping[str, Robot], theirs: De
         raise d.error(("yardstick",), "has no variant with the same name and joints; set `yardstick: null`")
     differing = tuple(body for body in bodies if max(abs(body.mass), body.com, body.tensor) > 1e-12)
     return Distance(theirs.description.file.name, differing, float(max(errors)), float(max(peaks)))
+
+
+def limit_checks(d: Description, distance: Distance | None) -> Iterator[Check]:
+    """One for each of the description's `yardstick_limits`. They are not inherited: an extension is another robot."""
+    limits, line = d.yardstick_limits, d.line(("yardstick_limits",))
+    if distance is None or limits is None or (line and line.file != d.file):
+        return
+    for key, unit in (("mass", "kg"), ("com", "m"), ("tensor", "of the tensor"), ("torque", "N·m")):
+        if (limit := getattr(limits, key)) is None:
+            continue
+        if key == "torque":
+            value, where = distance.torque_error, "any joint"
+        else:
+            value, where = max(((abs(getattr(b, key)), b.link) for b in distance.bodies), default=(0.0, "any link"))
+        detail = f"{value:.3g} {unit} at {where}; the limit is yardstick_limits.{key}"
+        yield Check(f"distance to {distance.name}: {key}", value <= limit, value, float(limit), detail)

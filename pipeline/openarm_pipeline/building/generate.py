@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base import layout
-from openarm_pipeline.building.distance import Distance, measure_distance
+from openarm_pipeline.building.distance import Distance, derive_reference, measure_distance
 from openarm_pipeline.building.publish import Folders
 from openarm_pipeline.building.readme import readme_file
 from openarm_pipeline.derive.assets import with_vendor_meshes
 from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.description import Description, load_description
+from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
 from openarm_pipeline.emit.render import render
 from openarm_pipeline.model.robot_set import RobotSet, make_robots
@@ -39,7 +39,7 @@ def generate(
 ) -> Generated:
     """With `fresh`, the CAD is read anew. Without `distance`, the README lacks the one to the reference description."""
     derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
-    reference = derive(load_description(d.yardstick)) if distance and d.yardstick else None
+    reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
     robots = make_robots(derivation)
     measured = measure_distance(derivation, robots.variants, reference) if reference else None
     folders = render(robots)

@@ -1,14 +1,18 @@
 """`openarm-models build`."""
 
+import json
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionArgument, say, show
 from openarm_validation.text.json_output import to_json
 from openarm_validation.text.tables import columns
+from openarm_validation.text.wording import counted, printable
 
 if TYPE_CHECKING:
     from openarm_pipeline.building.build import BuildResult
@@ -31,6 +35,21 @@ def _as_text(result: "BuildResult", folders: str) -> str:
     return "\n\n".join(blocks)
 
 
+def _say_warnings(result: "BuildResult") -> None:
+    for warning in result.warnings:
+        say(printable(f"warning: {warning}"))
+    subjects: dict[str, dict[str, str]] = {}
+    for detail in result.warning_details:
+        if detail.reason is None:
+            subjects.setdefault(detail.rule, {})[detail.subject or "*"] = "REASON"
+    if subjects:
+        first = {rule: dict(islice(names.items(), 2)) for rule, names in subjects.items()}
+        answer = json.dumps(first, ensure_ascii=False)
+        say(printable(f"Where a figure is right as it is, say why in the description: accept: {answer}"))
+    if accepted := sum(detail.reason is not None for detail in result.warning_details):
+        say(f"The description answers {counted(accepted, 'warning')}; --json lists them.")
+
+
 def _as_json(result: "BuildResult") -> dict[str, object]:
     return {
         "passed": result.passed,
@@ -38,6 +57,7 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
         "urdf_folder": str(result.urdf_folder),
         "changed": result.changed,
         "warnings": result.warnings,
+        "warning_details": [asdict(warning) for warning in result.warning_details],
         "yardstick": asdict(result.yardstick) if result.yardstick else None,
         "validation": result.validation.as_dict(),
     }
@@ -52,6 +72,9 @@ def build(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing: read the CAD anew, and exit 1 if a file or lock is stale.")
     ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on a warning that the description does not answer.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Compute, emit and validate the models, and only then replace the old ones."""
@@ -61,14 +84,15 @@ def build(
 
     file = find_description(description)
     say(f"{'Checking' if check else 'Building'} {shown(file)}")
+    if check and strict:
+        raise InputError("--check only compares files, and finds no warnings; use --strict on a build")
     if check:
         stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
         lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
         show(to_json({"stale": stale}) if as_json else "\n  ".join(lines))
         raise typer.Exit(1 if stale else 0)
-    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say)
-    for warning in result.warnings:
-        say(f"warning: {warning}")
+    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say, strict=strict)
+    _say_warnings(result)
     folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
     show(to_json(_as_json(result)) if as_json else _as_text(result, folders))
     raise typer.Exit(0 if result.passed else 1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.assets import Assets, read_assets
 from openarm_pipeline.derive.cad_frames import OpenCad, locate_links, open_cad_files
 from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, find_mechanism, pose_mechanism
@@ -46,9 +47,11 @@ class Derivation:
         return [self.weighings[index] for index in self.allocation.deciding(group)] if group else []
 
     @property
-    def warnings(self) -> list[str]:
-        from_cad = [f"{name}: {note}" for name, cad in self.cads.items() for note in cad.table.notes]
-        return from_cad + density_warnings(self.description, self.parts, self.allocation.masses)
+    def warnings(self) -> list[BuildWarning]:
+        return [
+            *(BuildWarning("cad", name, note) for name, cad in self.cads.items() for note in cad.table.notes),
+            *density_warnings(self.description, self.parts, self.allocation.masses),
+        ]
 
 
 def derive(

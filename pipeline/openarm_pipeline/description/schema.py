@@ -35,6 +35,16 @@ class PayloadSpec(Block):
     includes_end_effector: bool = False
 
 
+class DistanceLimits(Block):
+    mass: f.Mass | None = None
+    """This and the next two hold for each link."""
+    com: f.Size | None = None
+    tensor: Annotated[f.Number, f.Positive] | None = None
+    """Relative, by the Frobenius norm: 0.05 is 5 %."""
+    torque: Annotated[f.Effort, f.Positive] | None = None
+    """Of gravity, at any turning joint."""
+
+
 class VendorMesh(Posed):
     file: str
     """Below the set's `folder`."""
@@ -62,6 +72,8 @@ class Description(Block):
     """A paragraph for the generated README."""
     yardstick: Path | None = None
     """A description to compare each build with. It is never an input of the models."""
+    yardstick_limits: DistanceLimits | None = None
+    """A build that lies further from the `yardstick` fails."""
     weighings: Path | None = None
     """A CSV or XLSX sheet."""
     cad: dict[f.Name, CadFile] = {}
@@ -85,6 +97,8 @@ class Description(Block):
     payload: PayloadSpec | None = None
     vendor_meshes: VendorMeshes | None = None
     ros: RosSpec | None = None
+    accept: dict[f.Name, dict[f.Name, f.Name]] = {}
+    """Answers to warnings: for a rule, each subject (or pattern) that is right as it is, with the reason."""
 
     _file: Path = PrivateAttr(Path("description"))
     _lines: Mapping[Key, Line] = PrivateAttr({})
@@ -96,6 +110,10 @@ class Description(Block):
     def error(self, key: Key, cause: object) -> InputError:
         """An error that names the file and line of `key`."""
         return error_at(self._lines, key, self._file, cause)
+
+    def line(self, key: Key) -> Line | None:
+        """Where `key` was written, in this file or one that it extends."""
+        return self._lines.get(key)
 
     @property
     def joints(self) -> dict[str, JointSpec]:

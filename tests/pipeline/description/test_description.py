@@ -184,5 +184,5 @@ def test_a_density_far_from_the_material_warns_and_suggests_the_unit(tmp_path):
     folder = copy_openarm(tmp_path)
     assert derive(load_description(folder)).warnings == []
     edit(folder / "weighings.csv", "94,g", "94,kg")
-    warnings = derive(load_description(folder)).warnings
+    warnings = list(map(str, derive(load_description(folder)).warnings))
     assert len(warnings) == 2 and "bracket_arm" in warnings[0] and "grams were taken for kilograms" in warnings[0]

@@ -27,26 +27,28 @@ def check_models(manifest_path: Path) -> GateReport:
     """Check each model that a `robot.json` names. A faulty model fails a check; a bad manifest is an `InputError`."""
     manifest_path = Path(manifest_path)
     manifest, folder = read_manifest(manifest_path), manifest_path.parent
-    checks = [
+    results = [
         c for name, variant in manifest.variants.items() for c in _variant_checks(name, variant, manifest, folder)
     ]
     others = [manifest.scene, *(variant.exact_mjcf for variant in manifest.variants.values())]
     others.append(manifest.gripper.exact.mjcf if manifest.gripper and manifest.gripper.exact else None)
     for file in dict.fromkeys(filter(None, others)):
         model = _read(folder / file, None, "MJCF")
-        checks += [_lint(f"{Path(file).name}: lint", model), _run(f"{Path(file).name}: driven run", model)]
-    return GateReport(tuple(checks))
+        results += [*_lint(f"{Path(file).name}: lint", model), *_run(f"{Path(file).name}: driven run", model)]
+    warnings = {(each.rule, each.subject, each.message): each for each in results if isinstance(each, Finding)}
+    return GateReport(tuple(each for each in results if isinstance(each, Check)), tuple(warnings.values()))
 
 
-def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Path) -> Iterator[Check]:
+def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Path) -> Iterator[Check | Finding]:
     models = [
         _read(folder / files.model, folder / files.excludes if files.excludes else None, format_name)
         for format_name, files in variant.files.items()
     ]
     mjcf, *others = models
-    yield from (_lint(f"{name}: lint {model.format}", model) for model in models)
+    for model in models:
+        yield from _lint(f"{name}: lint {model.format}", model)
     yield from (_agreement(f"{name}: {model.format} = MJCF", model, mjcf) for model in others)
-    yield _run(f"{name}: driven run", mjcf)
+    yield from _run(f"{name}: driven run", mjcf)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
     yield total_mass(f"{name}: total mass", variant, *others, mjcf)
@@ -72,11 +74,12 @@ def _read(path: Path, srdf: Path | None, expected: str) -> Model:
     return Model(path, expected, findings=(Finding("error", "structure", "", reason),))
 
 
-def _lint(name: str, model: Model) -> Check:
+def _lint(name: str, model: Model) -> Iterator[Check | Finding]:
     findings = sorted(static_findings(model), key=lambda finding: finding.severity != "error")
     errors = sum(finding.severity == "error" for finding in findings)
     summary = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')} in {model.path.name}"
-    return Check(name, not errors, errors, 0, "\n".join([summary, *(f"{f.severity}: {f}" for f in findings)]))
+    yield Check(name, not errors, errors, 0, "\n".join([summary, *(f"{f.severity}: {f}" for f in findings)]))
+    yield from findings[errors:]
 
 
 def _agreement(name: str, other: Model, mjcf: Model) -> Check:
@@ -94,15 +97,18 @@ def _agreement(name: str, other: Model, mjcf: Model) -> Check:
     return Check(name, passed, worst.value, worst.limit, "\n".join([summary, *causes, *skipped]))
 
 
-def _run(name: str, model: Model) -> Check:
+def _run(name: str, model: Model) -> Iterator[Check | Finding]:
     """The value is the number of steps that were not made."""
     if not isinstance(model.engine, MujocoEngine):
-        return Check(name, False, None, 0, "MuJoCo cannot load the file")
+        yield Check(name, False, None, 0, "MuJoCo cannot load the file")
+        return
     run = driven_run(model, model.engine)
     moved = sum(distance > 1e-6 for distance in run.moved.values())
     summary = f"{run.steps} of {STEPS} steps, {moved} of {counted(len(run.moved), 'joint')} moved"
-    findings = [f"{finding.severity}: {finding}" for finding in run_findings(model, run)]
-    return Check(name, not run.failure, STEPS - run.steps, 0, "\n".join([summary, *findings]))
+    findings = list(run_findings(model, run))
+    lines = [summary, *(f"{finding.severity}: {finding}" for finding in findings)]
+    yield Check(name, not run.failure, STEPS - run.steps, 0, "\n".join(lines))
+    yield from (finding for finding in findings if finding.severity != "error")
 
 
 def _rest(name: str, mjcf: Model) -> Check:

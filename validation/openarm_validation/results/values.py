@@ -147,6 +147,8 @@ class Check:
 @dataclass(frozen=True)
 class GateReport(JsonResult):
     checks: tuple[Check, ...]
+    warnings: tuple[Finding, ...] = ()
+    """What lint doubts in any of the files. They fail no check."""
 
     @property
     def passed(self) -> bool:

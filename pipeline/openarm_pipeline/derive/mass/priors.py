@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Literal
 
+from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.mass.ownership import PlacedPart
 from openarm_pipeline.derive.mass.solve import Prior
 from openarm_pipeline.description import Description
@@ -70,10 +71,12 @@ def _doubt(implied: float, expected: float | None) -> str | None:
     return f"{against}; check the mass, its unit and the selection, unless the part is hollow"
 
 
-def density_warnings(d: Description, parts: Mapping[str, PlacedPart], masses: Mapping[str, float]) -> list[str]:
+def density_warnings(
+    d: Description, parts: Mapping[str, PlacedPart], masses: Mapping[str, float]
+) -> list[BuildWarning]:
     implied = {name: masses[name] / part.volume for name, part in parts.items() if part.pieces}
     return [
-        f"{name}: its implied density is {density:.4g} kg/m³{doubt}"
+        BuildWarning("density", name, f"its implied density is {density:.4g} kg/m³{doubt}")
         for name, density in implied.items()
         if (doubt := _doubt(density, material_density(d, parts[name].spec)))
     ]

@@ -87,7 +87,9 @@ def _notes(derivation: Derivation, placed: Link) -> Iterator[str]:
         moving = [name for name in body.pieces if name in (*mechanism.crank, *(rod.part for rod in mechanism.rods))]
         if moving:
             yield f"Frozen at q = {derivation.gripper.spec.linkage.reference * 1e3:g} mm: {listed(moving)}."
-    yield from density_warnings(d, {name: derivation.parts[name] for name in body.pieces}, derivation.allocation.masses)
+    yield from map(
+        str, density_warnings(d, {name: derivation.parts[name] for name in body.pieces}, derivation.allocation.masses)
+    )
 
 
 def _stated(derivation: Derivation, placed: Link, sensitivities: Mapping[ComponentKey, Array]) -> Iterator[PartShare]:

@@ -105,7 +105,7 @@ def _distance(distance: Distance) -> Iterator[Element]:
 
 
 def _mass_content(new: Derivation, old: Derivation | None) -> Iterator[Child]:
-    yield from map(note, new.warnings)
+    yield from (note(str(warning)) for warning in new.warnings)
     if not new.parts:
         yield node("p", "Every inertial is stated in the description: there are no weighings or parts.", class_="soft")
     else:
