@@ -1,6 +1,5 @@
 """The README beside the MJCF: how each figure in the models was derived."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ from openarm_pipeline.base import layout
 from openarm_pipeline.base.spatial import TENSOR_KEYS
 from openarm_pipeline.building.distance import Distance
 from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.gripper.arithmetic import arithmetic
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.derive.mass.inertia import Body
 from openarm_pipeline.description import Description
@@ -101,12 +101,8 @@ def _inertials(derivation: Derivation) -> Iterator[str]:
     notes = [
         f"{name}: {text}." for name, body in derivation.bodies.items() if (text := "; ".join(_steps(name, body, d)))
     ]
-    if derivation.mechanism and derivation.gripper:
-        reference, saved = derivation.gripper.spec.linkage.reference, derivation.mechanism.saved
-        notes.append(
-            f"Crank and rods are moved from q = {saved * 1e3:g} mm, as in the CAD, to q = {reference * 1e3:g} mm. "
-            "Each share of a rod stays at the rod's own COM."
-        )
+    if derivation.mechanism:
+        notes.append(derivation.mechanism.note)
     if d.mirror:
         notes.append(
             f"A mirrored arm flips {d.mirror.axis} in {', '.join(d.mirror.links)}; its other links are the same."
@@ -117,52 +113,20 @@ def _inertials(derivation: Derivation) -> Iterator[str]:
 
 def gripper_arithmetic(gripper: Gripper) -> list[list[str]]:
     """Rows of quantity, arithmetic, result, and the figure in the models."""
-    spec, motor, exact, written = gripper.spec, gripper.motor, gripper.computed, gripper.written
-    travel = math.degrees(gripper.linkage.angle(0) - gripper.linkage.angle(spec.stroke))
-    least, most = gripper.min_jacobian, gripper.max_jacobian
-    nominal = f"{math.degrees(spec.motor_travel):g}°"
     return [
-        ["Gear ratio g", f"{nominal} / {spec.stroke * 1e3:g} mm", f"{gripper.gear_ratio:.6f} rad/m", ""],
-        ["kp", f"{spec.kp:g} N·m/rad × g²", f"{exact.kp:.6f} N/m", number(written.kp)],
-        ["kv", f"{spec.kd:g} N·m·s/rad × g²", f"{exact.kv:.6f} N·s/m", number(written.kv)],
-        [
-            "Armature, each finger",
-            f"{motor.armature:g} kg·m² × g² / 2",
-            f"{exact.armature:.9f} kg",
-            number(written.armature),
-        ],
-        ["True crank travel", f"φ(0) − φ({spec.stroke * 1e3:g} mm)", f"{travel:.2f}°", ""],
-        ["Least J", f"at q = {fixed(gripper.min_jacobian_at * 1e3, 4)} mm", f"{least:.12f} m/rad", ""],
-        ["Greatest J", f"at q = {fixed(gripper.max_jacobian_at * 1e3, 4)} mm", f"{most:.10f} m/rad", ""],
-        [
-            "Force limit",
-            f"{motor.peak_torque:g} N·m / greatest J",
-            f"{exact.force_limit:.6f} N",
-            number(written.force_limit),
-        ],
-        ["On each jaw", "force limit / 2", f"{exact.force_limit / 2:.3f} N", number(written.force_limit / 2)],
-        ["At rated torque", f"{motor.rated_torque:g} N·m / greatest J", f"{motor.rated_torque / most:.2f} N", ""],
-        ["Greatest force", f"{motor.peak_torque:g} N·m / least J", f"{motor.peak_torque / least:.3f} N", ""],
-        [
-            "Speed limit",
-            f"{number(motor.speed)} rad/s × least J",
-            f"{exact.speed_limit:.6f} m/s",
-            number(written.speed_limit),
-        ],
+        [name, sums, result, "" if figure is None else number(figure)]
+        for name, sums, result, figure in arithmetic(gripper)
     ]
 
 
 def _gripper(derivation: Derivation) -> Iterator[str]:
     if (gripper := derivation.gripper) is None:
         return
-    linkage = gripper.linkage
+    words = gripper.transmission.words()
     checked = " These agree with the pivots in the CAD." if derivation.mechanism else ""
     yield "## Gripper"
-    yield (
-        f"q is one finger's travel. The crank r is {linkage.crank * 1e3:g} mm, the rod L {linkage.rod * 1e3:g} mm and "
-        f"the slider's offset e {linkage.offset * 1e3:g} mm.{checked}"
-    )
-    yield f"    q(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) − {linkage.pivot(0) * 1e3:g} mm        J = |dq/dφ|"
+    yield f"q is one finger's travel. {words.dimensions}{checked}"
+    yield f"    {words.equation}"
     yield table(["Quantity", "Arithmetic", "Result", "In the models"], gripper_arithmetic(gripper))
 
 

@@ -37,6 +37,12 @@ class Derivation:
             raise ValueError("shapes need a derivation made with `assets=True`")
         return self.assets
 
+    @property
+    def posed_parts(self) -> Mapping[str, PlacedPart]:
+        """As `bodies` holds them."""
+        moving = self.mechanism
+        return pose_mechanism(self.description, moving, self.parts, moving.reference) if moving else self.parts
+
     def origin(self, part: str) -> Origin:
         """What a part's mass rests on."""
         return mass_origin(self.parts[part].spec, any(list(row.parts) == [part] for row in self.weighings))
@@ -67,7 +73,7 @@ def derive(
     priors = prior_masses(d, parts)
     allocation = solve_masses(priors, weighings)
     mechanism = find_mechanism(d, gripper, cads, parts)
-    posed = pose_mechanism(d, mechanism, parts, gripper.spec.linkage.reference) if gripper and mechanism else parts
+    posed = pose_mechanism(d, mechanism, parts, mechanism.reference) if mechanism else parts
     bodies = compose_bodies(d, posed, allocation.masses)
     read = read_assets(d, files, cads, claimed) if assets else None
     return Derivation(d, weighings, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read)

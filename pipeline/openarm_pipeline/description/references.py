@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.schema import Description
@@ -65,7 +66,7 @@ def _gripper_references(d: Description) -> Iterator[_Reference]:
         return
     yield ("gripper", "motor"), "motor", d.gripper.motor, d.motors
     yield from ((("gripper", "joints"), "joint", joint, d.joints) for joint in d.gripper.joints)
-    if parts := d.gripper.linkage.parts:
+    if parts := d.gripper.linkage_parts:
         names = [*parts.crank, *(n for side in parts.sides for n in (side.crank_pivot, side.slider_pivot, side.rod))]
         from_cad = [name for name, part in d.parts.items() if part.select]
         yield from ((("gripper", "linkage", "parts"), "CAD part", name, from_cad) for name in names)
@@ -137,8 +138,6 @@ def _check_joint(d: Description, key: Key, joint: JointSpec, free: Collection[st
     if joint.name not in free and joint.home is not None:
         raise d.error((*key, "home"), "follows from the joint that this one mimics")
     if finger:
-        if joint.type != "prismatic":
-            raise d.error((*key, "type"), "a finger's joint must be prismatic")
         if extra := joint.stated("range", "motor", "actuator", "effort", "speed", "armature", "mimic"):
             raise d.error((*key, extra[0]), "is computed from the `gripper` block; remove it here")
         return
@@ -176,14 +175,32 @@ def _check_positions(d: Description) -> None:
                     raise d.error((*key, "home"), "this joint is fixed, or mimics another")
 
 
+def _check_fingers(d: Description, gripper: GripperSpec) -> None:
+    joints = [d.joints[name] for name in gripper.joints]
+    kinds = {"pivoting": ["revolute"], "jaw": ["revolute", "prismatic"]}.get(gripper.transmission, ["prismatic"])
+    if wrong := [joint.name for joint in joints if joint.type not in kinds]:
+        cause = f"a finger's joint must be {' or '.join(kinds)} with `transmission: {gripper.transmission}`"
+        raise d.error(("links", d.joint_links[wrong[0]], "joint", "type"), cause)
+    if len({joint.parent for joint in joints}) > 1:
+        raise d.error(("gripper", "joints"), "both fingers must have the same parent")
+    slides = joints[0].type == "prismatic"
+    _check_units(d, ("gripper",), gripper, ("stroke", "closed", "armature", "control_range"), slides)
+    _check_units(d, ("gripper", "rounding"), gripper.rounding, ("force_step", "speed_step"), slides)
+    if extra := gripper.stated(*(("pad_centre",) if slides else ("pinion_radius", "lead"))):
+        raise d.error(("gripper", extra[0]), f"has no meaning for fingers that {'slide' if slides else 'turn'}")
+    if not slides and gripper.pad_centre is None:
+        raise d.error(("gripper",), "the force of fingers that turn depends on where they grip: give `pad_centre`")
+    if d.mirror and gripper.on_tendon and len(set(gripper.joints) & set(d.mirror.reversed_joints)) == 1:
+        raise d.error(("mirror", "reversed_joints"), "one tendon drives both fingers, so reverse both or neither")
+
+
 def _check_gripper(d: Description) -> None:
     if d.gripper:
+        _check_fingers(d, d.gripper)
         _check_units(d, ("gripper",), d.gripper, ("kp", "kd"), linear=False)
         _check_units(d, ("motors", d.gripper.motor), d.motors[d.gripper.motor], _MOTOR_FIGURES, linear=False)
-        if len({d.joints[joint].parent for joint in d.gripper.joints}) > 1:
-            raise d.error(("gripper", "joints"), "both fingers must have the same parent")
     for name, variant in d.variants.items():
-        if variant.exact_gripper and not (d.gripper and d.gripper.linkage.parts):
+        if variant.exact_gripper and not (d.gripper and d.gripper.linkage_parts):
             raise d.error(("variants", name, "exact_gripper"), "needs `gripper.linkage.parts`")
 
 

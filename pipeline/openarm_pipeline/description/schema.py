@@ -128,7 +128,8 @@ class Description(Block):
     def mimics(self) -> dict[str, Mimic]:
         """The joints that follow another, the gripper's second finger among them."""
         stated = {name: joint.mimic for name, joint in self.joints.items() if joint.mimic}
-        return stated | ({self.gripper.joints[1]: Mimic(joint=self.gripper.joints[0])} if self.gripper else {})
+        fingers = self.gripper.joints if self.gripper else ()
+        return stated | {second: Mimic(joint=fingers[0]) for second in fingers[1:]}
 
     def chains(self) -> dict[str, list[str]]:
         """For each root link, the links of its chain, depth first as MuJoCo numbers them."""

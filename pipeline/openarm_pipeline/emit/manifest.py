@@ -63,9 +63,10 @@ def _gripper(robots: RobotSet) -> Record | None:
     if gripper is None:
         return None
     record: Record = {
-        **asdict(gripper.linkage),
-        "reference": gripper.spec.linkage.reference,
-        "motor_travel": gripper.spec.motor_travel,
+        "transmission": None if gripper.spec.linkage else gripper.spec.transmission,
+        **gripper.transmission.dimensions(),
+        "pad_centre": gripper.spec.pad_centre,
+        "motor_travel": gripper.spec.motor_turn,
         "motor_inertia": gripper.motor.armature,
         "rated_torque": gripper.motor.rated_torque,
         "peak_torque": gripper.motor.peak_torque,

@@ -26,7 +26,7 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
     limits: tuple[float, float] | None = spec.range
     finger = gripper is not None and spec.name in gripper.spec.joints
     if gripper and finger:
-        servo, limits = gripper.written, (0.0, gripper.spec.stroke)
+        servo, limits = gripper.written, gripper.spec.joint_range
         figures = {"effort": servo.force_limit, "speed": servo.speed_limit, "armature": servo.armature}
     elif spec.motor:
         motor = d.motors[spec.motor]
@@ -62,10 +62,10 @@ def _joint_actuator(d: Description, spec: JointSpec, motor_name: str) -> Actuato
 
 
 def _gripper_actuator(gripper: Gripper) -> Actuator:
-    spec, servo = gripper.spec, gripper.written
+    spec, servo, unit = gripper.spec, gripper.written, gripper.units.travel
     note = (
-        f"g = {spec.motor_travel:.6g} rad / {spec.stroke:g} m; kp = {spec.kp:g} g^2; kv = {spec.kd:g} g^2; "
-        f"force = {gripper.motor.peak_torque:g} N m / {gripper.max_jacobian:.6g} m."
+        f"g = {spec.motor_turn:.6g} rad / {spec.stroke:g} {unit}; kp = {spec.kp:g} g^2; kv = {spec.kd:g} g^2; "
+        f"force = {gripper.motor.peak_torque:g} N m / {gripper.max_jacobian:.6g}{' m' * (unit == 'm')}."
     )
     return Actuator(
         spec.actuator,
@@ -74,7 +74,7 @@ def _gripper_actuator(gripper: Gripper) -> Actuator:
         servo.kp if spec.control == "position" else None,
         servo.kv,
         spec.control_range,
-        spec.tendon if spec.drive == "tendon" else None,
+        spec.tendon if spec.on_tendon else None,
         note,
     )
 
@@ -83,12 +83,12 @@ def _hand(d: Description, links: list[Link]) -> Hand | None:
     by_joint = {link.joint.name: link for link in links}
     if d.gripper is None or d.gripper.joints[0] not in by_joint:
         return None
-    fingers = [by_joint[joint] for joint in d.gripper.joints]
+    hand = d.joints[d.gripper.joints[0]].parent
+    fingers = [*(by_joint[joint] for joint in d.gripper.joints), *(link for link in links if link.name == hand)][:2]
     pads = tuple(
         tuple(name for name, shape in zip(link.collision_names(), link.collisions, strict=True) if shape.pad)
         for link in fingers
     )
-    hand = d.joints[d.gripper.joints[0]].parent
     return Hand(hand, d.gripper.actuator, d.gripper.joints, tuple(link.name for link in fingers), pads)
 
 

@@ -1,4 +1,4 @@
-"""The gripper as it is built: a crank and two rods as bodies of their own, closing a loop with each finger.
+"""The crank-slider as it is built: a crank and two rods as bodies of their own, closing a loop with each finger.
 
 All new bodies have the hand's axes and stand at q = 0, so the zero pose closes both loops. The crank's joint counts
 from there, positive opening.
@@ -30,7 +30,7 @@ def rod_joint_name(rod: Rod) -> str:
 
 def loop_positions(mechanism: Mechanism, q: float) -> dict[str, float]:
     """The positions of the crank's, rods' and fingers' joints at the opening `q`."""
-    crank = mechanism.linkage.angle(0) - mechanism.linkage.angle(q)
+    crank = mechanism.linkage.motor_angle(q)
     positions = {CRANK_JOINT: crank}
     for rod in mechanism.rods:
         positions[rod_joint_name(rod)] = mechanism.rod_turn(rod, 0) - mechanism.rod_turn(rod, q) - crank
@@ -143,7 +143,7 @@ class ExactGripper:
             elif link.joint.parent in kept:
                 kept[link.name] = link
         excludes = {pair: reason for pair, reason in whole.excludes.items() if set(pair) <= kept.keys()}
-        keys = {"reference": loop_positions(self.mechanism, self.gripper.spec.linkage.reference)}
+        keys = {"reference": loop_positions(self.mechanism, self.mechanism.reference)}
         joints = tuple(link.joint.name for link in kept.values() if link.joint.type != "fixed")
         return replace(
             whole,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Array, reflection
 from openarm_pipeline.description.variants import MirrorSpec
-from openarm_pipeline.model.robot import Coupling, Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot import Actuator, Coupling, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.shapes import MIRRORED
 
 
@@ -60,9 +60,16 @@ def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
     )
 
 
+def _actuator(actuator: Actuator, spec: MirrorSpec) -> Actuator:
+    if actuator.target_range is None or actuator.joints[0] not in spec.reversed_joints:
+        return actuator
+    return replace(actuator, target_range=(-actuator.target_range[1], -actuator.target_range[0]))
+
+
 def mirror_chain(chain: Robot, spec: MirrorSpec) -> Robot:
     for link in chain.links:  # crank and rods are parts of the hand, which is all that a description can name
         if link.joint.linkage and link.joint.parent in spec.links:
             spec = spec.model_copy(update={"links": (*spec.links, link.name)})
     signs = joint_signs(chain, spec)
-    return replace(chain, links=tuple(_link(link, spec, signs) for link in chain.links))
+    links = tuple(_link(link, spec, signs) for link in chain.links)
+    return replace(chain, links=links, actuators=tuple(_actuator(each, spec) for each in chain.actuators))

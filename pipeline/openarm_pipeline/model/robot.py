@@ -131,7 +131,7 @@ class Drive:
 
 @dataclass(frozen=True)
 class Hand:
-    """The names of one gripper. `joints`, `fingers` and `pads` have an entry for each finger."""
+    """The names of one gripper. `fingers` and `pads` have two entries: opposite a single jaw stands the hand."""
 
     link: str
     actuator: str

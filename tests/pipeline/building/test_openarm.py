@@ -38,7 +38,7 @@ def printed(value, text):
 
 def test_gripper_figures_to_their_last_printed_digit(openarm):
     g = openarm.gripper
-    opened, closed = (math.degrees(g.linkage.angle(q)) for q in (0.044, 0))
+    opened, closed = (math.degrees(g.transmission.angle(q)) for q in (0.044, 0))
     figures = {
         "23.799944": g.gear_ratio,
         "5664.373508": g.computed.kp,

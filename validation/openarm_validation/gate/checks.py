@@ -58,7 +58,7 @@ def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Pat
         return
     hands = [arm.hand for arm in variant.arms.values() if arm.hand]
     if hands and manifest.gripper:
-        yield saturation(f"{name}: grip force", hands, manifest.gripper.force_limit, mjcf, mjcf.engine)
+        yield saturation(f"{name}: grip force", hands, manifest.gripper, mjcf, mjcf.engine)
     if variant.mirrors:
         yield reflection(f"{name}: reflection", variant.mirrors, mjcf, mjcf.engine)
 

@@ -9,7 +9,7 @@ from openarm_validation.model.drives import actuators_by_joint, close, drive_dif
 from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
 from openarm_validation.model.kinematics import GRAVITY, sample_states
 from openarm_validation.model.robot import Model
-from openarm_validation.readers.manifest import Hand, Mirror, Variant
+from openarm_validation.readers.manifest import Gripper, Hand, Mirror, Variant
 from openarm_validation.results.values import DEFAULT_POSES, Check
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.wording import against, counted
@@ -48,26 +48,26 @@ def total_mass(name: str, variant: Variant, *models: Model) -> Check:
     return Check(name, gap <= limit, gap, limit, f"{variant.mass:.12g} kg{found}")
 
 
-def saturation(name: str, hands: Sequence[Hand], force_limit: float, mjcf: Model, engine: MujocoEngine) -> Check:
-    """Ask each gripper for far more than it has, both ways: the force on its two fingers must add up to the limit."""
+def saturation(name: str, hands: Sequence[Hand], gripper: Gripper, mjcf: Model, engine: MujocoEngine) -> Check:
+    """Ask each gripper for far more than it has, both ways: the force on its fingers must add up to the limit."""
     model, data = engine.model, mujoco.MjData(engine.model)
     index = {actuator.name: i for i, actuator in enumerate(mjcf.actuators)}
-    gaps, faults = [], []
+    force_limit, unit, gaps, faults = gripper.force_limit, gripper.force_unit, [], []
     for hand in hands:
         actuator = mjcf.actuators[index[hand.actuator]]
         dofs = model.jnt_dofadr[[engine.joint_ids[joint] for joint in hand.joints]]
         for sign in (1, -1):
             # A soft servo does not saturate within its stroke, so the fingers are put far behind its target.
             lag = 4 * force_limit / actuator.kp if actuator.kp > 0 else 0.0
-            data.qpos = engine.positions(hand.joints, np.full((1, 2), -sign * (1.0 + lag)))[0]
+            data.qpos = engine.positions(hand.joints, np.full((1, len(dofs)), -sign * (1.0 + lag)))[0]
             data.ctrl[model.actuator_ctrladr[index[hand.actuator]]] = sign * 1e9
             with mujoco_warnings():
                 mujoco.mj_forward(model, data)
             force = float(data.qfrc_actuator[dofs].sum())
             gaps.append(abs(force - sign * force_limit))
             if not gaps[-1] <= LIMIT:
-                faults.append(f"{hand.actuator} saturates at {against(force, sign * force_limit, 'N')} in robot.json")
-    return Check(name, not faults, max(gaps), LIMIT, "\n".join([f"saturates at ±{force_limit:g} N", *faults]))
+                faults.append(f"{hand.actuator} saturates at {against(force, sign * force_limit, unit)} in robot.json")
+    return Check(name, not faults, max(gaps), LIMIT, "\n".join([f"saturates at ±{force_limit:g} {unit}", *faults]))
 
 
 def reflection(name: str, mirrors: Sequence[Mirror], mjcf: Model, engine: MujocoEngine) -> Check:

@@ -40,11 +40,11 @@ class Drive(_Record):
 
 
 class Hand(_Record):
-    """The names of one placed gripper. `joints`, `fingers` and `pads` have one entry for each finger."""
+    """The names of one placed gripper. Opposite a single jaw, the second of `fingers` is the hand."""
 
     link: str
     actuator: str
-    joints: tuple[str, str]
+    joints: tuple[str] | tuple[str, str]
     fingers: tuple[str, str]
     pads: tuple[tuple[str, ...], tuple[str, ...]]
 
@@ -133,17 +133,20 @@ class ExactGripper(_Record):
 
 
 class Gripper(_Record):
-    """A crank-slider gripper: y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²), q = y − (open_pivot − stroke).
+    """Figures are along one finger's travel q, in metres, or in radians where there is a `pad_centre`.
 
+    A crank-slider has y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) and q = y − (open_pivot − stroke).
     `kp`, `kv`, `armature`, `force_limit` and `speed_limit` are rounded as the models have them.
     """
 
-    crank: float
-    rod: float
-    offset: float
-    open_pivot: float
+    transmission: Literal["crank_slider", "parallel", "pivoting", "jaw"] = "crank_slider"
+    crank: float = 0.0
+    rod: float = 0.0
+    offset: float = 0.0
+    open_pivot: float = 0.0
+    reference: float = 0.0
+    pad_centre: tuple[float, float, float] | None = None  # of closed fingers that turn, in the unmirrored hand's frame
     stroke: float
-    reference: float
     motor_travel: float
     motor_inertia: float
     rated_torque: float
@@ -157,6 +160,17 @@ class Gripper(_Record):
     force_limit: float
     speed_limit: float
     exact: ExactGripper | None = None
+
+    @property
+    def force_unit(self) -> str:
+        return "N·m" if self.pad_centre else "N"
+
+    @model_validator(mode="after")
+    def _complete(self) -> "Gripper":
+        needed = {"crank_slider": ("crank", "rod", "offset", "open_pivot", "reference"), "pivoting": ("pad_centre",)}
+        if missing := [key for key in needed.get(self.transmission, ()) if key not in self.model_fields_set]:
+            raise ValueError(f"the key {missing[0]!r} is missing")
+        return self
 
 
 class Payload(_Record):

@@ -1,8 +1,12 @@
 """The crank-slider: y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²), in metres and radians."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
+
+from openarm_pipeline.derive.gripper.transmission import SLIDING, Extreme, Words
+from openarm_pipeline.description import Description
+from openarm_pipeline.description.gripper import LinkageSpec
 
 _GRID = 256  # J is a low-order function of φ, so its extrema lie many cells apart
 _AT_DEAD_CENTRE = 1e-9  # m; keeps rounding from letting a stroke end exactly on one
@@ -17,6 +21,8 @@ class Linkage:
     offset: float
     open_pivot: float
     stroke: float
+    reference: float = 0.0
+    """The finger position at which crank and rods are frozen into the links."""
 
     def pivot(self, q: float) -> float:
         return q + self.open_pivot - self.stroke
@@ -61,6 +67,34 @@ class Linkage:
         candidates = [first, last, *(self._stationary(a, b) for a, b in turning)]
         return min(candidates, key=self.jacobian), max(candidates, key=self.jacobian)
 
+    def motor_angle(self, q: float) -> float:
+        return self.angle(0) - self.angle(q)
+
+    def jacobian_at(self, q: float) -> float:
+        return self.jacobian(self.angle(q))
+
+    def extremes(self) -> tuple[Extreme, Extreme]:
+        least, greatest = (Extreme(self.jacobian(angle), self.travel(angle)) for angle in self.extreme_angles())
+        return least, greatest
+
+    def opening(self, q: float) -> float:
+        return 2 * q
+
+    def opening_rate(self, q: float) -> float:
+        return 2
+
+    def dimensions(self) -> dict[str, float]:
+        return asdict(self)
+
+    def words(self) -> Words:
+        r, L, e, closed, stroke = map(SLIDING.text, (self.crank, self.rod, self.offset, self.pivot(0), self.stroke))
+        return Words(
+            "a crank-slider",
+            f"The crank r is {r}, the rod L {L} and the slider's offset e {e}.",
+            f"q(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) − {closed}        J = |dq/dφ|",
+            (("True crank travel", f"φ(0) − φ({stroke})", f"{math.degrees(self.motor_angle(self.stroke)):.2f}°"),),
+        )
+
     def fault(self) -> str | None:
         """Why the linkage cannot drive its whole stroke, or None."""
         closed, opened = self.pivot(0), self.open_pivot
@@ -79,3 +113,10 @@ class Linkage:
             if self.pivot(q) - self.crank * math.cos(self.angle(q)) <= _AT_DEAD_CENTRE:
                 return f"passes a dead centre: at q = {q * 1e3:.4g} mm the rod is square to the slide, or beyond"
         return None
+
+
+def crank_slider(d: Description, sizes: LinkageSpec, stroke: float) -> Linkage:
+    linkage = Linkage(sizes.crank, sizes.rod, sizes.offset, sizes.open_pivot, stroke, sizes.reference)
+    if fault := linkage.fault():
+        raise d.error(("gripper", "linkage"), f"the linkage {fault}")
+    return linkage

@@ -49,6 +49,17 @@ class Mechanism:
     def moving_parts(self) -> tuple[str, ...]:
         return (*self.crank, *(rod.part for rod in self.rods))
 
+    @property
+    def reference(self) -> float:
+        return self.linkage.reference
+
+    @property
+    def note(self) -> str:
+        return (
+            f"Crank and rods are moved from q = {self.saved * 1e3:g} mm, as in the CAD, "
+            f"to q = {self.reference * 1e3:g} mm. Each share of a rod stays at the rod's own COM."
+        )
+
     def crank_motion(self, q: float) -> Pose:
         return Pose.from_axis_angle(self.axis, self.linkage.angle(q) - self.linkage.angle(self.saved), self.centre)
 
@@ -116,8 +127,8 @@ def _rod(d: Description, cads: Mapping[str, OpenCad], parts: Mapping[str, Placed
 def find_mechanism(
     d: Description, gripper: Gripper | None, cads: Mapping[str, OpenCad], parts: Mapping[str, PlacedPart]
 ) -> Mechanism | None:
-    stated = gripper.spec.linkage.parts if gripper else None
-    if gripper is None or stated is None:
+    stated = gripper.spec.linkage_parts if gripper else None
+    if gripper is None or stated is None or not isinstance(linkage := gripper.transmission, Linkage):
         return None
     joints = gripper.spec.joints
     hand = d.joints[joints[0]].parent
@@ -132,10 +143,10 @@ def find_mechanism(
             (*_KEY, "parts"), f"the linkage's CAD must be saved at one position of {joints[0]}, in its stroke"
         )
     rods = tuple(_rod(d, cads, parts, joint, side) for joint, side in zip(joints, stated.sides, strict=True))
-    first, second = (_checked_axis(d, gripper.linkage, stated, rod, saved) for rod in rods)
+    first, second = (_checked_axis(d, linkage, stated, rod, saved) for rod in rods)
     if first @ second < 0:
         raise d.error((*_KEY, "parts"), "one turn of the crank would open one finger and close the other")
-    return Mechanism(gripper.linkage, hand, saved, first, np.array(stated.centre), stated.crank, rods)
+    return Mechanism(linkage, hand, saved, first, np.array(stated.centre), stated.crank, rods)
 
 
 def pose_mechanism(

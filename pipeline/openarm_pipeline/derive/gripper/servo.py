@@ -1,9 +1,12 @@
-"""The gripper's motor, seen from the fingers through the linkage."""
+"""The gripper's motor, seen from the fingers through the transmission."""
 
 from dataclasses import dataclass
 from decimal import Decimal
 
-from openarm_pipeline.derive.gripper.crank_slider import Linkage
+from openarm_pipeline.derive.gripper.crank_slider import crank_slider
+from openarm_pipeline.derive.gripper.pivoting import pivoting
+from openarm_pipeline.derive.gripper.sliding import sliding
+from openarm_pipeline.derive.gripper.transmission import SLIDING, TURNING, Transmission, Units
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import Motor
@@ -11,7 +14,7 @@ from openarm_pipeline.description.links import Motor
 
 @dataclass(frozen=True)
 class Servo:
-    """The actuator along q, one finger's travel: N/m, N·s/m, kg for each finger, N on both together, m/s."""
+    """The actuator along q, one finger's travel. `armature` is each finger's, and `force_limit` that of all."""
 
     kp: float
     kv: float
@@ -24,9 +27,10 @@ class Servo:
 class Gripper:
     spec: GripperSpec
     motor: Motor
-    linkage: Linkage
+    transmission: Transmission
+    units: Units
     gear_ratio: float
-    """Motor travel over stroke, in rad/m."""
+    """Motor travel over stroke."""
     min_jacobian: float
     min_jacobian_at: float
     max_jacobian: float
@@ -34,6 +38,19 @@ class Gripper:
     computed: Servo
     written: Servo
     """`computed`, rounded as the description says."""
+
+    @property
+    def geared(self) -> bool:
+        """Whether the ratio is the same over the stroke."""
+        return self.min_jacobian == self.max_jacobian
+
+    def pad_force(self, torque: float, q: float) -> float:
+        """On each pad, in N, under a torque of the motor."""
+        return torque / (self.transmission.jacobian_at(q) * self.transmission.opening_rate(q))
+
+    def model_pad_force(self, q: float) -> float:
+        """The most that the models give, whose limit is the same over the stroke."""
+        return self.written.force_limit / self.transmission.opening_rate(q)
 
 
 def significant(value: float, digits: int) -> float:
@@ -45,33 +62,37 @@ def round_down(value: float, step: float) -> float:
     return float(Decimal(repr(value)) // Decimal(repr(float(step))) * Decimal(repr(float(step))))
 
 
+def _transmission(d: Description, spec: GripperSpec) -> tuple[Transmission, Units]:
+    if spec.linkage:
+        return crank_slider(d, spec.linkage, spec.stroke), SLIDING
+    return (pivoting(d, spec), TURNING) if spec.pad_centre else (sliding(d, spec), SLIDING)
+
+
 def derive_gripper(d: Description) -> Gripper | None:
     spec = d.gripper
     if spec is None:
         return None
-    sizes = spec.linkage
-    linkage = Linkage(sizes.crank, sizes.rod, sizes.offset, sizes.open_pivot, spec.stroke)
-    if fault := linkage.fault():
-        raise d.error(("gripper", "linkage"), f"the linkage {fault}")
+    transmission, units = _transmission(d, spec)
     motor, rounding = d.motors[spec.motor], spec.rounding
-    g = spec.motor_travel / spec.stroke
-    least, greatest = linkage.extreme_angles()
-    min_j, max_j = linkage.jacobian(least), linkage.jacobian(greatest)
+    g = spec.motor_turn / spec.stroke
+    least, greatest = transmission.extremes()
     computed = Servo(
         kp=spec.kp * g**2,
         kv=spec.kd * g**2,
-        armature=motor.armature * g**2 / 2,
-        force_limit=motor.peak_torque / max_j,
-        speed_limit=motor.speed * min_j,
+        armature=motor.armature * g**2 / len(spec.joints),
+        force_limit=motor.peak_torque / greatest.jacobian,
+        speed_limit=motor.speed * least.jacobian,
     )
     written = Servo(
         kp=significant(computed.kp, rounding.gain_digits),
         kv=significant(computed.kv, rounding.gain_digits),
-        armature=significant(computed.armature, rounding.armature_digits),
+        armature=significant(computed.armature, rounding.armature_digits)
+        if spec.armature is None
+        else float(spec.armature),
         force_limit=round_down(computed.force_limit, rounding.force_step),
         speed_limit=round_down(computed.speed_limit, rounding.speed_step),
     )
     if not (written.force_limit and written.speed_limit):
         raise d.error(("gripper", "rounding"), "a step is larger than its limit, which would round to zero")
-    at_min, at_max = linkage.travel(least), linkage.travel(greatest)
-    return Gripper(spec, motor, linkage, g, min_j, at_min, max_j, at_max, computed, written)
+    extremes = least.jacobian, least.travel, greatest.jacobian, greatest.travel
+    return Gripper(spec, motor, transmission, units, g, *extremes, computed, written)

@@ -107,7 +107,7 @@ def _actuator_settings(source: Source, ours: Actuator, fingers: list[str], plan:
         setting = _Setting(theirs.name, element)
         if len(drives) > 1:
             plan.note(theirs.name, f"one of {len(drives)} that stand for one motor; each gets an equal share")
-        elif len(theirs.gears) == 1 and not any(c.follower in fingers for c in source.model.couplings):
+        elif len(theirs.gears) < len(fingers) and not any(c.follower in fingers for c in source.model.couplings):
             plan.refuse(theirs.name, "our figures are for both fingers together, and nothing couples the file's")
             continue
         if not math.isclose(gear, 1):
@@ -131,18 +131,19 @@ def _settings(source: Source, fit: Fit, choices: Choices, plan: Plan) -> list[_S
         if drive.joints[0] not in links or among(drive.name, choices.skip):
             continue
         pairs = [(links[j].joint, source.model.joints.get(fit.match.joints.get(j, ""))) for j in drive.joints]
-        slides = [(ours, theirs) for ours, theirs in pairs if theirs and theirs.kind == "prismatic"]
-        if len(slides) < len(pairs):
+        alike = [(ours, theirs) for ours, theirs in pairs if theirs and theirs.kind == ours.type]
+        if len(alike) < len(pairs):
+            kind = "slides" if pairs[0][0].type == "prismatic" else "hinges"
             if not all(among(links[joint].name, choices.skip) for joint in drive.joints):
-                plan.refuse(drive.name, f"the gripper's figures need both {' and '.join(drive.joints)} as slides")
+                plan.refuse(drive.name, f"the gripper's figures need {' and '.join(drive.joints)} as {kind}")
             continue
-        for ours, theirs in slides:
+        for ours, theirs in alike:
             if setting := _joint_setting(source, ours, theirs):
                 settings.append(setting)
             else:
                 plan.refuse(theirs.name, "has no element of that name, or no <limit>")
         if source.model.format == "MJCF":
-            settings += _actuator_settings(source, drive, [theirs.name for _, theirs in slides], plan)
+            settings += _actuator_settings(source, drive, [theirs.name for _, theirs in alike], plan)
     return settings
 
 

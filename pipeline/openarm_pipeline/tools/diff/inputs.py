@@ -148,19 +148,27 @@ def part_changes(old: Derivation, new: Derivation) -> Iterator[PartChange]:
             yield PartChange(name, a, b, side.origin(name), tuple(row.name for row in side.deciding_weighings(name)))
 
 
+def _plain(unit: str) -> str:
+    """As a description spells it."""
+    return unit.replace("·", " ").replace("²", "2")
+
+
 def _gripper_figures(gripper: Gripper) -> list[Change]:
-    servo = gripper.written
+    servo, units, stroke = gripper.written, gripper.units, gripper.spec.stroke
     figures = [
-        ("gear ratio", gripper.gear_ratio, "rad/m"),
-        ("least Jacobian", gripper.min_jacobian, "m/rad"),
-        ("greatest Jacobian", gripper.max_jacobian, "m/rad"),
-        ("kp", servo.kp, "N/m"),
-        ("kv", servo.kv, "N s/m"),
-        ("armature", servo.armature, "kg"),
-        ("force limit", servo.force_limit, "N"),
-        ("speed limit", servo.speed_limit, "m/s"),
+        ("gear ratio", gripper.gear_ratio, f"rad/{units.travel}"),
+        ("least Jacobian", gripper.min_jacobian, f"{units.travel}/rad"),
+        ("greatest Jacobian", gripper.max_jacobian, f"{units.travel}/rad"),
+        ("kp", servo.kp, units.kp),
+        ("kv", servo.kv, units.kv),
+        ("armature", servo.armature, units.armature),
+        ("force limit", servo.force_limit, units.force),
+        ("speed limit", servo.speed_limit, f"{units.travel}/s"),
+        ("force on a pad, closed", gripper.model_pad_force(0), "N"),
+        ("force on a pad, open", gripper.model_pad_force(stroke), "N"),
+        ("widest opening", gripper.transmission.opening(stroke), "m"),
     ]
-    return [Change("gripper", "gripper", name, None, float(value), unit) for name, value, unit in figures]
+    return [Change("gripper", "gripper", name, None, float(value), _plain(unit)) for name, value, unit in figures]
 
 
 def gripper_changes(old: Derivation, new: Derivation) -> tuple[Change, ...]:

@@ -17,14 +17,18 @@ GRIPPER = "gripper"
 
 def _explain_gripper(gripper: Gripper) -> GripperExplanation:
     spec, motor = gripper.spec, gripper.motor
-    inputs = asdict(gripper.linkage) | {key: getattr(spec, key) for key in ("motor_travel", "kp", "kd")}
+    inputs = gripper.transmission.dimensions() | {"motor_travel": spec.motor_turn, "kp": spec.kp, "kd": spec.kd}
     inputs |= {f"motor_{key}": getattr(motor, key) for key in ("armature", "rated_torque", "peak_torque", "speed")}
     ratios = ("gear_ratio", "min_jacobian", "min_jacobian_at", "max_jacobian", "max_jacobian_at")
+    words, stroke = gripper.transmission.words(), gripper.units.text(spec.stroke)
     return GripperExplanation(
         {name: float(value) for name, value in inputs.items()},
         {key: getattr(gripper, key) for key in ratios} | asdict(gripper.computed),
         asdict(gripper.written),
         tuple(map(tuple, gripper_arithmetic(gripper))),
+        spec.transmission,
+        f"{words.kind}. {words.dimensions}\nq is one finger's travel, from 0 to {stroke}, and φ the motor's angle.",
+        words.equation,
     )
 
 

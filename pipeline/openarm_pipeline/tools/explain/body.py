@@ -83,10 +83,10 @@ def _notes(derivation: Derivation, placed: Link) -> Iterator[str]:
         yield f"It is the mirror image of {placed.described} in {placed.mirror}."
     if body.stated:
         return
-    if (mechanism := derivation.mechanism) and derivation.gripper:
-        moving = [name for name in body.pieces if name in (*mechanism.crank, *(rod.part for rod in mechanism.rods))]
+    if mechanism := derivation.mechanism:
+        moving = [name for name in body.pieces if name in mechanism.moving_parts]
         if moving:
-            yield f"Frozen at q = {derivation.gripper.spec.linkage.reference * 1e3:g} mm: {listed(moving)}."
+            yield f"Frozen at q = {mechanism.reference * 1e3:g} mm: {listed(moving)}."
     yield from map(
         str, density_warnings(d, {name: derivation.parts[name] for name in body.pieces}, derivation.allocation.masses)
     )

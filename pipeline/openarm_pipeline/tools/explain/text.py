@@ -72,12 +72,8 @@ def _body(body: BodyExplanation) -> Iterator[str]:
 
 
 def _gripper(gripper: GripperExplanation) -> Iterator[str]:
-    mm = {name: f"{value * 1e3:g} mm" for name, value in gripper.inputs.items()}
-    yield (
-        f"gripper: a crank-slider with crank r = {mm['crank']}, rod L = {mm['rod']} and offset e = {mm['offset']}.\n"
-        f"q is one finger's travel, from 0 to {mm['stroke']}, and φ the crank's angle."
-    )
-    yield f"  q(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) − ({mm['open_pivot']} − {mm['stroke']})      J = |dq/dφ|"
+    yield f"gripper: {gripper.summary}"
+    yield f"  {gripper.equation}"
     yield columns(["Quantity", "Arithmetic", "Result", "In the models"], gripper.arithmetic, "<<<>")
 
 

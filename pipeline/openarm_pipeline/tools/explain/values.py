@@ -84,6 +84,9 @@ class GripperExplanation:
     """Rounded, as the models have them."""
     arithmetic: tuple[tuple[str, ...], ...]
     """Rows of text: quantity, arithmetic, result, and the figure in the models."""
+    transmission: str
+    summary: str
+    equation: str
 
 
 @dataclass(frozen=True)

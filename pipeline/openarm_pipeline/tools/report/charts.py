@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.gripper.servo import Gripper
+from openarm_pipeline.derive.gripper.transmission import SLIDING
 from openarm_pipeline.tools.report.markup import legend, node
 from openarm_validation.text.xmlfile import Element
 
@@ -18,7 +20,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 488, 10, 236
 
 @dataclass(frozen=True)
 class Curve:
-    """`travel` is one finger's, in mm. `kind` is a class of the style sheet."""
+    """`travel` is one finger's, in mm or degrees. `kind` is a class of the style sheet."""
 
     kind: str
     label: str
@@ -26,28 +28,35 @@ class Curve:
     values: Array
 
 
-def _jacobians(gripper: Gripper) -> tuple[Array, Array]:
-    linkage, q = gripper.linkage, np.linspace(0, gripper.spec.stroke, _POINTS)
-    return q * 1e3, np.array([linkage.jacobian(linkage.angle(each)) for each in q])
+def _curve(gripper: Gripper, kind: str, label: str, value_at: Callable[[float], float]) -> Curve:
+    q = np.linspace(0, gripper.spec.stroke, _POINTS)
+    return Curve(kind, label, q * gripper.units.scale, np.array([value_at(each) for each in q]))
 
 
 def force_curves(gripper: Gripper) -> list[Curve]:
-    """On each jaw, in N: the motor's torque is shared by two, so F = τ / 2 J."""
-    (q, J), motor, limit = _jacobians(gripper), gripper.motor, gripper.written.force_limit / 2
+    """On each pad, in N."""
+    peak, rated = gripper.motor.peak_torque, gripper.motor.rated_torque
+    limit = "the models' limit" + (f", {gripper.model_pad_force(0):g} N" if gripper.units is SLIDING else "")
     return [
-        Curve("first", f"at peak torque, {motor.peak_torque:g} N·m", q, motor.peak_torque / (2 * J)),
-        Curve("second", f"at rated torque, {motor.rated_torque:g} N·m", q, motor.rated_torque / (2 * J)),
-        Curve("model", f"the models' limit, {limit:g} N", q, np.full_like(q, limit)),
+        _curve(gripper, "first", f"at peak torque, {peak:g} N·m", partial(gripper.pad_force, peak)),
+        _curve(gripper, "second", f"at rated torque, {rated:g} N·m", partial(gripper.pad_force, rated)),
+        _curve(gripper, "model", limit, gripper.model_pad_force),
     ]
 
 
 def jacobian_curves(gripper: Gripper) -> list[Curve]:
-    """In mm/rad."""
-    (q, J), nominal = _jacobians(gripper), 1e3 / gripper.gear_ratio
+    """For one radian of the motor."""
+    scale = gripper.units.scale
+    nominal = scale / gripper.gear_ratio
     return [
-        Curve("first", "the linkage", q, J * 1e3),
-        Curve("model", f"stroke over motor travel, {nominal:.4g}", q, np.full_like(q, nominal)),
+        _curve(gripper, "first", "the linkage", lambda q: scale * gripper.transmission.jacobian_at(q)),
+        _curve(gripper, "model", f"stroke over motor travel, {nominal:.4g}", lambda _: nominal),
     ]
+
+
+def opening_curves(gripper: Gripper) -> list[Curve]:
+    """In mm."""
+    return [_curve(gripper, "first", "between the pads' centres", lambda q: 1e3 * gripper.transmission.opening(q))]
 
 
 def _ticks(most: float) -> Array:
@@ -57,7 +66,7 @@ def _ticks(most: float) -> Array:
     return step * np.arange(math.ceil(most / step - 1e-9) + 1, dtype=float)
 
 
-def _plot(title: str, curves: Sequence[Curve]) -> Element:
+def _plot(title: str, curves: Sequence[Curve], unit: str) -> Element:
     stroke, levels = max(curve.travel[-1] for curve in curves), _ticks(max(curve.values.max() for curve in curves))
 
     def x(travel: float) -> float:
@@ -73,7 +82,7 @@ def _plot(title: str, curves: Sequence[Curve]) -> Element:
     for tick in (tick for tick in _ticks(stroke) if tick <= stroke * (1 + 1e-9)):
         svg.append(node("line", x1=x(tick), x2=x(tick), y1=_TOP, y2=_BOTTOM))
         svg.append(node("text", f"{tick:g}", x=x(tick), y=_BOTTOM + 18, text_anchor="middle", class_="soft"))
-    axis = "One finger's travel from closed, mm"
+    axis = f"One finger's travel from closed, {unit}"
     svg.append(node("text", axis, x=x(stroke / 2), y=_HEIGHT - 5, text_anchor="middle", class_="soft"))
     for curve in curves:
         points = " ".join(f"{x(q):.1f},{y(value):.1f}" for q, value in zip(curve.travel, curve.values, strict=True))
@@ -86,8 +95,8 @@ def chart(title: str, curves_of: Callable[[Gripper], list[Curve]], new: Gripper,
     curves = curves_of(new)
     earlier = [
         replace(before, kind="old", label=f"old: {before.label}")
-        for before, now in zip(curves_of(old) if old else (), curves, strict=False)
+        for before, now in zip(curves_of(old) if old and old.units is new.units else (), curves, strict=False)
         if not np.array_equal([before.travel, before.values], [now.travel, now.values])
     ]
     entries = [(curve.kind, curve.label) for curve in curves] + [("old", "old")] * bool(earlier)
-    return node("div", node("h3", title), _plot(title, curves + earlier), legend(entries))
+    return node("div", node("h3", title), _plot(title, curves + earlier, new.units.shown), legend(entries))

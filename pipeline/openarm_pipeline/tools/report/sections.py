@@ -11,7 +11,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.tools.diff.markdown import as_markdown
 from openarm_pipeline.tools.diff.values import RobotDiff
-from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves
+from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves, opening_curves
 from openarm_pipeline.tools.report.flow import connected, flow_diagram, part_flows
 from openarm_pipeline.tools.report.markup import Child, grams, legend, node, note, scrolling, table
 from openarm_validation.results.values import GateReport
@@ -24,13 +24,6 @@ _ORIGINS = {
     "density": "density × volume",
     "datasheet": "datasheet",
     "stated": "stated",
-}
-_SERVO = {
-    "kp": ("Stiffness kp", "N/m"),
-    "kv": ("Damping kv", "N·s/m"),
-    "armature": ("Armature of each finger", "kg"),
-    "force_limit": ("Force limit, both fingers together", "N"),
-    "speed_limit": ("Speed limit", "m/s"),
 }
 
 
@@ -127,23 +120,34 @@ def mass_section(new: Derivation, old: Derivation | None, distance: Distance | N
 
 
 def gripper_section(new: Gripper, old: Gripper | None) -> Section:
-    words = (
-        "The Jacobian J is a finger's travel for one radian of the motor. "
-        f"It is least at {new.min_jacobian_at * 1e3:.1f} mm, {new.min_jacobian * 1e3:.2f} mm/rad, "
-        f"and greatest at {new.max_jacobian_at * 1e3:.1f} mm, {new.max_jacobian * 1e3:.2f} mm/rad. "
-        "A torque τ presses each jaw with τ / 2J, less friction, which is left out."
-    )
-    charts = (
-        chart("Force on each jaw, N", force_curves, new, old),
-        chart("Jacobian, mm/rad", jacobian_curves, new, old),
-    )
+    units, stroke = new.units, new.spec.stroke
+    if new.geared:
+        words = f"{new.transmission.words().dimensions} The force acts along the line between the pads' centres."
+        second = chart("Opening, mm", opening_curves, new, old)
+    else:
+        words = (
+            "The Jacobian J is a finger's travel for one radian of the motor. "
+            f"It is least at {new.min_jacobian_at * 1e3:.1f} mm, {new.min_jacobian * 1e3:.2f} mm/rad, "
+            f"and greatest at {new.max_jacobian_at * 1e3:.1f} mm, {new.max_jacobian * 1e3:.2f} mm/rad. "
+            "A torque τ presses each jaw with τ / 2J, less friction, which is left out."
+        )
+        second = chart("Jacobian, mm/rad", jacobian_curves, new, old)
+    charts = chart("Force on each jaw, N", force_curves, new, old), second
+    servo = {
+        "kp": ("Stiffness kp", units.kp),
+        "kv": ("Damping kv", units.kv),
+        "armature": ("Armature of each finger", units.armature),
+        "force_limit": ("Force limit" + ", both fingers together" * (len(new.spec.joints) == 2), units.force),
+        "speed_limit": ("Speed limit", f"{units.travel}/s"),
+    }
     rows = (
         [label, f"{getattr(new.computed, key):.6g}", f"{getattr(new.written, key):.12g}", unit]
-        for key, (label, unit) in _SERVO.items()
+        for key, (label, unit) in servo.items()
     )
+    forces = dict.fromkeys(f"{new.model_pad_force(q):.4g}" for q in (0, stroke))
     figures = table({"Figure": "", "Computed": "number", "In the models": "number", "Unit": ""}, rows)
     content = [node("p", words, class_="soft"), node("div", *charts, class_="charts"), figures]
-    return Section("Gripper", f"{new.written.force_limit / 2:.4g} N on each jaw", content)
+    return Section("Gripper", f"{' to '.join(forces)} N on each jaw", content)
 
 
 def validation_section(report: GateReport) -> Section:

@@ -56,7 +56,7 @@ def _limitations(derivation: Derivation, variant: str, components: tuple[Compone
     if derivation.weighings:
         yield "Readings are independent: an error that they share, such as the scale's calibration, is not counted."
     if derivation.mechanism:
-        yield "The gripper's crank and rods are frozen at the reference opening."
+        yield "The gripper's linkage is frozen at the reference opening."
     roots = [mount.root for mount in d.all_variants()[variant].mounts.values()]
     twins = ", and every copy of a chain has the same errors" * (len(set(roots)) < len(roots))
     yield f"Robots do not differ from the one that was weighed{twins}."

@@ -9,7 +9,6 @@ import numpy as np
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.derive.gripper.crank_slider_cad import pose_mechanism
 from openarm_pipeline.derive.mass.inertia import compose_bodies
 from openarm_pipeline.derive.mass.ownership import PlacedPart
 from openarm_pipeline.derive.mass.priors import prior_masses
@@ -62,9 +61,7 @@ def _gap(propagated: Array, scatter: Array, values: Array) -> float:
 def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertainty, draws: int) -> MonteCarlo:
     if draws < LEAST_DRAWS:
         raise InputError(f"a Monte Carlo check needs at least {LEAST_DRAWS} draws, not {draws}")
-    d, gripper, mechanism, posed = derivation.description, derivation.gripper, derivation.mechanism, derivation.parts
-    if gripper and mechanism:
-        posed = pose_mechanism(d, mechanism, posed, gripper.spec.linkage.reference)
+    d, posed = derivation.description, derivation.posed_parts
     q = np.reshape([torque.pose for torque in result.torques], (len(result.torques),) * 2)
     random = np.random.default_rng(0)
     inertials: list[list[list[float]]] = []
