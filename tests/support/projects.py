@@ -34,11 +34,17 @@ def copy_openarm(folder, models=False, step=False):
     return folder / "measurements/openarm_v1"
 
 
+def scratch_folder():
+    """One that lasts as long as the process."""
+    folder = Path(tempfile.mkdtemp(prefix="openarm-tests-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
 @cache
 def built_openarm():
     """A project with the frozen description and what today's code builds from it, once in a process. Read only."""
-    folder = Path(tempfile.mkdtemp(prefix="openarm-frozen-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    folder = scratch_folder()
     result = build(copy_openarm(folder), folder)
     assert result.passed, result.validation.as_text()
     return folder

@@ -61,7 +61,7 @@ def _gap(propagated: Array, scatter: Array, values: Array) -> float:
 def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertainty, draws: int) -> MonteCarlo:
     if draws < LEAST_DRAWS:
         raise InputError(f"a Monte Carlo check needs at least {LEAST_DRAWS} draws, not {draws}")
-    d, posed = derivation.description, derivation.posed_parts
+    posed = derivation.posed_parts
     q = np.reshape([torque.pose for torque in result.torques], (len(result.torques),) * 2)
     random = np.random.default_rng(0)
     inertials: list[list[list[float]]] = []
