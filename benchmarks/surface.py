@@ -1,7 +1,8 @@
-"""How much of the official OpenArm's visual surface lies within 5 mm of our CAD's.
+"""How much of each official OpenArm's visual surface lies within 5 mm of our CAD's.
 
 Points are drawn on the official meshes in proportion to area, hidden inner faces and screws included, and each is
-measured to the surface of the same link in our STEP. Exits 1 if the overall share is under 95 %.
+measured to the surface of the same link in our STEP. Exits 1 if the share of a robot's arm or of all its bodies
+is under 95 %, or if a point of the V2's gripping faces is more than 1 mm from the other drawing's.
 """
 
 import argparse
@@ -9,24 +10,70 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import trimesh
 
-STEP = Path(__file__).resolve().parents[1] / "cad/openarm_v1/openarm_v1.step"
-VISUAL = "openarm_mujoco/v1/meshes/visual"
+CAD = Path(__file__).resolve().parents[1] / "cad"
 REACH = 5.0  # mm
+GRIP_REACH = 1.0  # mm
 TARGET = 0.95
 DEFLECTION = 0.1  # mm, of our tessellation
 
-# For each body: the official files, our sub-assembly, and the shift in mm that takes ours to the official frame.
+Triple = tuple[float, float, float]
+
+
+class Body(NamedTuple):
+    """Official files, our sub-assembly, and what takes the former into our STEP's frame, in this order."""
+
+    files: str
+    ours: str
+    scale: float = 1  # to mm
+    degrees: Triple = (0, 0, 0)  # about X, Y and Z
+    shift: Triple = (0, 0, 0)  # mm
+    is_stand: bool = False
+    pads: str | None = None  # the one of `files` that holds a finger's pads
+
+
+VISUAL = {"openarm_v1": "openarm_mujoco/v1/meshes/visual", "openarm_v2": "openarm_v2/openarm_mujoco/v2/assets/visual"}
+_V2_LINKS = {
+    1: (-62.5, 0),
+    2: (-122.5, 0),
+    3: (-122.5, -66.25),
+    4: (-122.5, -220),
+    5: (-122.5, -315.5),
+    6: (-122.5, -436),
+}
 BODIES = {
-    **{f"link{n}": (f"arm/link{n}_*.obj", f"arm/link{n}/", (0, 0, 0)) for n in range(7)},
-    "link7": ("arm/link7_*.obj", "end_effector/wrist/", (0, 0, 0)),
-    "hand": ("gripper/hand_*.obj", "end_effector/hand/", (0, 0, 0)),
-    "finger": ("gripper/finger_*.obj", "end_effector/left/", (0, 0, 0)),
-    "pedestal": ("body/body_link0_*.obj", "pedestal/", (500, 0, 0)),
+    "openarm_v1": {
+        **{f"link{n}": Body(f"arm/link{n}_*.obj", f"arm/link{n}/") for n in range(7)},
+        "link7": Body("arm/link7_*.obj", "end_effector/wrist/"),
+        "hand": Body("gripper/hand_*.obj", "end_effector/hand/"),
+        "finger": Body("gripper/finger_*.obj", "end_effector/left/"),
+        "pedestal": Body("body/body_link0_*.obj", "pedestal/", shift=(-500, 0, 0), is_stand=True),
+    },
+    "openarm_v2": {
+        "base_link": Body("arm/base_link_*.obj", "arm/base_link/", 1000, degrees=(0, 180, 0)),
+        **{
+            f"link{n}": Body(f"arm/link{n}_*.obj", f"arm/link{n}/", 1000, shift=(0, y, z))
+            for n, (y, z) in _V2_LINKS.items()
+        },
+        "ee_base_link": Body("gripper/ee_base_link_*.obj", "gripper/hand/", 1000, shift=(20.5, -122.5, -436)),
+        **{
+            f"{name} finger": Body(
+                f"gripper/finger_{name}_*.obj",
+                f"gripper/{name}_finger/",
+                1000,
+                shift=(-1.43, y, -504),
+                pads=f"gripper/finger_{name}_00.obj",
+            )
+            for name, y in (("inner", -104.5), ("outer", -140.5))
+        },
+        "pedestal": Body("body/body_link0.stl", "pedestal/", shift=(-500, 0, 0), is_stand=True),
+        "cell": Body("cell/cell.obj", "cell/booth", 10, (0, 0, -90), (500, 550, 0), is_stand=True),
+        "sheet": Body("cell/sheet.obj", "cell/sheet", 10, (0, 0, -90), (922.5, 0, 1005), is_stand=True),
+    },
 }
 
 
@@ -87,13 +134,48 @@ def distances(official: trimesh.Trimesh, ours: trimesh.Trimesh, samples: int) ->
     return np.concatenate([trimesh.proximity.closest_point(ours, batch)[1] for batch in batches])
 
 
-def measure(visual: Path, samples: int) -> Iterator[tuple[str, float, np.ndarray]]:
-    """Each body's name, official area in mm², and sampled distances in mm."""
-    parts = step_meshes(STEP)
-    for body, (pattern, prefix, shift) in BODIES.items():
-        official = trimesh.util.concatenate([trimesh.load_mesh(file) for file in sorted(visual.glob(pattern))])
-        ours = trimesh.util.concatenate([mesh for path, mesh in parts.items() if path.startswith(prefix)])
-        yield body, official.area, distances(official, ours.apply_translation(shift), samples)
+def official_mesh(visual: Path, files: str, body: Body) -> trimesh.Trimesh:
+    mesh = trimesh.util.concatenate([trimesh.load_mesh(file) for file in sorted(visual.glob(files))])
+    turn = trimesh.transformations.euler_matrix(*np.radians(body.degrees))
+    return mesh.apply_scale(body.scale).apply_transform(turn).apply_translation(body.shift)
+
+
+def _below(parts: dict[str, trimesh.Trimesh], prefix: str) -> trimesh.Trimesh:
+    return trimesh.util.concatenate([mesh for path, mesh in parts.items() if path.startswith(prefix)])
+
+
+def _gripping_faces(pads: trimesh.Trimesh, finger: Body) -> trimesh.Trimesh:
+    """The pads' faces that look towards the other finger, within 75°."""
+    inward = np.sign(_V2_LINKS[6][0] - finger.shift[1])
+    facing = np.flatnonzero(inward * pads.face_normals[:, 1] > np.cos(np.radians(75)))
+    return trimesh.Trimesh(pads.vertices, pads.faces[facing])
+
+
+def report(robot: str, visual: Path, samples: int) -> bool:
+    """Print one robot's table, and say whether it meets the targets."""
+    parts = step_meshes(CAD / robot / f"{robot}.step")
+    print(f"{robot}\n\n| Body | Official area, cm² | Within {REACH:g} mm | Median, mm |\n|---|--:|--:|--:|")
+    rows = []
+    for name, body in BODIES[robot].items():
+        official = official_mesh(visual, body.files, body)
+        gaps = distances(official, _below(parts, body.ours), samples)
+        rows.append((body, official.area, float(np.mean(gaps <= REACH))))
+        print(f"| {name} | {official.area / 100:.0f} | {100 * rows[-1][2]:.1f} % | {np.median(gaps):.2f} |")
+    passed = True
+    for name, chosen in (("arm and gripper", [row for row in rows if not row[0].is_stand]), ("overall", rows)):
+        total = sum(area for _, area, _ in chosen)
+        share = sum(area * near for _, area, near in chosen) / total
+        print(f"| {name} | {total / 100:.0f} | {100 * share:.1f} % | |")
+        passed &= share >= TARGET
+    print()
+    for name, body in BODIES[robot].items():
+        if body.pads:
+            official = _gripping_faces(official_mesh(visual, body.pads, body), body)
+            ours = _gripping_faces(_below(parts, f"{body.ours}pad_"), body)
+            there, back = distances(official, ours, samples).max(), distances(ours, official, samples).max()
+            print(f"{name}'s gripping faces: official to ours at most {there:.2f} mm, ours to official {back:.2f} mm")
+            passed &= bool(max(there, back) <= GRIP_REACH)
+    return passed
 
 
 def main() -> int:
@@ -102,27 +184,22 @@ def main() -> int:
         "reference",
         nargs="?",
         default=os.environ.get("OPENARM_REFERENCE"),
-        help="a folder that holds a checkout of enactic/openarm_mujoco (default: $OPENARM_REFERENCE)",
+        help="the folder of real files that docs/benchmarks.md describes (default: $OPENARM_REFERENCE)",
     )
+    parser.add_argument("--robot", choices=BODIES, help="default: both")
     parser.add_argument("--samples", type=int, default=4000, help="points on each body (default: %(default)s)")
     options = parser.parse_args()
     if not options.reference:
         parser.error("give the folder that holds openarm_mujoco/, or set OPENARM_REFERENCE")
     if options.samples < 1:
         parser.error(f"--samples must be at least 1, not {options.samples}")
-    visual = Path(options.reference, VISUAL)
-    for pattern, _, _ in BODIES.values():
-        if not any(visual.glob(pattern)):
-            parser.error(f"no official mesh matches {visual / pattern}")
-
-    print(f"| Body | Official area, cm² | Within {REACH:g} mm | Median, mm |\n|---|--:|--:|--:|")
-    total = near = 0.0
-    for body, area, gaps in measure(visual, options.samples):
-        share = float(np.mean(gaps <= REACH))
-        total, near = total + area, near + share * area
-        print(f"| {body} | {area / 100:.0f} | {100 * share:.1f} % | {np.median(gaps):.2f} |")
-    print(f"| overall | {total / 100:.0f} | {100 * near / total:.1f} % | |")
-    return 0 if near / total >= TARGET else 1
+    folders = {robot: Path(options.reference, VISUAL[robot]) for robot in BODIES if options.robot in (None, robot)}
+    for robot, visual in folders.items():
+        for body in BODIES[robot].values():
+            if not any(visual.glob(body.files)):
+                parser.error(f"no official mesh matches {visual / body.files}")
+    passed = [report(robot, visual, options.samples) for robot, visual in folders.items()]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

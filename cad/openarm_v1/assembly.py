@@ -1,11 +1,12 @@
 """The whole robot, in the frame of link0 of the single upright right arm with every joint at zero."""
 
-from .elbow import link3, link4
+from cad.shared.elbow import link3, link4
+from cad.shared.forearm import WRIST, link5, link6
+from cad.shared.pedestal import pedestal
+from cad.shared.shoulder import link0, link1, link2
+from cad.shared.tree import Product, at, once
+
 from .end_effector import end_effector
-from .forearm import WRIST, link5, link6
-from .pedestal import pedestal
-from .shoulder import link0, link1, link2
-from .tree import Product, at, once
 
 PEDESTAL_X = -500.0  # beside the arm, clear of it
 

@@ -1,8 +1,9 @@
 """The two-piece bracket from joint 7's rotor to the gripper's motor, in link7's frame. From the leader STEP."""
 
+from cad.shared.shapes import box, combined, cylinder, cylinders, polar, rounded
+from cad.shared.tree import Product, part
+
 from .gripper_motor import REAR_SCREWS
-from .shapes import box, combined, cylinder, cylinders, polar, rounded
-from .tree import Product, part
 
 MOTOR_SEAT = 49.5  # z
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 
+from cad.shared.shapes import Point
+from cad.shared.tree import Instance, Product, at, numbered, once
+
 from . import bracket, gripper_motor, guide, jaw, linkage
 from .fasteners import BEARING_WIDTH, bearing, cap_screw, low_head_screw, step_bolt
-from .shapes import Point
-from .tree import Instance, Product, at, numbered, once
 
 # The hand's frame is 100.1 mm along link7's Z; the support sits on the motor's stator.
 HAND = bracket.MOTOR_SEAT + gripper_motor.STATOR_FACE - guide.SUPPORT_BOTTOM

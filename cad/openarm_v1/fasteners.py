@@ -3,8 +3,8 @@
 import math
 from functools import cache
 
-from .shapes import Shape, combined, polar, prism, revolved
-from .tree import Product, part
+from cad.shared.shapes import Shape, combined, polar, prism, revolved
+from cad.shared.tree import Product, part
 
 BEARING_WIDTH = 4.0
 _M3_ROOT = 2.387  # the thread's root diameter, to which the tip is chamfered

@@ -3,8 +3,8 @@
 Its mass is spread evenly over its volume, so the hollows matter and are drawn. The 0.1 mm chamfers are not.
 """
 
-from .shapes import Shape, box, combined, cylinder, cylinders, polar, prism, revolved, turned
-from .tree import Product, part
+from cad.shared.shapes import Shape, box, combined, cylinder, cylinders, polar, prism, revolved, turned
+from cad.shared.tree import Product, part
 
 STATOR_FACE = 45.0
 ROTOR_FACE = 46.0

@@ -1,8 +1,9 @@
 """The linear guide and its support, in the hand's frame. From the official visual meshes and the leader STEP."""
 
+from cad.shared.shapes import Point, Shape, box, combined, cylinder, cylinders, four, prism, rounded, symmetric, turned
+from cad.shared.tree import Product, part
+
 from .gripper_motor import STATOR_SCREWS
-from .shapes import Point, Shape, box, combined, cylinder, cylinders, four, prism, rounded, symmetric, turned
-from .tree import Product, part
 
 SUPPORT_BOTTOM = -5.6  # on the motor's stator
 SHEET = 3.0

@@ -4,9 +4,10 @@ Measured on sections of the jaw STLs and the official finger mesh. The blade is 
 have in common, less a pocket in its back. The 1 mm edge fillets are left out.
 """
 
+from cad.shared.shapes import Arc, Point, Profile, arcs, box, combined, cylinder, cylinders, prism, rounded
+from cad.shared.tree import Product, part
+
 from .linkage import JAW_SCREWS
-from .shapes import Arc, Point, Profile, arcs, box, combined, cylinder, cylinders, prism, rounded
-from .tree import Product, part
 
 SCREW_SEAT = 3.0
 _BASE, _TIP = 5.0, 76.0

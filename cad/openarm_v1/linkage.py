@@ -6,10 +6,11 @@ from a drawing by a known length, and checked against the leader's similar part 
 
 import math
 
+from cad.shared.shapes import Point, box, combined, cylinder, cylinders, four, polar, rounded
+from cad.shared.tree import Product, part
+
 from .gripper_motor import ROTOR_BOLT_RADIUS, ROTOR_FACE, STATOR_FACE
 from .guide import SLIDER_SCREWS, SLIDER_TOP, SUPPORT_BOTTOM
-from .shapes import Point, box, combined, cylinder, cylinders, four, polar, rounded
-from .tree import Product, part
 
 # Published, not estimates.
 CRANK_RADIUS = 40.0
