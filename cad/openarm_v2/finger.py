@@ -4,7 +4,7 @@ A metal lever carries a printed hook. Four rubber pads line it: in a cradle near
 the hollow, and on the tip. Only the tips meet.
 """
 
-from cad.shared.shapes import Arc, Point, Profile, Shape, box, combined, cylinder, prism
+from cad.shared.shapes import Arc, Point, Profile, Shape, Span, box, combined, cylinder, prism, rounded
 from cad.shared.tree import Product, once, part
 
 from .hand import PIVOT_SPACING
@@ -30,6 +30,12 @@ def _hollow(lift: float) -> list[Point | Arc]:
         Arc((-2.6 - lift, -80.3 + lift / 3), (-7.2 - 0.7 * lift, -88.3 + 0.7 * lift)),
         Arc((-8.9 - lift / 3, -89.6 + lift), (-10.9, _TIP[1] + lift)),
     ]
+
+
+def _tip_plan(lift: float, span: Span) -> Shape:
+    """The tip from above, with its rounded free end, `lift` clear of the hook."""
+    end, sides = _WIDTH[0] - lift, (_TIP_FACE + _PAD - lift, _TIP_BACK + lift)
+    return rounded(box((end, _WIDTH[1]), sides, span), "z", 2 + lift, [(end, y) for y in sides])
 
 
 def _lever() -> Shape:
@@ -81,7 +87,7 @@ def _hook() -> Shape:
         (-2.5, -53.6),
         (-2.5, -20),
     ]
-    bounds = combined([prism("y", (-20, 25), front), box(_WIDTH, (-20, _TIP_BACK), (-105, _TIP[1]))])
+    bounds = combined([prism("y", (-20, 25), front), _tip_plan(0, (-105, _TIP[1]))])
     return combined([prism("x", _WIDTH, side).intersect(bounds)], [_lever()])
 
 
@@ -112,18 +118,14 @@ def _hollow_pad() -> Shape:
 
 def _tip_pad() -> Shape:
     """Across the tip's face, round its free end and a little way along its back."""
-    left, top, bottom = _WIDTH[0], -90.9, -100.9
-    seat = _TIP_FACE + _PAD
-    face = [(_TIP_FACE, top), *_groove(_TIP_FACE), (_TIP_FACE, bottom)]
-    under = [(seat, bottom), *reversed(_groove(seat)), (seat, top)]
-    end = [*face, (_TIP_BACK + _PAD, bottom), (_TIP_BACK + _PAD, top)]
-    return combined(
-        [
-            prism("x", (left, 26.5), [*face, *under]),
-            prism("x", (left - _PAD, left), end),
-            box((left, -12.8), (_TIP_BACK, _TIP_BACK + _PAD), (bottom, top)),
-        ]
-    )
+    top, bottom = span = (-90.9, -100.9)
+
+    def skin(lift: float) -> Shape:
+        face = _TIP_FACE + _PAD - lift
+        side = [(face, top), *_groove(face), (face, bottom), (0, bottom), (0, top)]
+        return prism("x", (-30, 26.5), side).intersect(_tip_plan(lift, span))
+
+    return combined([skin(_PAD)], [skin(0), box((-12.8, 30), (_TIP_BACK, 0), span)])
 
 
 def finger(name: str, side: int) -> Product:
