@@ -1,5 +1,6 @@
-"""Compiling and stepping our bimanual model beside upstream's, from the same poses and with the same options."""
+"""Compiling and stepping our bimanual models beside upstream's, from the same poses and with the same options."""
 
+import json
 import statistics
 import time
 from collections.abc import Sequence
@@ -14,6 +15,11 @@ from openarm_pipeline import model_path
 
 RUNS = 1000
 STEPS = 50  # short runs: upstream's torque motors hold no pose, and a fallen arm is another load
+# Upstream's file, and how many times faster ours is to compile.
+UPSTREAM = {
+    "openarm_v1": ("openarm_mujoco/v1/openarm_bimanual.xml", 10),
+    "openarm_v2": ("openarm_v2/openarm_mujoco/v2/openarm_bimanual.xml", 5),
+}
 OPTIONS = ("timestep", "integrator", "cone", "impratio", "solver", "iterations", "tolerance")
 
 
@@ -49,21 +55,30 @@ def random_poses(model: Any) -> list[Any]:
     return list(poses)
 
 
-def main() -> None:
-    files = model_path("openarm_bimanual"), reference_folder() / "openarm_mujoco/v1/openarm_bimanual.xml"
+def report(robot: str, upstream: str, target: int) -> None:
+    files = model_path("openarm_bimanual", robot=robot), reference_folder() / upstream
+    home = json.loads(files[0].with_name("robot.json").read_bytes())["variants"]["openarm_bimanual"]["home"]
+    print(
+        f"{robot}: {sum(file.stat().st_size for file in files[0].with_name('meshes').iterdir()) / 1e6:.1f} MB of meshes"
+    )
     ours, theirs = (statistics.median(compile_seconds(file) for _ in range(3)) for file in files)
-    print(f"compile: ours {ours:.3f} s, upstream {theirs:.2f} s, {theirs / ours:.1f} times faster (target 10)")
+    print(f"compile: ours {ours:.3f} s, upstream {theirs:.2f} s, {theirs / ours:.1f} times faster (target {target})")
     models = [mujoco.MjModel.from_xml_path(str(file)) for file in files]
     for option in OPTIONS:
         setattr(models[1].opt, option, getattr(models[0].opt, option))
     starts = {
         "zero": [models[0].qpos0] * RUNS,
-        "home": [models[0].key("home").qpos] * RUNS,
+        "home": [list(home.values())] * RUNS,
         "random poses": random_poses(models[0]),
     }
     for label, poses in starts.items():
         ours, theirs = steps_per_second(models, poses)
         print(f"steps/s from {label}: ours {ours:.0f}, upstream {theirs:.0f}, {ours / theirs:.2f} times (target 1)")
+
+
+def main() -> None:
+    for robot, (upstream, target) in UPSTREAM.items():
+        report(robot, upstream, target)
 
 
 if __name__ == "__main__":

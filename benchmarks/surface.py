@@ -61,7 +61,7 @@ BODIES = {
         },
         "ee_base_link": Body("gripper/ee_base_link_*.obj", "gripper/hand/", 1000, shift=(20.5, -122.5, -436)),
         **{
-            f"{name} finger": Body(
+            f"ee_{name}_finger": Body(
                 f"gripper/finger_{name}_*.obj",
                 f"gripper/{name}_finger/",
                 1000,
@@ -144,10 +144,10 @@ def _below(parts: dict[str, trimesh.Trimesh], prefix: str) -> trimesh.Trimesh:
     return trimesh.util.concatenate([mesh for path, mesh in parts.items() if path.startswith(prefix)])
 
 
-def _gripping_faces(pads: trimesh.Trimesh, finger: Body) -> trimesh.Trimesh:
-    """The pads' faces that look towards the other finger, within 75°."""
+def _facing(pads: trimesh.Trimesh, finger: Body, degrees: float) -> trimesh.Trimesh:
+    """The pads' faces that look towards the other finger, to within `degrees`."""
     inward = np.sign(_V2_LINKS[6][0] - finger.shift[1])
-    facing = np.flatnonzero(inward * pads.face_normals[:, 1] > np.cos(np.radians(75)))
+    facing = np.flatnonzero(inward * pads.face_normals[:, 1] > np.cos(np.radians(degrees)))
     return trimesh.Trimesh(pads.vertices, pads.faces[facing])
 
 
@@ -170,9 +170,11 @@ def report(robot: str, visual: Path, samples: int) -> bool:
     print()
     for name, body in BODIES[robot].items():
         if body.pads:
-            official = _gripping_faces(official_mesh(visual, body.pads, body), body)
-            ours = _gripping_faces(_below(parts, f"{body.ours}pad_"), body)
-            there, back = distances(official, ours, samples).max(), distances(ours, official, samples).max()
+            pads = official_mesh(visual, body.pads, body), _below(parts, f"{body.ours}pad_")
+            # To the other pad's face or edge, but not to its back, which would hide an error of a pad's thickness.
+            there, back = (
+                distances(_facing(a, body, 75), _facing(b, body, 95), samples).max() for a, b in (pads, pads[::-1])
+            )
             print(f"{name}'s gripping faces: official to ours at most {there:.2f} mm, ours to official {back:.2f} mm")
             passed &= bool(max(there, back) <= GRIP_REACH)
     return passed

@@ -144,8 +144,9 @@ def test_guide_matches_the_official_meshes(parts, reference, path, file):
 
 
 @pytest.mark.slow
-def test_official_surface_lies_near_ours(checkout, reference):
-    command = [sys.executable, checkout / "benchmarks/surface.py", reference, "--samples", "1000"]
+@pytest.mark.parametrize("robot", ["openarm_v1", "openarm_v2"])
+def test_official_surface_lies_near_ours(checkout, reference, robot):
+    command = [sys.executable, checkout / "benchmarks/surface.py", reference, "--robot", robot, "--samples", "1000"]
     result = subprocess.run(command, capture_output=True, text=True, encoding="utf-8")
     assert result.returncode == 0, result.stdout + result.stderr
     assert float(re.search(r"overall \| \d+ \| ([\d.]+) %", result.stdout)[1]) >= 95

@@ -19,8 +19,8 @@ def export(checkout, sources, tmp_path):
     if not python.exists():
         pytest.skip("there is no .venv-cad; `make cad` creates it")
 
-    def run(*arguments):
-        command = [python, "-m", "cad.openarm_v1", *arguments]
+    def run(*arguments, robot="openarm_v1"):
+        command = [python, "-m", f"cad.{robot}", *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     return run
@@ -37,6 +37,13 @@ def test_unchanged_geometry_leaves_the_file_alone(sources, export):
     result = export()
     assert (result.returncode, result.stdout) == (0, "openarm_v1.step is up to date\n")
     assert (sources / "openarm_v1.step").read_bytes() == before
+
+
+def test_an_edit_of_a_shared_link_reaches_the_v2(sources, export):
+    edit(sources.with_name("shared") / "shoulder.py", "(49.8, 56), 98.6)", "(49.8, 56), 98.7)")
+    result = export("--check", robot="openarm_v2")
+    assert result.returncode == 1
+    assert [line.partition(":")[0] for line in result.stdout.splitlines()[:-1]] == ["openarm_v2/arm/base_link/frame_2"]
 
 
 def test_check_names_what_changed_and_writes_nothing(sources, export):

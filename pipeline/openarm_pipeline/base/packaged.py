@@ -7,6 +7,7 @@ from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.layout import FORMATS
 
 MAIN_FILE = "robot.yaml"
+DEFAULT_FILE = "measurements/default.txt"
 
 
 def data_root() -> Path:
@@ -24,11 +25,34 @@ def descriptions_in(folder: Path) -> dict[str, Path]:
     return {file.parent.name: file for file in sorted(folder.glob(f"measurements/*/{MAIN_FILE}"))}
 
 
-def model_path(name: str, file_format: Literal["mjcf", "urdf"] = "mjcf") -> Path:
-    """The path of a packaged model, by its file's name without the ending."""
+def default_robot(folder: Path) -> str | None:
+    """The robot that a project folder's commands mean: its only one, or that which `DEFAULT_FILE` names."""
+    found, file = descriptions_in(folder), folder / DEFAULT_FILE
+    if len(found) == 1:
+        return next(iter(found))
+    if not found or not file.is_file():
+        return None
+    name = file.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if name not in found:
+        raise InputError(unknown("robot", name, found), file=file)
+    return name
+
+
+def model_path(name: str, file_format: Literal["mjcf", "urdf"] = "mjcf", *, robot: str | None = None) -> Path:
+    """The path of a packaged model, by its file's name without the ending.
+
+    `robot` is the name of its folder. Without it, a name that several robots have means the default robot's.
+    """
     if file_format not in FORMATS:
         raise InputError(unknown("format", file_format, FORMATS))
-    models = {file.stem: file for file in sorted(data_root().glob(f"{file_format}/*/*.{FORMATS[file_format]}"))}
+    root = data_root()
+    files = sorted(root.glob(f"{file_format}/*/*.{FORMATS[file_format]}"))
+    robots = dict.fromkeys(file.parent.name for file in files)
+    if robot is not None and robot not in robots:
+        raise InputError(unknown("robot", robot, robots))
+    files = [file for file in files if robot in (None, file.parent.name)]
+    preferred = robot or default_robot(root)
+    models = {file.stem: file for file in sorted(files, key=lambda file: file.parent.name == preferred)}
     if name not in models:
-        raise InputError(unknown(f"{file_format.upper()} model", name, models))
+        raise InputError(unknown(f"{file_format.upper()} model", name, sorted(models)))
     return models[name]

@@ -2,7 +2,8 @@
 
 import typer
 
-from openarm_pipeline.base.packaged import data_root
+from openarm_pipeline.base.layout import main_folder
+from openarm_pipeline.base.packaged import data_root, default_robot
 from openarm_validation.trials.arm.options import Balance, Carrier, Contact, Gravity, Payload, Pick
 from openarm_validation.trials.gripper.options import Audit, Grasps, Grip, Linkage, Slip
 from openarm_validation.trials.options import command
@@ -13,7 +14,7 @@ trials = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 @trials.callback()
 def _trial(context: typer.Context) -> None:
     """Make the emitted model do physical work, and measure it."""
-    context.obj = data_root() / "mjcf/openarm_v1"
+    context.obj = data_root() / main_folder(default_robot(data_root()) or "")
 
 
 for trial in (Grip, Linkage, Slip, Audit, Grasps, Gravity, Payload, Pick, Contact, Balance, Carrier):

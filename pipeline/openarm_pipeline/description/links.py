@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from openarm_pipeline.description import fields as f
+from openarm_pipeline.description.cameras import CameraSpec
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.parts import Axis, Inertial, Selection, Selector
 from openarm_pipeline.description.units import Figure
@@ -73,6 +74,8 @@ class JointSpec(Posed):
     damping: f.Damping | None = None
     friction: f.Effort | None = None
     mimic: Mimic | None = None
+    equality: f.Name | None = None
+    """For a joint that follows another, the name of the MJCF equality between them."""
 
 
 class Cylinder(Block):
@@ -127,6 +130,10 @@ class Collision(ShapeSpec):
     hull: Hull | None = None
     pad: bool = False
     """A gripping surface, with torsional friction and priority."""
+    contact: f.Name | None = None
+    """An entry of `contacts`."""
+    name: f.Name | None = None
+    """By default the link's, with `_collision_` or `_pad_` and a number."""
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -171,4 +178,7 @@ class LinkSpec(Block):
     visuals: tuple[Visual, ...] = ()
     collisions: tuple[Collision, ...] = ()
     sites: dict[f.Name, SiteSpec] = {}
+    cameras: dict[f.Name, CameraSpec] = {}
+    names: dict[f.Name, f.Name] = {}
+    """By format, the link's name where it is another than in the MJCF."""
     footing: Footing | None = None

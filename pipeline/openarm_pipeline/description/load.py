@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.base.packaged import MAIN_FILE, data_root, descriptions_in
+from openarm_pipeline.base.packaged import MAIN_FILE, data_root, default_robot, descriptions_in
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.references import check_references
 from openarm_pipeline.description.schema import FORMAT, Description
@@ -30,9 +30,10 @@ def find_description(path: Path | None = None) -> Path:
     folder = path or Path.cwd()
     if (folder / MAIN_FILE).is_file():
         return folder / MAIN_FILE
-    found = descriptions_in(folder) or (descriptions_in(data_root()) if path is None else {})
-    if len(found) == 1:
-        return next(iter(found.values()))
+    project = data_root() if path is None and not descriptions_in(folder) else folder
+    found = descriptions_in(project)
+    if default := default_robot(project):
+        return found[default]
     if found:
         raise InputError(f"there are several descriptions; name one of {', '.join(map(shown, found.values()))}")
     raise InputError(f"{shown(folder)}: holds neither {MAIN_FILE} nor measurements/*/{MAIN_FILE}")

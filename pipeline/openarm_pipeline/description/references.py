@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from openarm_pipeline.base.errors import unknown
+from openarm_pipeline.base.layout import FORMATS
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import JointSpec
@@ -40,13 +41,16 @@ def _link_references(d: Description) -> Iterator[_Reference]:
         for index, visual in enumerate(link.visuals):
             yield (*key, "visuals", index, "material"), "material", visual.material, d.materials
             yield from _selector_references(d, (*key, "visuals", index), visual.parts)
+        for file_format in link.names:
+            yield (*key, "names", file_format), "other format", file_format, list(FORMATS)[1:]
         for index, collision in enumerate(link.collisions):
+            yield (*key, "collisions", index, "contact"), "contact setting", collision.contact, d.contacts
             yield from _selector_references(d, (*key, "collisions", index), collision.hull)
     for name, meshes in d.vendor_meshes.links.items() if d.vendor_meshes else ():
         yield ("vendor_meshes", "links", name), "link", name, d.links
         yield from ((("vendor_meshes", "links", name), "material", mesh.material, d.materials) for mesh in meshes)
-    for index, pair in enumerate(d.exclude):
-        yield from ((("exclude", index), "link", name, d.links) for name in pair)
+    for word, pairs in (("exclude", d.exclude), ("collide", d.collide)):
+        yield from (((word, index), "link", name, d.links) for index, pair in enumerate(pairs) for name in pair)
 
 
 def _part_references(d: Description) -> Iterator[_Reference]:
@@ -86,6 +90,8 @@ def _variant_references(d: Description) -> Iterator[_Reference]:
             yield (*key, "root"), "root link", mount.root, chains
             joints = [joint for joint, link in d.joint_links.items() if link in chains[mount.root]]
             yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
+            yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
+            yield (*key, "tcp"), "link", mount.tcp, [link for link in chains[mount.root] if link not in mount.without]
             if mount.mirrored and not d.mirror:
                 raise d.error((*key, "mirrored"), "the description has no `mirror` block")
 
@@ -129,12 +135,14 @@ def _check_unit(d: Description, key: Key, value: object, linear: bool) -> None:
 def _check_joint(d: Description, key: Key, joint: JointSpec, free: Collection[str]) -> None:
     finger = d.gripper is not None and joint.name in d.gripper.joints
     if joint.type == "fixed" and not finger:
-        if extra := joint.stated(*_MOVING_KEYS, "actuator"):
+        if extra := joint.stated(*_MOVING_KEYS, "actuator", "equality"):
             raise d.error((*key, extra[0]), "has no meaning on a fixed joint")
         return
     if joint.axis is None:
         raise d.error(key, "a moving joint needs an `axis`")
     _check_units(d, key, joint, _MOVING_KEYS, joint.type == "prismatic")
+    if joint.name in free and joint.equality:
+        raise d.error((*key, "equality"), "this joint follows no other, so it has no equality to name")
     if joint.name not in free and joint.home is not None:
         raise d.error((*key, "home"), "follows from the joint that this one mimics")
     if finger:
@@ -204,6 +212,28 @@ def _check_gripper(d: Description) -> None:
             raise d.error(("variants", name, "exact_gripper"), "needs `gripper.linkage.parts`")
 
 
+def _check_contacts(d: Description) -> None:
+    shortest = 2 * d.simulation.timestep
+    for name, contact in d.contacts.items():
+        if contact.time_constant is not None and contact.time_constant < shortest:
+            message = f"MuJoCo would use two time steps, {shortest * 1e3:g} ms; raise this, or shorten the step"
+            raise d.error(("contacts", name, "time_constant"), message)
+    for index, pair in enumerate(d.collide):
+        if not any(set(pair) <= set(chain) for chain in d.chains().values()):
+            raise d.error(("collide", index), "these links are in two chains; list them under their variant")
+
+
+def _check_left_out(d: Description) -> None:
+    parents = {joint.parent for joint in d.joints.values()}
+    for name, variant in d.variants.items():
+        for label, mount in variant.mounts.items():
+            for left_out in mount.without:
+                link = d.links[left_out]
+                if not (link.frame_only and link.joint and link.joint.type == "fixed") or left_out in parents:
+                    message = f"{left_out} cannot be left out: it must be `frame_only` and fixed, and carry no link"
+                    raise d.error(("variants", name, "mounts", label, "without"), message)
+
+
 def check_references(d: Description) -> None:
     for references in (_link_references, _part_references, _gripper_references, _variant_references):
         for key, kind, name, valid in references(d):
@@ -215,4 +245,6 @@ def check_references(d: Description) -> None:
         if link.joint:
             _check_joint(d, ("links", name, "joint"), link.joint, free)
     _check_positions(d)
+    _check_contacts(d)
+    _check_left_out(d)
     _check_gripper(d)

@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description import fields as f
+from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import JointSpec, LinkSpec, Mimic, Motor
@@ -85,6 +86,10 @@ class Description(Block):
     mirror: MirrorSpec | None = None
     exclude: tuple[tuple[f.Name, f.Name], ...] = ()
     """Pairs of links of one chain that never collide."""
+    collide: tuple[tuple[f.Name, f.Name], ...] = ()
+    """Pairs of links of one chain that get no automatic exclude."""
+    contacts: dict[f.Name, ContactSpec] = {}
+    """Contact settings, which collision shapes name."""
     variants: dict[f.FileName, VariantSpec] = {}
     """By file name. Without any, the one chain is the robot."""
     scene: f.FileName | None = None

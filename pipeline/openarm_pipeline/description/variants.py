@@ -1,6 +1,7 @@
 """The description's blocks that put chains together into robots."""
 
 from pathlib import Path
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,6 +9,9 @@ from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.links import Range
 from openarm_pipeline.description.parts import Axis
+
+RestPose = Literal["zero", "home"]
+SIDE = "{side}"
 
 
 class MirrorSpec(Block):
@@ -40,13 +44,19 @@ class Mount(Posed):
     prefix: str = ""
     """Before the names of links and joints."""
     control_prefix: str | None = None
-    """Before the names of actuators, tendons and sites; by default `prefix`."""
+    """Before the names of actuators, tendons, sites, cameras, equalities and named shapes; by default `prefix`."""
+    side: f.Name | None = None
+    """Replaces `{side}` in those names, which then take no prefix."""
     rename: dict[f.Name, f.Name] = {}
-    """Whole names for actuators, tendons and sites, in place of prefixed ones."""
+    """Whole names in place of those that `control_prefix` gives."""
     mirrored: bool = False
     joints: dict[f.Name, JointChange] = {}
     """Changes to joints, made before mirroring."""
     site_color: f.Color | None = None
+    without: tuple[f.Name, ...] = ()
+    """Links to leave out. Each must be `frame_only` and fixed, and carry no other."""
+    tcp: f.Name | None = None
+    """The tool centre point of this copy, in place of the chain's."""
 
 
 class VariantSpec(Block):
@@ -54,6 +64,14 @@ class VariantSpec(Block):
     """In the order of `qpos` and `ctrl`."""
     exclude: tuple[tuple[f.Name, f.Name], ...] = ()
     """Pairs of links, with their prefixes, that never collide."""
+    collide: tuple[tuple[f.Name, f.Name], ...] = ()
+    """Pairs of links, with their prefixes, that get no automatic exclude."""
+    contact_free: tuple[RestPose, ...] = Field(("zero", "home"), min_length=1)
+    """The poses at which no two links may overlap."""
+    overlap_tolerance: Annotated[f.Length, f.NotNegative] = f.ZERO
+    """How deep an overlap at those poses may be."""
+    leave_to_scene: tuple[Literal["keys", "stepping"], ...] = ()
+    """What the MJCF leaves to a scene that attaches it: its keyframes; its time step and integrator."""
     extra_mjcf: tuple[Path, ...] = ()
     """Hand-written MJCF to merge in."""
     extra_urdf: tuple[Path, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.emit.numbers import number
+from openarm_pipeline.model.naming import other_names
 from openarm_pipeline.model.robot import Arm, Mirror, Robot
 from openarm_pipeline.model.robot_set import RobotSet
 
@@ -55,6 +56,9 @@ def _variant(robots: RobotSet, robot: Robot) -> Record:
         "arms": {arm.label: _arm(arm) for arm in robot.arms if arm.joints},
         "base": _base(robot),
         "mirrors": [_mirror(robot, mirror) for mirror in robot.mirrors],
+        "link_names": {name: names for name in layout.FORMATS if (names := other_names(robot, name))} or None,
+        "contact_free": None if robot.contact_free == Robot.contact_free else robot.contact_free,
+        "overlap_tolerance": robot.overlap_tolerance or None,
     }
 
 

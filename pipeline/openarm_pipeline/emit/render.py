@@ -29,7 +29,7 @@ def render(robots: RobotSet) -> dict[str, dict[str, bytes]]:
 
     return {
         layout.folder(name, robots.name): {
-            path: content(file) for emitter in emitters for path, file in emitter(robots).items()
+            path: content(file) for emitter in emitters for path, file in emitter(robots.named_in(name)).items()
         }
         for name, emitters in EMITTERS.items()
     }

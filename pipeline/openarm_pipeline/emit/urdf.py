@@ -1,13 +1,18 @@
 """A robot as URDF, and its collision excludes as SRDF."""
 
+import math
+
 from openarm_pipeline.base import layout
-from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_files, mesh_name
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.model.robot import Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot import Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.robot_set import RobotSet
+
+# Gazebo's camera looks along its +X with +Z up; ours along -Z with +Y up.
+_GAZEBO_CAMERA = Pose(frozen([[0, -1, 0], [0, 0, 1], [-1, 0, 0]]))
 
 
 def _add_origin(parent: Element, pose: Pose) -> None:
@@ -67,6 +72,17 @@ def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
         add(element, "mimic", joint=mimic.leader, multiplier=number(mimic.multiplier), offset=number(mimic.offset))
 
 
+def _add_camera(top: Element, link: str, camera: Camera) -> None:
+    """URDF has no camera of its own, so this is Gazebo's."""
+    sensor = add(add(top, "gazebo", reference=link), "sensor", name=camera.name, type="camera")
+    pose, (width, height) = camera.pose @ _GAZEBO_CAMERA, camera.resolution
+    add(sensor, "pose").text = coordinates([*pose.position, *pose.as_rpy()])
+    optics = add(sensor, "camera")
+    add(optics, "horizontal_fov").text = number(2 * math.atan(math.tan(camera.fovy / 2) * width / height))
+    image = add(optics, "image")
+    add(image, "width").text, add(image, "height").text = str(width), str(height)
+
+
 def urdf_tree(robot: Robot) -> Element:
     top = xml.root("robot", {"name": robot.name})
     for material, color in robot.materials.items():
@@ -77,6 +93,8 @@ def urdf_tree(robot: Robot) -> Element:
         if parent := link.joint.parent or robot.world:
             _add_joint(top, link.joint, parent, link.name)
         _add_link(top, link)
+        for camera in link.cameras:
+            _add_camera(top, link.name, camera)
     for fragment in robot.extras.get("urdf", ()):
         top.extend(xml.children(fragment))
     return top

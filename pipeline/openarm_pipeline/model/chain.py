@@ -1,6 +1,7 @@
 """One chain of the description as a robot, under the description's own names."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Pose, frozen
 from openarm_pipeline.derive.derivation import Derivation
@@ -9,7 +10,7 @@ from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import with_mimics
 from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.description.variants import Mount
-from openarm_pipeline.model.robot import Actuator, Arm, Coupling, Drive, Hand, Joint, Link, Robot, Site
+from openarm_pipeline.model.robot import Actuator, Arm, Camera, Coupling, Drive, Hand, Joint, Link, Robot, Site
 from openarm_pipeline.model.shapes import LinkShapes
 
 
@@ -47,7 +48,7 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
         figures.get("armature", 0.0),
         figures.get("damping", 0.0),
         figures.get("friction", 0.0),
-        Coupling(mimic.joint, mimic.multiplier, mimic.offset) if mimic else None,
+        Coupling(mimic.joint, mimic.multiplier, mimic.offset, spec.equality) if mimic else None,
         spec.motor,
         finger,
         described=spec.name,
@@ -92,7 +93,7 @@ def _hand(d: Description, links: list[Link]) -> Hand | None:
     return Hand(hand, d.gripper.actuator, d.gripper.joints, tuple(link.name for link in fingers), pads)
 
 
-def _arm(d: Description, links: list[Link], actuators: list[Actuator]) -> Arm:
+def _arm(d: Description, mount: Mount, links: list[Link], actuators: list[Actuator]) -> Arm:
     moving = {link.joint.name: link.joint for link in links if link.joint.type != "fixed"}
     drives = tuple(
         Drive(
@@ -107,14 +108,14 @@ def _arm(d: Description, links: list[Link], actuators: list[Actuator]) -> Arm:
         if (joint := moving[each.joints[0]]).motor
     )
     names = tuple(link.name for link in links)
-    tcp = next((name for name in names if d.links[name].tcp), None)
+    tcp = mount.tcp or next((name for name in names if d.links[name].tcp), None)
     return Arm(names[0], names, tuple(moving), drives, tcp, _hand(d, links))
 
 
 def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: Mount) -> Robot:
     """The chain of `mount.root` with the mount's changes to its joints; not yet mirrored, renamed or placed."""
     d, gripper = derivation.description, derivation.gripper
-    names = d.chains()[mount.root]
+    names = [name for name in d.chains()[mount.root] if name not in mount.without]
     specs = {name: _changed(stated, mount) for name in names if (stated := d.links[name].joint)}
     home = with_mimics(d, {spec.name: spec.home for spec in specs.values() if spec.home is not None})
     links, actuators = [], []
@@ -130,7 +131,9 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         )
         inertia = derivation.bodies[name].inertia
         looks, footing = shapes[name], d.links[name].footing
-        links.append(Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name))
+        cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in d.links[name].cameras.items())
+        link = Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name)
+        links.append(replace(link, cameras=cameras, names=d.links[name].names))
         if spec and spec.motor:
             actuators.append(_joint_actuator(d, spec, spec.motor))
         if spec and gripper and spec.name == gripper.spec.joints[0]:
@@ -141,7 +144,9 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         tuple(links),
         tuple(actuators),
         excludes=excludes,
-        arms=(_arm(d, links, actuators),),
+        arms=(_arm(d, mount, links, actuators),),
         colors={name: material.color for name, material in d.materials.items()},
         options=d.simulation,
+        contacts=d.contacts,
+        colliding=tuple(pair for pair in d.collide if set(pair) <= set(names)),
     )

@@ -89,13 +89,44 @@ def touching_pairs(robot: Robot, d: Description) -> list[Pair]:
     return [(model.body(a).name, model.body(b).name) for (a, b), count in counts.items() if count >= ALWAYS * POSES]
 
 
+def _check_colliding(robot: Robot, d: Description) -> None:
+    """A pair that is to collide must be able to, in every format."""
+    links = {link.name: link for link in robot.links}
+
+    def weld(name: str | None) -> str | None:
+        while name and links[name].joint.type == "fixed":
+            name = links[name].joint.parent
+        return name
+
+    for pair in robot.colliding:
+        a, b = map(weld, pair)
+        if bare := [name for name in pair if not links[name].collisions]:
+            reason = f"{bare[0]} has no collision shape"
+        elif pair in robot.excludes or pair[::-1] in robot.excludes:
+            reason = "`exclude` lists them too"
+        elif a == b:
+            reason = "they are fixed to each other"
+        elif a and b and (weld(links[a].joint.parent) == b or weld(links[b].joint.parent) == a):
+            reason = "MuJoCo skips two moving links with one joint between them"
+        else:
+            continue
+        key = ("variants", robot.name, "collide")
+        own = robot.name in d.variants and pair in d.variants[robot.name].collide
+        raise d.error(key if own else ("collide",), f"{pair[0]} and {pair[1]} cannot collide in {robot.name}: {reason}")
+
+
 def with_excludes(robot: Robot, d: Description) -> Robot:
     """`robot` with the derived excludes beside its stated ones, in the order of its links."""
+    _check_colliding(robot, d)
+    kept = {frozenset(pair) for pair in robot.colliding}
     order = {link.name: index for index, link in enumerate(robot.links)}
 
     def joined(*groups: Mapping[Pair, str]) -> Robot:
         pairs = {
-            (min(p, key=order.__getitem__), max(p, key=order.__getitem__)): why for g in groups for p, why in g.items()
+            (min(pair, key=order.__getitem__), max(pair, key=order.__getitem__)): why
+            for group in groups
+            for pair, why in group.items()
+            if frozenset(pair) not in kept
         }
         return replace(robot, excludes=dict(sorted(pairs.items(), key=lambda item: [order[name] for name in item[0]])))
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from openarm_pipeline.base.spatial import Array, reflection
+from openarm_pipeline.base.spatial import Array, Pose, reflection
 from openarm_pipeline.description.variants import MirrorSpec
-from openarm_pipeline.model.robot import Actuator, Coupling, Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot import Actuator, Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.shapes import MIRRORED
 
 
@@ -32,13 +32,18 @@ def _shape(shape: Shape, axis: str) -> Shape:
     return replace(shape, pose=shape.pose.mirrored(axis), mesh=mesh)
 
 
+def _camera(camera: Camera, axis: str) -> Camera:
+    """The line of sight and the picture's up are mirrored. The picture is not, so its X axis is the one to flip."""
+    s, pose = reflection(axis), camera.pose
+    return replace(camera, pose=Pose(s @ pose.rotation @ reflection("x"), s @ pose.position))
+
+
 def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int]) -> Joint:
     sign = signs.get(joint.name, 1)
     joint = replace(joint, home=sign * joint.home)
     if joint.mimic:
-        leader = joint.mimic.leader
-        mimic = Coupling(leader, sign * signs[leader] * joint.mimic.multiplier, sign * joint.mimic.offset)
-        joint = replace(joint, mimic=mimic)
+        multiplier = sign * signs[joint.mimic.leader] * joint.mimic.multiplier
+        joint = replace(joint, mimic=replace(joint.mimic, multiplier=multiplier, offset=sign * joint.mimic.offset))
     if joint.parent not in spec.links:
         return joint
     limits = (-joint.range[1], -joint.range[0]) if joint.range and sign < 0 else joint.range
@@ -57,6 +62,7 @@ def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
         visuals=tuple(_shape(shape, spec.axis) for shape in link.visuals),
         collisions=tuple(_shape(shape, spec.axis) for shape in link.collisions),
         sites=tuple(replace(site, pose=site.pose.mirrored(spec.axis)) for site in link.sites),
+        cameras=tuple(_camera(camera, spec.axis) for camera in link.cameras),
     )
 
 

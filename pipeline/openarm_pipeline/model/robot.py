@@ -6,6 +6,7 @@ from typing import Literal
 
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia, frozen
+from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.description.links import Footing, JointType
 from openarm_pipeline.description.schema import Simulation
 from openarm_validation.text.xmlfile import Element
@@ -27,6 +28,9 @@ class Shape:
     mesh: MeshFile | None = None
     material: str | None = None
     pad: bool = False
+    contact: str | None = None
+    """One of the robot's `contacts`."""
+    name: str | None = None
 
     @property
     def half_size(self) -> tuple[float, ...]:
@@ -45,12 +49,23 @@ class Site:
 
 
 @dataclass(frozen=True)
+class Camera:
+    """It looks along the -Z axis of `pose`, and +Y is up. `fovy` spans the picture's height."""
+
+    name: str
+    pose: Pose
+    fovy: float
+    resolution: tuple[int, int]
+
+
+@dataclass(frozen=True)
 class Coupling:
     """q = multiplier · q_leader + offset."""
 
     leader: str
     multiplier: float
     offset: float
+    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,11 +106,17 @@ class Link:
     """Its name in the description."""
     mirror: str | None = None
     """The coordinate that is flipped in this copy, if any."""
+    cameras: tuple[Camera, ...] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    """By format, where it is called otherwise. `render` gives each emitter a robot with its format's names."""
 
     def collision_names(self) -> list[str]:
-        """The same in both formats."""
-        kinds = ["pad" if shape.pad else "collision" for shape in self.collisions]
-        return [f"{self.name}_{kind}_{kinds[:index].count(kind)}" for index, kind in enumerate(kinds)]
+        """The same in every format. Shapes that share a name, such as the pieces of one, are numbered."""
+        stems = [shape.name or f"{self.name}_{'pad' if shape.pad else 'collision'}" for shape in self.collisions]
+        return [
+            stem if shape.name and stems.count(stem) == 1 else f"{stem}_{stems[:index].count(stem)}"
+            for index, (stem, shape) in enumerate(zip(stems, self.collisions, strict=True))
+        ]
 
 
 @dataclass(frozen=True)
@@ -197,6 +218,15 @@ class Robot:
     """A massless root link, for formats that need one."""
     extras: Mapping[str, tuple[Fragment, ...]] = field(default_factory=dict)
     """By format."""
+    contacts: Mapping[str, ContactSpec] = field(default_factory=dict)
+    """The settings that a collision shape may name."""
+    colliding: tuple[tuple[str, str], ...] = ()
+    """Pairs of links that get no automatic exclude."""
+    contact_free: tuple[str, ...] = ("zero", "home")
+    """The poses at which no two links overlap by more than `overlap_tolerance`."""
+    overlap_tolerance: float = 0.0
+    left_to_scene: tuple[str, ...] = ()
+    """`keys`, `stepping` or both: what a scene states, and the robot's own MJCF does not."""
 
     @property
     def moving_joints(self) -> list[Joint]:

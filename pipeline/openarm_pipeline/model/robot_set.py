@@ -10,6 +10,7 @@ from openarm_pipeline.description import Description
 from openarm_pipeline.description.schema import PayloadSpec
 from openarm_pipeline.model.closed_loop import ExactGripper
 from openarm_pipeline.model.excludes import with_excludes
+from openarm_pipeline.model.naming import named_in
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.ros import RosPackage, ros_package
 from openarm_pipeline.model.shapes import ShapeMaker
@@ -34,6 +35,10 @@ class RobotSet:
     def robots(self) -> list[Robot]:
         alone = [self.exact_gripper] if self.exact_gripper else []
         return [*self.variants.values(), *alone, *self.exact_variants.values()]
+
+    def named_in(self, file_format: str) -> "RobotSet":
+        """With the variants' links under that format's names."""
+        return replace(self, variants={name: named_in(robot, file_format) for name, robot in self.variants.items()})
 
 
 def _check_file_names(d: Description, robots: list[Robot]) -> None:
@@ -61,7 +66,7 @@ def make_robots(derivation: Derivation) -> RobotSet:
         if exact and spec.exact_gripper:
             closed = assemble(derivation, name, {label: exact.put_into(chain) for label, chain in chains.items()})
             exact_variants[name] = with_excludes(replace(closed, name=layout.exact_variant(name)), d)
-    ros = ros_package(d, variants)
+    ros = ros_package(d, {name: named_in(robot, "urdf") for name, robot in variants.items()})
     robots = RobotSet(d.name, variants, exact_variants, alone, d.scene_variant, derivation.gripper, d.payload, ros)
     _check_file_names(d, robots.robots)
     return robots

@@ -126,9 +126,11 @@ class ShapeMaker:
     def _collision(self, link: str, index: int, spec: Collision, own: Sequence[Mesh]) -> Shape:
         key = ("links", link, "collisions", index)
         if spec.hull is None:
-            return replace(self._stated(spec), pad=spec.pad)
-        mesh = self._mesh_file(f"{link}_hull_{index}", self._hull(key, link, spec.hull, own))
-        return Shape("mesh", spec.pose, mesh=mesh, pad=spec.pad)
+            shape = self._stated(spec)
+        else:
+            mesh = self._mesh_file(f"{link}_hull_{index}", self._hull(key, link, spec.hull, own))
+            shape = Shape("mesh", spec.pose, mesh=mesh)
+        return replace(shape, pad=spec.pad, contact=spec.contact, name=spec.name)
 
     def link_shapes(self, link: str) -> LinkShapes:
         spec, own, vendor = self._d.links[link], self._own_meshes(link), vendor_visuals(self._d, link)

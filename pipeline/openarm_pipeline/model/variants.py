@@ -9,7 +9,7 @@ from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.description.variants import Mount, VariantSpec
+from openarm_pipeline.description.variants import SIDE, Mount, VariantSpec
 from openarm_pipeline.model.chain import make_chain
 from openarm_pipeline.model.mirror import joint_signs, mirror_chain
 from openarm_pipeline.model.robot import Arm, Fragment, Hand, Joint, Link, Mirror, Robot
@@ -17,7 +17,9 @@ from openarm_pipeline.model.shapes import LinkShapes
 
 
 def control_name(mount: Mount, name: str) -> str:
-    """The emitted name of an actuator, a tendon or a site."""
+    """The emitted name of anything but a link or a joint."""
+    if mount.side and SIDE in name and name not in mount.rename:
+        return name.replace(SIDE, mount.side)
     return mount.rename.get(name, (mount.prefix if mount.control_prefix is None else mount.control_prefix) + name)
 
 
@@ -26,10 +28,18 @@ def _mounted_link(link: Link, mount: Mount) -> Link:
     if joint.parent is None:
         joint = Joint(mount.joint or f"{prefix}{link.name}_mount", mount.parent, mount.pose)
     else:
-        mimic = replace(joint.mimic, leader=prefix + joint.mimic.leader) if joint.mimic else None
+        if mimic := joint.mimic:
+            mimic = replace(mimic, leader=prefix + mimic.leader, name=mimic.name and control_name(mount, mimic.name))
         joint = replace(joint, name=prefix + joint.name, parent=prefix + joint.parent, mimic=mimic)
-    sites = tuple(replace(site, name=control_name(mount, site.name)) for site in link.sites)
-    return replace(link, name=prefix + link.name, joint=joint, sites=sites)
+    return replace(
+        link,
+        name=prefix + link.name,
+        names={file_format: prefix + name for file_format, name in link.names.items()},
+        joint=joint,
+        collisions=tuple(replace(each, name=each.name and control_name(mount, each.name)) for each in link.collisions),
+        sites=tuple(replace(site, name=control_name(mount, site.name)) for site in link.sites),
+        cameras=tuple(replace(camera, name=control_name(mount, camera.name)) for camera in link.cameras),
+    )
 
 
 def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
@@ -41,12 +51,17 @@ def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
         replace(drive, joint=mount.prefix + drive.joint, actuator=control_name(mount, drive.actuator))
         for drive in arm.drives
     )
+    shapes = {
+        name: emitted
+        for link in chain.links
+        for name, emitted in zip(link.collision_names(), _mounted_link(link, mount).collision_names(), strict=True)
+    }
     hand = arm.hand and Hand(
         mount.prefix + arm.hand.link,
         control_name(mount, arm.hand.actuator),
         prefixed(arm.hand.joints),
         prefixed(arm.hand.fingers),
-        tuple(map(prefixed, arm.hand.pads)),
+        tuple(tuple(shapes[pad] for pad in pads) for pads in arm.hand.pads),
     )
     links, joints = prefixed(link.name for link in chain.links), prefixed(joint.name for joint in chain.moving_joints)
     return Arm(label, links, joints, drives, arm.tcp and mount.prefix + arm.tcp, hand, mount.prefix)
@@ -70,6 +85,7 @@ def mounted(chain: Robot, label: str, mount: Mount) -> Robot:
         tuple((control_name(mount, a), control_name(mount, b)) for a, b in chain.loops),
         {(mount.prefix + a, mount.prefix + b): reason for (a, b), reason in chain.excludes.items()},
         arms=(_mounted_arm(chain, label, mount),),
+        colliding=tuple((mount.prefix + a, mount.prefix + b) for a, b in chain.colliding),
     )
 
 
@@ -91,9 +107,15 @@ def _check_names(d: Description, name: str, parts: list[Robot]) -> None:
         "link": [link.name for link in links] + ([d.world] if d.world else []),
         "joint": [link.joint.name for link in links],
         "site": [site.name for link in links for site in link.sites],
+        "camera": [camera.name for link in links for camera in link.cameras],
+        "collision shape": [name for link in links for name in link.collision_names()],
+        "coupling": [link.joint.mimic.name for link in links if link.joint.mimic and link.joint.mimic.name],
         "actuator": [actuator.name for actuator in actuators],
         "tendon": [actuator.tendon for actuator in actuators if actuator.tendon],
     }
+    for file_format in {file_format for link in links for file_format in link.names}:
+        own = [link.names.get(file_format, link.name) for link in links]
+        kinds[f"{file_format.upper()} link"] = own + ([d.world] if d.world else [])
     for kind, names in kinds.items():
         if twice := [taken for taken, count in Counter(names).items() if count > 1]:
             raise d.error(("variants", name), f"two {kind}s are called {twice[0]!r}; give the mounts other prefixes")
@@ -107,7 +129,9 @@ def _check_names(d: Description, name: str, parts: list[Robot]) -> None:
 def _mirrors(d: Description, spec: VariantSpec, chains: Mapping[str, Robot], arms: Iterable[Arm]) -> Iterator[Mirror]:
     for arm, other in permutations(arms, 2):
         original, image = spec.mounts[arm.label], spec.mounts[other.label]
-        alike = (original.root, original.parent, original.joints) == (image.root, image.parent, image.joints)
+        alike = all(
+            getattr(original, key) == getattr(image, key) for key in ("root", "parent", "joints", "without", "tcp")
+        )
         if d.mirror and alike and image.mirrored and not original.mirrored:
             apart = original.pose.mirrored(d.mirror.axis).inverse() @ image.pose
             facing = abs(apart.position).max() < 1e-12 and abs(apart.as_rpy()).max() < 1e-12
@@ -134,8 +158,9 @@ def assemble(derivation: Derivation, name: str, chains: Mapping[str, Robot]) -> 
         parts.append(mounted(mirror_chain(chain, d.mirror) if mount.mirrored and d.mirror else chain, label, mount))
         placed += [link.name for link in parts[-1].links]
     _check_names(d, name, parts)
-    if strangers := [link for pair in spec.exclude for link in pair if link not in placed]:
-        raise d.error(("variants", name, "exclude"), unknown("link", strangers[0], placed))
+    for word, pairs in (("exclude", spec.exclude), ("collide", spec.collide)):
+        if strangers := [link for pair in pairs for link in pair if link not in placed]:
+            raise d.error(("variants", name, word), unknown("link", strangers[0], placed))
     arms = tuple(arm for part in parts for arm in part.arms)
     excludes = {pair: reason for part in parts for pair, reason in part.excludes.items()}
     return replace(
@@ -149,6 +174,10 @@ def assemble(derivation: Derivation, name: str, chains: Mapping[str, Robot]) -> 
         mirrors=tuple(_mirrors(d, spec, chains, arms)),
         world=d.world,
         extras=_extras(derivation, spec),
+        colliding=(*(pair for part in parts for pair in part.colliding), *spec.collide),
+        contact_free=spec.contact_free,
+        overlap_tolerance=spec.overlap_tolerance,
+        left_to_scene=spec.leave_to_scene,
     )
 
 
@@ -158,10 +187,15 @@ def make_chains(derivation: Derivation, variant: str, shapes: Mapping[str, LinkS
     for label, mount in d.all_variants()[variant].mounts.items():
         chain = chains[label] = make_chain(derivation, shapes, mount)
         valid = [actuator.name for actuator in chain.actuators] + ([d.gripper.tendon] if d.gripper else [])
-        valid += [site.name for link in chain.links for site in link.sites]
+        specs = [d.links[link.name] for link in chain.links]
+        named = [name for spec in specs for name in (*spec.cameras, *(shape.name for shape in spec.collisions))]
+        named += [spec.joint.equality for spec in specs if spec.joint]
+        if not mount.side and (sided := [name for name in named if name and SIDE in name and name not in mount.rename]):
+            raise d.error(("variants", variant, "mounts", label), f"needs a `side`, for the name {sided[0]!r}")
+        valid += [*(site.name for link in chain.links for site in link.sites), *filter(None, named)]
         if misspelt := sorted(mount.rename.keys() - set(valid)):
             key = ("variants", variant, "mounts", label, "rename", misspelt[0])
-            raise d.error(key, unknown("actuator, tendon or site", misspelt[0], valid))
+            raise d.error(key, unknown("actuator, tendon, site, camera, shape or equality", misspelt[0], valid))
     return chains
 
 

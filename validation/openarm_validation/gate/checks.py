@@ -1,16 +1,20 @@
 """The checks that every build passes before it replaces a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from openarm_validation.comparison.compare import compare_models
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.gate.claims import LIMIT, claimed_names, reflection, saturation, total_mass
-from openarm_validation.linting.lint import resting_overlaps, run_findings
+from openarm_validation.linting.lint import run_findings
 from openarm_validation.linting.rules import static_findings
-from openarm_validation.model.contacts import NoContacts
+from openarm_validation.model.contacts import NoContacts, overlaps
 from openarm_validation.model.driven_run import STEPS, driven_run
 from openarm_validation.model.engines import MujocoEngine
+from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.any_format import read_model
 from openarm_validation.readers.manifest import Manifest, Variant, read_manifest
@@ -47,12 +51,13 @@ def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Pat
     mjcf, *others = models
     for model in models:
         yield from _lint(f"{name}: lint {model.format}", model)
-    yield from (_agreement(f"{name}: {model.format} = MJCF", model, mjcf) for model in others)
-    yield from _run(f"{name}: driven run", mjcf)
+    for model in others:
+        yield _agreement(f"{name}: {model.format} = MJCF", model, mjcf, variant.files[model.format].link_names)
+    yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
     yield total_mass(f"{name}: total mass", variant, *others, mjcf)
-    yield _rest(f"{name}: no contact at rest", mjcf)
+    yield _rest(f"{name}: no contact at rest", variant, mjcf)
     if not (names := claimed_names(f"{name}: names in robot.json", variant, mjcf)).passed:
         yield names
         return
@@ -82,8 +87,11 @@ def _lint(name: str, model: Model) -> Iterator[Check | Finding]:
     yield from findings[errors:]
 
 
-def _agreement(name: str, other: Model, mjcf: Model) -> Check:
-    comparison = compare_models(other, mjcf, _EXACT)
+def _agreement(name: str, other: Model, mjcf: Model, link_names: Mapping[str, str]) -> Check:
+    try:
+        comparison = compare_models(other, mjcf, replace(_EXACT, mapping={own: n for n, own in link_names.items()}))
+    except InputError as error:  # a file lacks a name that robot.json gives it
+        return Check(name, False, None, LIMIT, str(error))
     worst = max((m for m in comparison.measures if m.unit), key=lambda m: m.value / m.limit, default=None)
     if worst is None or other.engine is None or mjcf.engine is None:
         return Check(
@@ -97,12 +105,12 @@ def _agreement(name: str, other: Model, mjcf: Model) -> Check:
     return Check(name, passed, worst.value, worst.limit, "\n".join([summary, *causes, *skipped]))
 
 
-def _run(name: str, model: Model) -> Iterator[Check | Finding]:
+def _run(name: str, model: Model, home: Mapping[str, float] | None = None) -> Iterator[Check | Finding]:
     """The value is the number of steps that were not made."""
     if not isinstance(model.engine, MujocoEngine):
         yield Check(name, False, None, 0, "MuJoCo cannot load the file")
         return
-    run = driven_run(model, model.engine)
+    run = driven_run(model, model.engine, home)
     moved = sum(distance > 1e-6 for distance in run.moved.values())
     summary = f"{run.steps} of {STEPS} steps, {moved} of {counted(len(run.moved), 'joint')} moved"
     findings = list(run_findings(model, run))
@@ -111,12 +119,17 @@ def _run(name: str, model: Model) -> Iterator[Check | Finding]:
     yield from (finding for finding in findings if finding.severity != "error")
 
 
-def _rest(name: str, mjcf: Model) -> Check:
+def _rest(name: str, variant: Variant, mjcf: Model) -> Check:
     """The value is the deepest overlap, in metres. The MJCF decides; the URDF's shapes and excludes equal its own."""
+    zero = rest_pose(mjcf)
+    home = ("the key home", mjcf.keys["home"]) if "home" in mjcf.keys else ("home", zero | variant.home)
+    poses = dict({"zero": ("the zero pose", zero), "home": home}[pose] for pose in variant.contact_free)
     try:
-        found = resting_overlaps(mjcf)
+        rows = overlaps(mjcf, list(zero), np.array([[pose[joint] for joint in zero] for pose in poses.values()]))
     except NoContacts as reason:
         return Check(name, False, None, 0, f"cannot be checked: {reason}")
-    lines = [f"{a} overlaps {b} by {millimetres(depth)} at {pose}" for (pose, (a, b)), depth in found.items()]
-    poses = "the zero pose and the key home" if "home" in mjcf.keys else "the zero pose"
-    return Check(name, not found, max(found.values(), default=0.0), 0, "\n".join([f"at {poses}", *lines]))
+    found = [(pose, pair, depth) for pose, row in zip(poses, rows, strict=True) for pair, depth in row.items()]
+    limit = max(variant.overlap_tolerance, LIMIT)  # faces that meet exactly overlap by their rounding
+    lines = [f"{a} overlaps {b} by {millimetres(depth)} at {pose}" for pose, (a, b), depth in found if depth > limit]
+    deepest = max((depth for _, _, depth in found), default=0.0)
+    return Check(name, not lines, deepest, limit, "\n".join([f"at {' and '.join(poses)}", *lines]))

@@ -1,5 +1,6 @@
 """Step an MJCF with every actuator working. An idle model passes with faults that a driven one shows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,11 +29,13 @@ class Run:
     fastest: dict[str, float]
 
 
-def driven_run(model: Model, engine: MujocoEngine) -> Run:
-    """Start from the key `home`, if there is one, and run `STEPS` steps."""
+def driven_run(model: Model, engine: MujocoEngine, home: Mapping[str, float] | None = None) -> Run:
+    """Start from the key `home`, or without one from the positions `home`, and run `STEPS` steps."""
     compiled, data = engine.model, mujoco.MjData(engine.model)
     if "home" in model.keys:
         mujoco.mj_resetDataKeyframe(compiled, data, compiled.key("home").id)
+    elif known := {name: q for name, q in (home or {}).items() if name in model.joints and model.joints[name].scalar}:
+        data.qpos = engine.positions(list(known), np.array([list(known.values())]))[0]
     start_time = data.time
     names = [name for name, joint in model.joints.items() if joint.scalar]
     ids = [engine.joint_ids[name] for name in names]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError, model_validator
 
 from openarm_validation.text.errors import InputError, unknown
 
@@ -94,6 +94,7 @@ class Mirror(_Record):
 class Files(_Record):
     model: str
     excludes: str | None = None
+    link_names: dict[str, str] = {}  # this file's name for each link that it calls otherwise than robot.json does
 
 
 class Variant(_Record):
@@ -106,6 +107,8 @@ class Variant(_Record):
     arms: dict[str, Arm]
     base: Base | None = None
     mirrors: tuple[Mirror, ...] = ()
+    contact_free: tuple[Literal["zero", "home"], ...] = Field(("zero", "home"), min_length=1)
+    overlap_tolerance: NonNegativeFloat = 0.0
 
     @model_validator(mode="before")
     @classmethod
@@ -115,7 +118,13 @@ class Variant(_Record):
         present = [each for each in FORMATS if each.required or each.key in data]
         if missing := [key for each in present for key in (each.key, each.excludes_key) if key and key not in data]:
             raise ValueError(f"the key {missing[0]!r} is missing")
-        return data | {"files": {f.name: {"model": data[f.key], "excludes": data.get(f.excludes_key)} for f in present}}
+        if not isinstance(names := data.get("link_names", {}), dict):
+            raise ValueError("'link_names' must hold a mapping for each format")
+        files = {
+            f.name: {"model": data[f.key], "excludes": data.get(f.excludes_key), "link_names": names.get(f.key, {})}
+            for f in present
+        }
+        return data | {"files": files}
 
 
 class ExactGripper(_Record):

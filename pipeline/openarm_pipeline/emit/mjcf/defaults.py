@@ -1,13 +1,15 @@
 """The MJCF's default classes: what the joints and actuators of one motor share, and the kinds of geom."""
 
+from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import number, numbers
 from openarm_pipeline.emit.xml import Element, add
-from openarm_pipeline.model.robot import Actuator, Joint, Robot
+from openarm_pipeline.model.robot import Actuator, Joint, Robot, Shape
 
 # MuJoCo's constraints give way in proportion to force over mass. With its defaults a light finger under a motor's full
 # force leaves its twin, its end stop and its linkage by millimetres.
-STIFF = {"solref": "0.004 1", "solimp": "0.999 0.9999 0.0001"}
+_STIFF_TIME = 0.004
+STIFF = {"solref": f"{_STIFF_TIME} 1", "solimp": "0.999 0.9999 0.0001"}
 # A pad that stiff at first touch sinks in by a micron, less than the integrator's error on a moving arm: the contact
 # then vanishes for single steps, and the other pad kicks the object. This one is as stiff from 0.05 mm on.
 _PAD = {**STIFF, "solimp": "0.9 0.9999 0.00005"}
@@ -43,16 +45,43 @@ def actuator_attributes(actuator: Actuator) -> dict[str, str | None]:
     return {"kp": number(actuator.kp), "kv": number(actuator.kv), "forcerange": bound}
 
 
+def geom_class(shape: Shape) -> str:
+    """Of a collision shape."""
+    kind = "pad" if shape.pad else "collision"
+    return f"{kind}_{shape.contact}" if shape.contact else kind
+
+
+def _contact_attributes(contact: ContactSpec, robot: Robot, pad: bool) -> dict[str, str | None]:
+    """MuJoCo sets the figures of one attribute together, so those that are not stated repeat the parent class's."""
+    sliding, torsion = (robot.options.pad_friction, robot.options.pad_torsion) if pad else (1.0, 0.005)
+    friction = (contact.friction or sliding, contact.torsion or torsion, contact.rolling or 0.0001)
+    solref = (contact.time_constant or (_STIFF_TIME if pad else 0.02), contact.damping_ratio or 1)
+    return {
+        "condim": "6" if contact.rolling else "4" if contact.torsion else None,
+        "priority": None if contact.priority is None else str(contact.priority),
+        "friction": numbers(friction) if contact.stated("friction", "torsion", "rolling") else None,
+        "solref": numbers(solref) if contact.stated("time_constant", "damping_ratio") else None,
+    }
+
+
+def _add_contact_classes(parent: Element, robot: Robot, pad: bool) -> None:
+    shapes = (shape for link in robot.links for shape in link.collisions if shape.pad == pad)
+    for name, contact in {geom_class(shape): shape.contact for shape in shapes if shape.contact}.items():
+        add(add(parent, "default", {"class": name}), "geom", _contact_attributes(robot.contacts[contact], robot, pad))
+
+
 def _add_geom_classes(parent: Element, robot: Robot) -> None:
     visual = add(parent, "default", {"class": "visual"})
     add(visual, "geom", type="mesh", contype="0", conaffinity="0", group="2")
     collision = add(parent, "default", {"class": "collision"})
     add(collision, "geom", type="mesh", group="3", rgba="0.9 0.45 0.1 0.5")
+    _add_contact_classes(collision, robot, pad=False)
     if any(shape.pad for link in robot.links for shape in link.collisions):
         pad = add(collision, "default", {"class": "pad"})
         xml.comment(pad, "With priority, the pad's friction and stiffness count, whatever it touches.")
         friction = numbers((robot.options.pad_friction, robot.options.pad_torsion))
         add(pad, "geom", {"condim": "4", "priority": "1", "friction": friction, **_PAD, "rgba": "0.1 0.7 0.3 0.7"})
+        _add_contact_classes(pad, robot, pad=True)
 
 
 def add_defaults(top: Element, name: str, robot: Robot) -> dict[tuple[str, str], xml.Attributes]:

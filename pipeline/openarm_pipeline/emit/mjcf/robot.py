@@ -1,5 +1,7 @@
 """One robot's MJCF file."""
 
+import math
+
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
 from openarm_pipeline.emit import xml
@@ -8,6 +10,7 @@ from openarm_pipeline.emit.mjcf.defaults import (
     actuator_attributes,
     actuator_tag,
     add_defaults,
+    geom_class,
     joint_attributes,
     joint_class,
 )
@@ -58,10 +61,13 @@ def _add_body(parent: Element, link: Link, top_class: str, classes: dict[tuple[s
     for shape in link.visuals:
         add(body, "geom", {"class": "visual", **_geometry(shape), "material": shape.material})
     for name, shape in zip(link.collision_names(), link.collisions, strict=True):
-        add(body, "geom", {"name": name, "class": "pad" if shape.pad else "collision", **_geometry(shape)})
+        add(body, "geom", {"name": name, "class": geom_class(shape), **_geometry(shape)})
     for site in link.sites:
         looks = {"size": number(site.size), "rgba": numbers(site.color), "group": str(site.group or "") or None}
         add(body, "site", {"name": site.name, **placement(site.pose), **looks})
+    for camera in link.cameras:
+        optics = {"fovy": number(math.degrees(camera.fovy)), "resolution": numbers(camera.resolution)}
+        add(body, "camera", {"name": camera.name, **placement(camera.pose), **optics})
     return body
 
 
@@ -85,7 +91,8 @@ def _add_couplings(top: Element, robot: Robot) -> None:
     for joint in robot.moving_joints:
         if mimic := joint.mimic:
             line = numbers((mimic.offset, mimic.multiplier, 0, 0, 0))
-            add(equality, "joint", {"joint1": joint.name, "joint2": mimic.leader, "polycoef": line, **STIFF})
+            joints = {"joint1": joint.name, "joint2": mimic.leader}
+            add(equality, "joint", {"name": mimic.name, **joints, "polycoef": line, **STIFF})
     for first, second in robot.loops:
         add(equality, "connect", {"site1": first, "site2": second, **STIFF})
 
@@ -103,7 +110,7 @@ def _add_actuators(top: Element, robot: Robot, classes: dict[tuple[str, str], xm
         add(section, tag, {"name": actuator.name, "class": kind, **target, **own})
 
 
-def _add_keys(top: Element, robot: Robot) -> None:
+def add_keys(top: Element, robot: Robot) -> None:
     section = add(top, "keyframe")
     home = {joint.name: joint.home for joint in robot.moving_joints}
     for name, changes in {"home": {}, **robot.keys}.items():
@@ -139,17 +146,14 @@ def _merge(top: Element, fragment: Fragment) -> None:
             _graft(ours, child, bodies, fragment)
 
 
+def stepping(robot: Robot) -> dict[str, str | None]:
+    return {"timestep": number(robot.options.timestep), "integrator": "implicitfast"}
+
+
 def mjcf_file(robot: Robot) -> bytes:
     top = xml.root("mujoco", {"model": robot.name})
     add(top, "compiler", angle="radian", meshdir=MESH_FOLDER, autolimits="true", inertiafromgeom="false")
-    add(
-        top,
-        "option",
-        timestep=number(robot.options.timestep),
-        integrator="implicitfast",
-        cone="elliptic",
-        impratio="10",
-    )
+    add(top, "option", {} if "stepping" in robot.left_to_scene else stepping(robot), cone="elliptic", impratio="10")
     top_class = "robot"
     classes = add_defaults(top, top_class, robot)
     _add_assets(top, robot)
@@ -161,7 +165,8 @@ def mjcf_file(robot: Robot) -> bytes:
         add(contact, "exclude", body1=first, body2=second)
     _add_couplings(top, robot)
     _add_actuators(top, robot, classes)
-    _add_keys(top, robot)
+    if "keys" not in robot.left_to_scene:
+        add_keys(top, robot)
     for fragment in robot.extras.get("mjcf", ()):
         _merge(top, fragment)
     filled = [section for section in top if len(section) or section.attrib]

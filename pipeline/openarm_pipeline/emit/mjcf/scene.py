@@ -7,7 +7,7 @@ import numpy as np
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.spatial import Array, Pose, frozen
 from openarm_pipeline.emit import xml
-from openarm_pipeline.emit.mjcf.robot import placement
+from openarm_pipeline.emit.mjcf.robot import add_keys, placement, stepping
 from openarm_pipeline.emit.xml import add
 from openarm_pipeline.model.robot import Robot, Shape
 from openarm_pipeline.model.statics import link_poses
@@ -45,6 +45,8 @@ def scene_file(robot: Robot) -> bytes:
     """The robot on a floor, under a sky and a light."""
     top = xml.root("mujoco", {"model": f"{robot.name} scene"})
     add(top, "include", file=layout.model_file("mjcf", robot.name))
+    if "stepping" in robot.left_to_scene:
+        add(top, "option", stepping(robot))
     visual = add(top, "visual")
     add(visual, "headlight", diffuse="0.55 0.55 0.55", ambient="0.35 0.35 0.35", specular="0.1 0.1 0.1")
     add(visual, "global", azimuth="150", elevation="-15", offwidth="1600", offheight="1200")
@@ -58,4 +60,6 @@ def scene_file(robot: Robot) -> bytes:
     add(world, "light", pos="1 -0.5 2.5", dir="-0.4 0.2 -1", directional="true", diffuse="0.5 0.5 0.5")
     level = placement(Pose(position=frozen([0, 0, floor_height(robot)])))
     add(world, "geom", {"name": "floor", "type": "plane", "size": "0 0 0.05", **level, "material": "scene_floor"})
+    if "keys" in robot.left_to_scene:
+        add_keys(top, robot)
     return xml.document(top)
