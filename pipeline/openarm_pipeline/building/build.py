@@ -32,6 +32,8 @@ class BuildResult:
     """Those that the description does not answer."""
     warning_details: tuple[BuildWarning, ...] = ()
     """All of them, each with its rule, its subject and any answer."""
+    unchecked: tuple[str, ...] = ()
+    """What could not be checked against the CAD, and why."""
 
     @property
     def passed(self) -> bool:
@@ -79,7 +81,8 @@ def build(
         changed = stage.publish() if validation.passed else []
     warnings += _save_locks(generated.locks) if validation.passed else []
     folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
-    return BuildResult(*folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details))
+    said = tuple(warnings), tuple(details), generated.cad_fit.unchecked
+    return BuildResult(*folders, tuple(changed), validation, generated.distance, *said)
 
 
 def stale_files(

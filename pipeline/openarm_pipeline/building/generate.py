@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from openarm_pipeline.base import layout
@@ -9,6 +10,7 @@ from openarm_pipeline.building.distance import Distance, derive_reference, measu
 from openarm_pipeline.building.publish import Folders
 from openarm_pipeline.building.readme import readme_file
 from openarm_pipeline.derive.assets import with_vendor_meshes
+from openarm_pipeline.derive.cad_fit import CadFit, check_cad_fit
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
@@ -27,6 +29,10 @@ class Generated:
     def locks(self) -> Mapping[Path, bytes]:
         """The lock files that must change."""
         return self.derivation.require_assets().locks
+
+    @cached_property
+    def cad_fit(self) -> CadFit:
+        return check_cad_fit(self.derivation)
 
 
 def generate(

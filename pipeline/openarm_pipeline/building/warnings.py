@@ -13,6 +13,7 @@ from openarm_validation.results.values import GateReport
 def _found(generated: Generated, validation: GateReport) -> Iterator[BuildWarning]:
     """Checks that need only figures are in `Derivation.warnings`; those that need shapes or robots belong here."""
     yield from generated.derivation.warnings
+    yield from generated.cad_fit.warnings
     yield from (BuildWarning(finding.rule, finding.subject, finding.message) for finding in validation.warnings)
 
 

@@ -36,6 +36,8 @@ def _as_text(result: "BuildResult", folders: str) -> str:
 
 
 def _say_warnings(result: "BuildResult") -> None:
+    for note in result.unchecked:
+        say(printable(f"note: {note}"))
     for warning in result.warnings:
         say(printable(f"warning: {warning}"))
     subjects: dict[str, dict[str, str]] = {}
@@ -58,6 +60,7 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
         "changed": result.changed,
         "warnings": result.warnings,
         "warning_details": [asdict(warning) for warning in result.warning_details],
+        "unchecked": result.unchecked,
         "yardstick": asdict(result.yardstick) if result.yardstick else None,
         "validation": result.validation.as_dict(),
     }

@@ -1,0 +1,1 @@
+"""How the parts of an assembly sit against each other, worked out from their meshes alone."""
