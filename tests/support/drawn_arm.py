@@ -1,6 +1,6 @@
 """Made-up arms as STEP assemblies, with each kind of motor that builders use. Shapes are in millimetres.
 
-A motor's output is along its +Z, with its face at z = 0. On it lies a beam, at whose end an upright holds the next motor.
+A motor's output is along its +Z, with its face at z = 0. On it lies a beam, whose end holds the next motor.
 """
 
 import math
@@ -137,11 +137,19 @@ def draw_arm(folder, stages, X_FB=None, names=("foot", "holder", "beam")):
         )
         if stage.screws:
             for n, (x, y) in enumerate(kind.output_holes):
-                add(f"M3x7:{number}{n}", screw, X_FO @ at(x * 1e-3, y * 1e-3, 0.004 + 0.004 * stage.adapter), number, "M3")
+                add(
+                    f"M3x7:{number}{n}",
+                    screw,
+                    X_FO @ at(x * 1e-3, y * 1e-3, 0.004 + 0.004 * stage.adapter),
+                    number,
+                    "M3",
+                )
             for n, (x, y) in enumerate(kind.seat_holes):
                 head = at(0, 0, 0.004) if kind.opening else at(rpy=(math.pi, 0, 0))
                 if index or kind.opening:
-                    add(f"M3x7:{number}{n}0", screw, X_FM @ at(x * 1e-3, y * 1e-3, kind.seat * 1e-3) @ head, index, "M3")
+                    add(
+                        f"M3x7:{number}{n}0", screw, X_FM @ at(x * 1e-3, y * 1e-3, kind.seat * 1e-3) @ head, index, "M3"
+                    )
         if stage.adapter:
             add(f"adapter{number}", lower, X_FO, number)
             X_FO = X_FO @ at(0, 0, 0.004)

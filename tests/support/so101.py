@@ -9,7 +9,12 @@ from openarm_pipeline.base.spatial import Pose
 from support.step_assembly import StepAssembly
 
 BENT = {
-    "shoulder_pan": 0.61, "shoulder_lift": -0.9, "elbow_flex": 0.77, "wrist_flex": 1.1, "wrist_roll": -0.47, "gripper": 0.5
+    "shoulder_pan": 0.61,
+    "shoulder_lift": -0.9,
+    "elbow_flex": 0.77,
+    "wrist_flex": 1.1,
+    "wrist_roll": -0.47,
+    "gripper": 0.5,
 }
 
 

@@ -81,8 +81,10 @@ def build(
         changed = stage.publish() if validation.passed else []
     warnings += _save_locks(generated.locks) if validation.passed else []
     folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
-    said = tuple(warnings), tuple(details), generated.cad_fit.unchecked
-    return BuildResult(*folders, tuple(changed), validation, generated.distance, *said)
+    unchecked = generated.cad_fit.unchecked
+    return BuildResult(
+        *folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details), unchecked
+    )
 
 
 def stale_files(

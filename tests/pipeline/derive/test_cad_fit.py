@@ -50,7 +50,7 @@ def test_the_desk_arm_and_the_openarm_fit(desk):
         ("axis: [0, 0, 1]", "axis: [1, 0, 0]", "joint-jams", "pan", "turret/bracket into desk_arm/base/servo"),
         ("fit: clamp, link: boom", "fit: clamp, link: base", "part-adrift", "clamp", "does it belong to boom?"),
         ("fit: clamp, link: boom", "fit: clamp, link: turret, drawn: false", "part-adrift", "clamp", "is on turret"),
-        ("parent: turret, xyz: [0, 28 mm, 34", "parent: base, xyz: [0, 28 mm, 80", "joint-misplaced", "tilt", "`parent`"),
+        ("turret, xyz: [0, 28 mm, 34", "base, xyz: [0, 28 mm, 80", "joint-misplaced", "tilt", "`parent`"),
         (FRAMES, "frames: {base: {}, boom: {xyz: [0, 28 mm, 125 mm]}}", "frame-off-joint", "boom", "45 mm from where"),
         (FRAMES, "frames: {base: {}, turret: {xyz: [0, 0, 46 mm], rpy: [0, 0, -30 deg]}}", "frame-off-joint", "turret",
          "saved with pan at -30°"),
@@ -77,7 +77,9 @@ def test_another_way_to_say_the_same_is_no_slip(desk, old, new):
 
 
 def test_a_slide_into_the_parent_jams_only_if_it_cannot_go_the_other_way(desk):
-    edit(desk, "axis: [0, 0, 1], range: [-150 deg, 150 deg], motor: servo", "type: prismatic, SLIDE, effort: 1, speed: 1")
+    edit(
+        desk, "axis: [0, 0, 1], range: [-150 deg, 150 deg], motor: servo", "type: prismatic, SLIDE, effort: 1, speed: 1"
+    )
     edit(desk, "SLIDE", "axis: [0, 0, 1], range: [0, 50 mm]")
     assert found(desk) == []
     edit(desk, "axis: [0, 0, 1]", "axis: [0, 0, -1]")
@@ -114,7 +116,9 @@ def described(folder, step, frames, links):
         place = {"xyz": X_PC.position.tolist(), "rpy": X_PC.as_rpy().tolist(), "axis": [0, 0, 1]}
         joint = {"name": f"joint{number}", "parent": f"link{number - 1}", "type": "continuous"}
         chain[f"link{number}"] = {"joint": joint | place}
-    parts = {f"part{n}": {"select": path, "link": f"link{at}", "mass": 0.01} for n, (path, at) in enumerate(links.items())}
+    parts = {
+        f"part{n}": {"select": path, "link": f"link{at}", "mass": 0.01} for n, (path, at) in enumerate(links.items())
+    }
     cad = {"robot": {"file": step, "frames": {"link0": {}}}}
     return write_description(folder, name="arm", cad=cad, parts=parts, links=chain)
 

@@ -90,5 +90,5 @@ class Interference:
         added = np.where(counts >= _LEAST_POINTS, areas - 2 * self._at_rest, 0)
         if added.max() < _LEAST_AREA:
             return None
-        i, j = np.unravel_index(added.argmax(), added.shape)
+        i, j = divmod(int(added.argmax()), added.shape[1])
         return Clash(self._fixed.solids[i].name, self._moving.solids[j].name)

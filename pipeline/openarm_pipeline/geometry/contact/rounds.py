@@ -66,7 +66,7 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Round(Line):
-    """`centre` is at mid-length. An arc is a cylinder that goes at most half way round, such as a link's rounded end."""
+    """`centre` is at mid-length. An arc is a cylinder that goes at most half way round, as a link's rounded end."""
 
     kind: Literal["bore", "shaft", "arc", "bolt circle"]
     diameter: float
@@ -100,7 +100,8 @@ def _bases(axes: Array) -> Array:
 
 def _sums(groups: Indices, values: Array, count: int) -> Array:
     columns = values.reshape(len(values), -1).T
-    return np.stack([np.bincount(groups, column, count) for column in columns], axis=1).reshape(-1, *values.shape[1:])
+    sums = np.array([np.bincount(groups, column, count) for column in columns], dtype=np.float64)
+    return sums.T.reshape(-1, *values.shape[1:])
 
 
 def _fit(points: Array, face: Indices, axes: Array) -> tuple[Array, Array]:
