@@ -31,7 +31,7 @@ def _arm() -> Product:
     return Product(
         "arm",
         [
-            Instance("base_link", link0(), sideways),
+            Instance("base_link", link0(with_ring=False), sideways),
             once(link1(), sideways),
             *(once(link(), _hanging(0)) for link in (link2, link3, link4)),
             *(once(link(), _hanging(-90)) for link in (link5, link6)),

@@ -130,9 +130,12 @@ def _tip_pad() -> Shape:
 
 def finger(name: str, side: int) -> Product:
     """The finger on +Y for `side` 1, and its mirror image for -1."""
+    # The hook is one print. Its tip is drawn apart, so that no convex hull of a part fills the notch beside it.
+    hook, tip = _hook(), box((-30, 30), (-20, -9.5), (-105, -85))
     shapes = {
         "lever": _lever(),
-        "hook": _hook(),
+        "hook": combined([hook], [tip]),
+        "tip": hook.intersect(tip),
         "pad_cradle": _cradle_pad(),
         "pad_flat": _flat_pad(),
         "pad_hollow": _hollow_pad(),

@@ -19,7 +19,7 @@ def _dome(rim: float, inset: float, up: str) -> Shape:
     return shape.moved(at(z=JOINT_2, up=up))
 
 
-def link0() -> Product:
+def link0(*, with_ring: bool = True) -> Product:
     level = (0, 12)
     plate = combined(
         [rounded(box((-30, 30), (-61, 61), level), "z", 5), cylinder("z", level, 98)],
@@ -31,7 +31,7 @@ def link0() -> Product:
         ],
     )
     ring = hollow(cylinder("z", (49.8, 56), 98.6), cylinder("z", (49.8, 56), 82))
-    return link("link0", [plate, ring], motors=dm8009(at(z=JOINT_1)))
+    return link("link0", [plate, ring] if with_ring else [plate], motors=dm8009(at(z=JOINT_1)))
 
 
 def _link1_skin(inset: float) -> Shape:

@@ -222,7 +222,7 @@ links:
       ee_control_point: {color: [1, 0, 0, 1]}
     cameras:
       camera_wrist_{side}: {
-        xyz: [23 mm, -18.2 mm, -102.36 mm], rpy: [-0.2268914, 0.3665182, -1.5708002], fovy: 66 deg, resolution: [960, 600]
+        xyz: [23 mm, -18.2 mm, -102.36 mm], rpy: [-13 deg, 21 deg, -90 deg], fovy: 66 deg, resolution: [960, 600]
       }
 
   # Each finger collides as its tip, the hollow above that, the flat, and the root.
@@ -241,14 +241,17 @@ links:
       }
     visuals:
       - {parts: gripper/inner_finger/lever, material: silver}
-      - {parts: gripper/inner_finger/hook, material: black}
+      - {parts: {select: [gripper/inner_finger/hook, gripper/inner_finger/tip]}, material: black}
       - {parts: gripper/inner_finger/pad_*, material: rubber}
     collisions:
       - name: finger_inner_{side}_collision_00
-        hull: {select: gripper/inner_finger/pad_tip, max_vertices: 32}
+        hull: {select: [gripper/inner_finger/tip, gripper/inner_finger/pad_tip], max_vertices: 32}
         pad: true
       - name: finger_inner_{side}_collision_01
-        hull: {select: [gripper/inner_finger/hook, gripper/inner_finger/pad_hollow], between: {z: [-102 mm, -70 mm]}, max_vertices: 32}
+        hull: {
+          select: [gripper/inner_finger/hook, gripper/inner_finger/pad_hollow], between: {z: [-102 mm, -70 mm]},
+          max_vertices: 32
+        }
         contact: finger
       - name: finger_inner_{side}_collision_02
         hull: {between: {z: [-70 mm, -50 mm]}, max_vertices: 32}
@@ -272,14 +275,17 @@ links:
       }
     visuals:
       - {parts: gripper/outer_finger/lever, material: silver}
-      - {parts: gripper/outer_finger/hook, material: black}
+      - {parts: {select: [gripper/outer_finger/hook, gripper/outer_finger/tip]}, material: black}
       - {parts: gripper/outer_finger/pad_*, material: rubber}
     collisions:
       - name: finger_outer_{side}_collision_00
-        hull: {select: gripper/outer_finger/pad_tip, max_vertices: 32}
+        hull: {select: [gripper/outer_finger/tip, gripper/outer_finger/pad_tip], max_vertices: 32}
         pad: true
       - name: finger_outer_{side}_collision_01
-        hull: {select: [gripper/outer_finger/hook, gripper/outer_finger/pad_hollow], between: {z: [-102 mm, -70 mm]}, max_vertices: 32}
+        hull: {
+          select: [gripper/outer_finger/hook, gripper/outer_finger/pad_hollow], between: {z: [-102 mm, -70 mm]},
+          max_vertices: 32
+        }
         contact: finger
       - name: finger_outer_{side}_collision_02
         hull: {between: {z: [-70 mm, -50 mm]}, max_vertices: 32}
@@ -289,7 +295,9 @@ links:
         contact: finger
 
   grasp_frame:
-    joint: {name: grasp_frame_joint, parent: ee_base_link, type: fixed, xyz: [-1.43 mm, 0, -138 mm], rpy: [0, 90 deg, 0]}
+    joint: {
+      name: grasp_frame_joint, parent: ee_base_link, type: fixed, xyz: [-1.43 mm, 0, -138 mm], rpy: [0, 90 deg, 0]
+    }
     frame_only: true
     tcp: true
 
@@ -346,7 +354,7 @@ links:
     sites:
       arm_origin: {size: 20 mm, color: [1, 0.8, 0, 1], group: 4}
 
-# The fingers are geared to each other 1:1, and the motor turns the inner one directly.
+# The fingers turn against each other 1:1. The inner one's pivot is the motor's axis.
 gripper:
   transmission: pivoting
   joints: [finger_joint1, finger_joint2]

@@ -139,7 +139,7 @@
                     <geom class="visual" mesh="ee_base_link_silver_mirrored" material="silver"/>
                     <geom name="ee_base_link_left_collision_00" class="collision_arm" mesh="ee_base_link_hull_0_mirrored"/>
                     <site name="left_ee_control_point" size="0.01" rgba="0 1 0 1"/>
-                    <camera name="camera_wrist_left" pos="0.023 0.0182 -0.10236" quat="0.67621118634 -0.206737126427 -0.049325838166 -0.705382983715" fovy="66" resolution="960 600"/>
+                    <camera name="camera_wrist_left" pos="0.023 0.0182 -0.10236" quat="0.676209577822 -0.206738015037 -0.049325275616 -0.705384304607" fovy="66" resolution="960 600"/>
                     <body name="openarm_left_ee_inner_finger" pos="-0.00143 -0.018 -0.068">
                       <inertial pos="-0.012499091173 -0.001765927899 -0.024166319389" mass="0.125979047367" fullinertia="3.61105363397e-05 3.62137424319e-05 1.74958961633e-05 -1.3588020829e-06 7.1391634163e-06 3.6034378869e-06"/>
                       <joint name="openarm_left_finger_joint1" class="finger" axis="-1 0 0" range="0 0.7854"/>

@@ -40,10 +40,10 @@ def test_unchanged_geometry_leaves_the_file_alone(sources, export):
 
 
 def test_an_edit_of_a_shared_link_reaches_the_v2(sources, export):
-    edit(sources.with_name("shared") / "shoulder.py", "(49.8, 56), 98.6)", "(49.8, 56), 98.7)")
+    edit(sources.with_name("shared") / "shoulder.py", 'cylinder("z", level, 72)', 'cylinder("z", level, 72.1)')
     result = export("--check", robot="openarm_v2")
     assert result.returncode == 1
-    assert [line.partition(":")[0] for line in result.stdout.splitlines()[:-1]] == ["openarm_v2/arm/base_link/frame_2"]
+    assert [line.partition(":")[0] for line in result.stdout.splitlines()[:-1]] == ["openarm_v2/arm/base_link/frame_1"]
 
 
 def test_check_names_what_changed_and_writes_nothing(sources, export):

@@ -328,7 +328,7 @@
 
   <gazebo reference="openarm_left_ee_base_link">
     <sensor name="camera_wrist_left" type="camera">
-      <pose>0.023 0.0182 -0.10236 -2.10086973255 1.14244896453 -2.14309264284</pose>
+      <pose>0.023 0.0182 -0.10236 -2.1008711536 1.14244746263 -2.14309831142</pose>
       <camera>
         <horizontal_fov>1.60909586255</horizontal_fov>
         <image>
