@@ -9,7 +9,11 @@ from pathlib import Path
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        try:
+            (folder / name).write_bytes(content)
+        except OSError as error:
+            error.filename = str(folder / name)  # a failed write names no file, and so not the disk that is full
+            raise
 
 
 def write_folders(folders: Mapping[str, Mapping[str, bytes]], root: Path) -> None:

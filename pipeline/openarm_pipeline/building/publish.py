@@ -1,7 +1,8 @@
 """Replace generated folders whole, or not at all.
 
-New folders are written to a stage beside the old ones and exchanged with them in one system call each. Every folder
-lists the files that a build wrote; all others are the user's and are carried over.
+New folders are written to a stage and validated there. A copy beside each old folder then takes its place in one system
+call. The old folder is brought up to date out of sight and exchanged back, so that it keeps its owner and permissions,
+and a shell that stands in it stays there. Every folder lists the files that a build wrote; all others are the user's.
 """
 
 import ctypes
@@ -9,10 +10,12 @@ import errno
 import fcntl
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -20,7 +23,6 @@ from openarm_pipeline.description.text import shown
 
 LIST_NAME = ".generated"
 _STAGE_PREFIX = ".openarm-models-"
-_PREVIOUS = "previous"
 _NO_EXCHANGE = (errno.ENOSYS, errno.EINVAL, errno.ENOTSUP)
 
 Folders = Mapping[str, Mapping[str, bytes]]
@@ -59,30 +61,86 @@ def _refuse_overwriting(folder: Path, files: Mapping[str, bytes]) -> None:
             raise InputError(f"{shown(folder / name)} was not written by a build; move it, or choose another --out")
 
 
+def _copy_access(source: Path, target: Path) -> bool:
+    """Gives `target` the owner, mode and extended attributes of `source`. Returns whether that was allowed."""
+    old, new = source.stat(), target.stat()
+    try:
+        shutil.copystat(source, target)
+        os.utime(target, ns=(new.st_atime_ns, new.st_mtime_ns))
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            os.chown(target, old.st_uid, old.st_gid)
+    except OSError:
+        return False
+    return True
+
+
 def _link_or_copy(source: Path, target: Path) -> None:
     """A hard link keeps the file's time stamp, so that tools which watch it see no change."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)
     try:
         os.link(source, target, follow_symlinks=False)
     except (OSError, NotImplementedError):
         shutil.copy2(source, target, follow_symlinks=False)
 
 
+def _entries(folder: Path) -> Iterator[Path]:
+    """The files, links and folders below `folder`, relative to it, each folder after what it holds."""
+    for directory, folders, files in os.walk(folder, topdown=False, onerror=_raise):
+        yield from (Path(directory, name).relative_to(folder) for name in files + folders)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _remove(folder: Path) -> None:
+    """Also where it holds a copy of a user's read-only folder."""
+    for directory, _, _ in os.walk(folder):
+        Path(directory).chmod(stat.S_IRWXU)
+    shutil.rmtree(folder)
+
+
 def _carry_over(old: Path, new: Path) -> None:
     """Gives `new` each file and empty folder of `old` that no build wrote."""
-    ours, written = _ours(old), _ours(new)
-    for directory, folders, files in os.walk(old, onerror=_raise):
-        here = Path(directory).relative_to(old)
-        links = [name for name in folders if Path(directory, name).is_symlink()]
-        if not folders and not files:
-            (new / here).mkdir(parents=True, exist_ok=True)
-        for path in (here / name for name in files + links):
-            if path.as_posix() in ours or path.as_posix() in written:
-                continue
-            if (new / path).is_dir() and not (new / path).is_symlink():
+    generated = _ours(old) | _ours(new)
+    for path in _entries(old):
+        if _is_folder(old / path):
+            if not any((old / path).iterdir()):
+                (new / path).mkdir(parents=True, exist_ok=True)
+        elif path.as_posix() not in generated:
+            if _is_folder(new / path):
                 raise InputError(f"{shown(old / path)} stands where the build needs a folder; move it")
-            (new / path).parent.mkdir(parents=True, exist_ok=True)
-            (new / path).unlink(missing_ok=True)
             _link_or_copy(old / path, new / path)
+
+
+def _fill(folder: Path, files: Mapping[str, bytes], old: Path) -> None:
+    """Writes a new version of the folder `old`, with the user's files, to which hand-written fragments may refer."""
+    for name, content in _listed(files).items():
+        if _holds(old / name, content):
+            _link_or_copy(old / name, folder / name)
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+            if (old / name).is_file():
+                _copy_access(old / name, folder / name)
+    if old.exists():
+        _carry_over(old, folder)
+
+
+def _update(old: Path, new: Path) -> None:
+    """Makes the generated files in `old` those of `new`."""
+    before, after = _ours(old), _ours(new)
+    for path in _entries(old):
+        if _is_folder(old / path):
+            if not _is_folder(new / path) and not any((old / path).iterdir()):
+                (old / path).rmdir()
+        elif path.as_posix() in before - after:
+            (old / path).unlink()
+    for path in _entries(new):
+        missing = not _is_folder(new / path) and not os.path.lexists(old / path)
+        if missing or (path.as_posix() in after and not (new / path).samefile(old / path)):
+            _link_or_copy(new / path, old / path)
 
 
 def _raise(error: OSError) -> None:
@@ -103,30 +161,62 @@ def _exchange(first: Path, second: Path) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(second))
 
 
-def _swap(staged: Path, target: Path, aside: Path) -> None:
-    """Exchanges two folders, of which one may be missing."""
-    if not target.exists() or not staged.exists():
-        staged.rename(target) if staged.exists() else target.rename(staged)
-        return
-    try:
-        _exchange(staged, target)
-    except OSError as error:
-        if error.errno not in _NO_EXCHANGE:
-            raise
-        # Network file systems cannot exchange. A kill between these renames leaves the old folder aside, whole, for
-        # the next build to put back.
-        aside.parent.mkdir(parents=True, exist_ok=True)
-        target.rename(aside)
-        staged.rename(target)
-        aside.rename(staged)
+@dataclass(frozen=True)
+class _Place:
+    """A generated folder, and room beside it. Links are followed, since only one file system can exchange folders."""
+
+    folder: Path
+
+    @property
+    def room(self) -> Path:
+        return self.folder.with_name(_STAGE_PREFIX + self.folder.name)
+
+    @property
+    def spare(self) -> Path:
+        return self.room / "spare"
+
+    @property
+    def aside(self) -> Path:
+        return self.room / "aside"
+
+    def prepare(self, files: Mapping[str, bytes]) -> int:
+        """Writes the spare, and returns its inode."""
+        self.room.mkdir(mode=stat.S_IRWXU, parents=True)
+        _fill(self.spare, files, self.folder)
+        for path in (*_entries(self.spare), Path()):
+            if _is_folder(self.spare / path) and _is_folder(self.folder / path):
+                _copy_access(self.folder / path, self.spare / path)
+        return self.spare.stat().st_ino
+
+    def swap(self) -> None:
+        """Exchanges the folder and its spare, of which one may be missing."""
+        if not self.folder.exists():
+            self.spare.rename(self.folder)
+        elif not self.spare.exists():
+            self.folder.rename(self.spare)
+        else:
+            try:
+                _exchange(self.spare, self.folder)
+            except OSError as error:
+                if error.errno not in _NO_EXCHANGE:
+                    raise
+                # Network file systems cannot exchange. A kill between these renames leaves the folder aside, whole.
+                self.folder.rename(self.aside)
+                self.spare.rename(self.folder)
+                self.aside.rename(self.spare)
+
+    def clear(self) -> None:
+        if self.aside.exists() and not self.folder.exists():
+            self.aside.rename(self.folder)
+        if self.room.exists():
+            _remove(self.room)
 
 
-def _clear_stages(out: Path) -> None:
+def _clear_stages(out: Path, folders: Folders) -> None:
+    for name in folders:
+        _Place((out / name).resolve()).clear()
     for stage in out.glob(f"{_STAGE_PREFIX}*/"):
-        for aside in stage.glob(f"{_PREVIOUS}/*/*"):
-            if not (target := out / aside.relative_to(stage / _PREVIOUS)).exists():
-                aside.rename(target.resolve())
-        shutil.rmtree(stage)
+        _remove(stage)
 
 
 class Stage:
@@ -136,31 +226,30 @@ class Stage:
         self._out, self.root, self._folders = out, root, folders
         for name, files in folders.items():
             _refuse_overwriting(out / name, files)
-            for file, content in _listed(files).items():
-                path, old = root / name / file, out / name / file
-                path.parent.mkdir(parents=True, exist_ok=True)
-                _link_or_copy(old, path) if _holds(old, content) else path.write_bytes(content)
-            if (out / name).exists():
-                _carry_over(out / name, root / name)  # hand-written fragments may refer to them
+            _fill(root / name, files, out / name)
 
     def publish(self) -> list[str]:
         """Puts the folders that differ in place, all or none, and returns the paths that changed."""
         changed = changes(self._out, self._folders)
-        names = [name for name in self._folders if any(path.startswith(f"{name}/") for path in changed)]
-        moves = [(self.root / name, (self._out / name).resolve(), self.root / _PREVIOUS / name) for name in names]
-        inodes = [staged.stat().st_ino for staged, _, _ in moves]
+        inodes = {}
+        for name, files in self._folders.items():
+            if any(path.startswith(f"{name}/") for path in changed):
+                place = _Place((self._out / name).resolve())
+                inodes[place] = place.prepare(files)
         try:
-            for staged, target, aside in moves:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                if target.exists():
-                    _carry_over(target, staged)  # again, for what was saved there during validation
-                _swap(staged, target, aside)
+            for place in inodes:
+                place.swap()
         except BaseException:
             # The inode tells which folders were swapped, wherever an interrupt fell.
-            for (staged, target, aside), inode in zip(moves, inodes, strict=True):
-                if target.exists() and target.stat().st_ino == inode:
-                    _swap(staged, target, aside)
+            for place, inode in inodes.items():
+                if place.folder.exists() and place.folder.stat().st_ino == inode:
+                    place.swap()
             raise
+        for place in inodes:
+            with suppress(OSError):  # the copy is whole, and stays
+                if place.spare.exists():
+                    _update(place.spare, place.folder)
+                    place.swap()
         return changed
 
 
@@ -179,24 +268,51 @@ def staging(out: Path, folders: Folders) -> Iterator[Stage]:
     """A stage that is removed afterwards. Builds into one directory take turns."""
     try:
         out.mkdir(parents=True, exist_ok=True)
+        out = out.resolve()
         with _locked(out):
-            _clear_stages(out)
+            _clear_stages(out, folders)
             try:
                 yield Stage(out, Path(tempfile.mkdtemp(prefix=_STAGE_PREFIX, dir=out)), folders)
             finally:
                 with suppress(OSError):  # the next build clears what is left
-                    _clear_stages(out)
+                    _clear_stages(out, folders)
     except OSError as error:
         raise InputError(f"cannot write to {shown(out)}: {error.strerror or error}; no model was changed") from None
 
 
+def _overwrite(path: Path, content: bytes) -> None:
+    """In place. The old bytes keep their room on the disk until the new ones are there, so they can be put back."""
+    with path.open("r+b", buffering=0) as file:
+        old = file.readall()
+
+        def put(data: bytes) -> None:
+            file.seek(0)
+            while file.tell() < len(data):
+                file.write(data[file.tell() :])
+            file.truncate()
+
+        try:
+            put(content)
+        except BaseException:
+            put(old)
+            raise
+
+
 def replace_file(path: Path, content: bytes) -> None:
-    """Writes one file whole, or not at all."""
-    temporary = path.with_name(f"{_STAGE_PREFIX}{os.getpid()}-{path.name}")
+    """Writes one file whole, or not at all. It keeps its owner, its mode and every link to it."""
+    if path.exists() and not path.is_file():  # a pipe or a device
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    if path.exists() and (path.stat().st_nlink > 1 or not os.access(path.parent, os.W_OK)):
+        _overwrite(path, content)
+        return
+    temporary = path.with_name(f"{_STAGE_PREFIX}{os.getpid()}")
     try:
         temporary.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
+        if not path.exists() or _copy_access(path, temporary):
+            temporary.replace(path)
+        else:
+            _overwrite(path, content)
     finally:
         temporary.unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,9 +11,11 @@ import typer
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.apply import apply
 from openarm_pipeline.cli.build import build
+from openarm_pipeline.cli.common import say
 from openarm_pipeline.cli.init import init, schema
 from openarm_pipeline.cli.parts import parts
 from openarm_pipeline.cli.review import diff, explain, report
+from openarm_pipeline.cli.streams import finish_output, guard_streams
 from openarm_pipeline.cli.swap import swap
 from openarm_pipeline.cli.trial import trials
 from openarm_pipeline.cli.uncertainty import uncertainty
@@ -44,14 +47,29 @@ for command in (lint, compare, diff, explain, uncertainty, parts, init, schema, 
     app.command()(command)
 
 
+def _system_error(error: OSError) -> InputError:
+    """What the system refused where no command expects it, such as a full disk under the temporary folder."""
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        return InputError("the working directory no longer exists; change to one that does")
+    return InputError(error.strerror or error, file=error.filename)
+
+
 def main() -> None:
     os.environ.setdefault("MUJOCO_GL", "disable")  # no command renders, so none needs to load OpenGL
     # Most objects here are modules and live to the end. Searching them for cycles takes a tenth of a build.
     gc.set_threshold(200_000)
+    guard_streams()
     try:
-        app()
+        try:
+            app()
+        finally:
+            gc.freeze()
+            finish_output()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         sys.exit(2)
-    finally:
-        gc.freeze()
+    except OSError as error:
+        say(f"error: {_system_error(error)}")
+        sys.exit(2)

@@ -30,6 +30,7 @@ def swap(
 
     Exits with 1 if a part that has mass was not found, or if the override does not build as it is.
     """
+    from openarm_pipeline.building.publish import replace_file
     from openarm_pipeline.description import load_description
     from openarm_pipeline.tools.swap import account
     from openarm_pipeline.tools.swap.proposal import propose
@@ -42,7 +43,7 @@ def swap(
     text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
     if out:
         try:
-            out.write_text(text, encoding="utf-8", newline="\n")
+            replace_file(out, text.encode())
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", file=out) from error
     if as_json:

@@ -38,8 +38,15 @@ class Revision:
     """What could not be taken from the revision, as sentences for the user."""
 
 
-def tracked_description(path: Path | None) -> Description:
+def tracked_description(path: Path | None, revision: str) -> Description:
     """Never the packaged one by default: its history is not that of the user's repository."""
+    if path is None and Path(revision).exists():
+        try:
+            Commit.find(revision, Path(revision).absolute())
+        except InputError:
+            raise InputError(
+                f"{revision} is a path, not a git revision; name a description with -d {revision}"
+            ) from None
     return load_description(path or Path.cwd())
 
 

@@ -3,8 +3,10 @@
 import errno
 import itertools
 import os
+import stat
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -53,6 +55,53 @@ def test_only_what_a_build_wrote_is_removed(tmp_path):
     assert put(tmp_path, NEW) == [] and folder.stat().st_ino == inode
 
 
+def access(path):
+    return stat.S_IMODE(path.stat().st_mode), path.stat().st_uid, path.stat().st_gid
+
+
+@pytest.mark.parametrize("exchanged_back", [True, False])
+def test_folders_and_files_keep_their_mode_and_owner(tmp_path, monkeypatch, exchanged_back):
+    folder = prepared(tmp_path) / NAMES[0]
+    (folder / "private/inner").mkdir(parents=True)
+    (folder / "private/inner/key").write_text("mine")
+    modes = {"private/inner": 0o500, "private": 0o700, "meshes": 0o2775, "model": 0o640, "": 0o750}
+    for name, mode in modes.items():
+        if os.geteuid() == 0:
+            os.chown(folder / name, 1234, 5678)
+        (folder / name).chmod(mode)
+    before = [access(folder / name) for name in modes]
+    if not exchanged_back:
+        monkeypatch.setattr(publish, "_update", cannot_exchange)
+    put(tmp_path, NEW)
+    assert [access(folder / name) for name in modes] == before
+    assert (folder / "model").read_bytes() == b"new" and (folder / "private/inner/key").read_text() == "mine"
+    assert not list(tmp_path.rglob(".openarm-*"))
+
+
+@pytest.mark.parametrize("inside", ["mjcf/bench", "urdf/bench/mine"])
+def test_a_shell_in_the_output_folder_stays_there_and_sees_the_new_files(tmp_path, monkeypatch, inside):
+    build(bench(tmp_path, {"inertial": inertial(1)}), tmp_path)
+    (tmp_path / inside).mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path / inside)
+    up = os.path.relpath(tmp_path)
+    bench(tmp_path, {"inertial": inertial(1.75)})
+    result = CliRunner().invoke(app, ["build", up, "--out", up])
+    assert result.exit_code == 0, result.output
+    assert Path.cwd() == tmp_path / inside and 'mass="1.75"' in Path(up, "mjcf/bench/bench.xml").read_text()
+
+
+@pytest.mark.parametrize("linked", ["urdf", "urdf/r", "mjcf"])
+def test_a_folder_may_be_a_link_to_another_file_system(tmp_path, linked):
+    if not Path("/dev/shm").is_dir() or Path("/dev/shm").stat().st_dev == tmp_path.stat().st_dev:
+        pytest.skip("there is no second file system")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as other:
+        Path(other, "models").mkdir()
+        (tmp_path / linked).parent.mkdir(exist_ok=True)
+        (tmp_path / linked).symlink_to(Path(other, "models"))
+        assert put(prepared(tmp_path), NEW) and states(tmp_path) == ["new", "new"]
+        assert (tmp_path / linked).is_symlink() and not list(Path(other).rglob(".openarm-*"))
+
+
 def test_a_users_file_in_the_way_is_not_overwritten(tmp_path):
     (prepared(tmp_path) / "urdf/r/meshes/added").write_bytes(b"hand-written")
     before = snapshot(tmp_path)
@@ -77,8 +126,11 @@ out, how, publish = Path(sys.argv[2]), sys.argv[3], test["publish"]
 if how == "kill without exchange":
     publish._exchange = test["cannot_exchange"]
 
+ONLY_READ = {"_listed", "_ours", "_holds", "changes", "_refuse_overwriting", "_entries", "_is_folder", "<genexpr>",
+             "<listcomp>", "room", "spare", "aside"}
+
 def trace(frame, event, _):
-    if frame.f_code.co_filename != publish.__file__:
+    if frame.f_code.co_filename != publish.__file__ or frame.f_code.co_name in ONLY_READ:
         return None
     # The first three passes over a line reach both folders; later ones only repeat them.
     key = frame.f_lineno, frame.f_back.f_lineno
@@ -102,7 +154,7 @@ for stop in itertools.count():
     finished = os.waitpid(child, 0)[1] == 0
     print(*(s if isinstance(s, str) else "torn" if s else "aside" for s in test["states"](out)), sep="+")
     test["put"](out, test["NEW"])
-    assert test["states"](out) == ["new", "new"] and sorted(os.listdir(out)) == ["mjcf", "urdf"], stop
+    assert test["states"](out) == ["new", "new"] and not list(out.rglob(".openarm-*")), stop
     if finished:
         break
 """
@@ -117,7 +169,7 @@ def cannot_exchange(*_):
     [
         ("kill", {"old+old", "new+old", "new+new"}),
         ("interrupt", {"old+old", "new+new"}),
-        ("kill without exchange", {"old+old", "aside+old", "new+old", "new+aside", "new+new"}),
+        ("kill without exchange", {"old+old", "aside+old", "new+old", "new+aside", "aside+new", "new+new"}),
     ],
 )
 @pytest.mark.slow

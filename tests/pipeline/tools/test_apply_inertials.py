@@ -250,6 +250,19 @@ def test_a_failed_write_changes_no_file(tmp_path, arm, monkeypatch):
     assert sorted(tmp_path.iterdir()) == paths and [path.read_text() for path in paths] == [MJCF, MJCF]
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_root_leaves_a_file_to_its_owner(tmp_path, arm):
+    os.chown(path := saved(tmp_path, "a.xml", MJCF), 1234, 5678)
+    apply(path, arm, write=True)
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678) and 'mass="0.75"' in path.read_text()
+
+
+def test_a_hard_link_stays_one_file(tmp_path, arm):
+    (link := tmp_path / "link.xml").hardlink_to(path := saved(tmp_path, "a.xml", MJCF))
+    apply(path, arm, write=True)
+    assert link.samefile(path) and 'mass="0.75"' in link.read_text()
+
+
 def test_a_link_to_a_file_and_its_mode_survive(tmp_path, arm):
     target = saved(tmp_path, "a.xml", MJCF)
     target.chmod(0o640)

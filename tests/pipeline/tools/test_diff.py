@@ -74,6 +74,23 @@ def test_the_worst_torques_bound_what_pinocchio_finds_in_the_urdf(heavier):
     assert np.all(sampled <= worst + 1e-6) and sampled == pytest.approx(worst, rel=0.01)
 
 
+def test_the_worst_torque_of_a_long_arm_is_that_of_the_stretched_one(tmp_path):
+    """No sample of twenty joints comes near it."""
+    links = {
+        f"link{n}": {
+            "joint": hinge(f"joint{n}", f"link{n - 1}" if n else "arm", xyz=[0.1, 0, 0], axis=[0, n % 2, 1 - n % 2]),
+            "inertial": inertial(0.1),
+        }
+        for n in range(20)
+    }
+    emit(bench(tmp_path, arm={"inertial": inertial()}, links=links), tmp_path)
+    commit_all(tmp_path)
+    links["link19"]["inertial"] = inertial(0.11)
+    first = changes(bench(tmp_path, arm={"inertial": inertial()}, links=links))[1]["effects"][0]["torques"][0]
+    stretched = 9.81 * 0.1 * sum(0.1 * n for n in range(1, 21))
+    assert [first["old_worst"], first["largest_change"]] == pytest.approx([stretched, 9.81 * 0.01 * 2], rel=1e-4)
+
+
 def test_no_change_is_one_line(tmp_path):
     text, found = changes(committed_openarm(tmp_path))
     assert text.startswith("No change") and len(text.splitlines()) == 1 and not found["changed"]

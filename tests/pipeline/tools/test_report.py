@@ -94,6 +94,18 @@ def test_a_failed_check_is_on_the_page_and_in_the_exit_code(tmp_path):
     assert "FAIL" in first and "no contact at rest" in first
 
 
+def test_a_name_that_ends_in_a_slash_is_a_folder(tmp_path):
+    run = CliRunner().invoke(app, ["report", "-d", str(two_link_arm(tmp_path)), "-o", f"{tmp_path}/new/"])
+    assert run.exit_code == 0 and (tmp_path / "new/report.html").is_file()
+
+
+@pytest.mark.parametrize("command", ["report", "diff"])
+def test_a_description_in_the_place_of_the_revision_gets_a_hint(tmp_path, monkeypatch, command):
+    two_link_arm(tmp_path / "arm")
+    monkeypatch.chdir(tmp_path)
+    assert "name a description with -d arm" in str(CliRunner().invoke(app, [command, "arm"]).exception)
+
+
 def test_only_an_earlier_report_is_replaced(tmp_path):
     description = two_link_arm(tmp_path)
     before = description.read_bytes()

@@ -1,11 +1,15 @@
 import json
 import math
+import tracemalloc
 
 import mujoco
 import numpy as np
 import pytest
 
 from openarm_pipeline import InputError, sample_inertials
+from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.description import load_description
+from openarm_pipeline.tools.uncertainty.analysis import propagate
 from openarm_pipeline.tools.uncertainty.text import as_text
 from support.bench import bench, box_parts, mujoco_inertial
 from support.projects import OPENARM, openarm_model
@@ -53,6 +57,29 @@ def test_nested_weighings_are_correlated(tmp_path):
 def test_the_part_with_the_longest_lever_is_to_be_weighed_next(tmp_path):
     first = as_data(uncertainty(nested(tmp_path), scale=1e-6))["weigh_next"][0]
     assert first["parts"] == ["box1"]
+
+
+def test_each_planned_weighing_leaves_what_the_sheet_gives_once_it_has_that_row(tmp_path):
+    description = nested(tmp_path)
+    plan = uncertainty(description, scale=1e-3).weigh_next
+    assert len(plan) > 2
+    for number, step in enumerate(plan):
+        with (tmp_path / "weighings.csv").open("a", encoding="utf-8") as sheet:
+            sheet.write(f"Again {number},{step.mass},kg,0.001,{' + '.join(step.parts)}\n")
+        assert uncertainty(description).torque_uncertainty == pytest.approx(step.after, rel=1e-9)
+
+
+def test_the_memory_grows_with_the_rows_and_not_with_their_square(tmp_path):
+    description, peaks = nested(tmp_path), []
+    for rows in (200, 2000):
+        lines = "".join(f"Row {n},500,g,3,box{n % 2}\n" for n in range(rows))
+        (tmp_path / "weighings.csv").write_text("name,mass,unit,uncertainty,parts\n" + lines, encoding="utf-8")
+        derivation = derive(load_description(description))
+        tracemalloc.start()
+        propagate(derivation)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 15 * peaks[0]
 
 
 def test_one_density_moves_all_its_parts_together(tmp_path):

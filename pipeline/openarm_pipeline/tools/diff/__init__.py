@@ -205,6 +205,6 @@ def diff(
 
     `models` is the folder that holds `mjcf/<name>/`; by default it is looked for above the description.
     """
-    d = tracked_description(description)
+    d = tracked_description(description, revision)
     with open_revision(revision, d, models) as old:
         return compare_with(old, d, generate(d, vendor_meshes, progress, distance=False), models)

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.model.robot import Arm, Robot
 from openarm_pipeline.tools.diff.models import ModelPair
 from openarm_pipeline.tools.diff.values import ArmEffect, TorqueChange
-from openarm_pipeline.tools.diff.worst import worst_poses
+from openarm_pipeline.tools.diff.worst import Outputs, worst_poses
 from openarm_validation.model import kinematics
 from openarm_validation.model.robot import Model
 
-_POSES = 200
+_POSES, _BATCH = 200, 20
+_NUDGE = 1e-6  # rad or m
 _NOISE = 1e-9  # in N·m, m and rad: what 12 digits leave of an exact zero
 
 
@@ -28,9 +30,9 @@ class _Side:
     @cached_property
     def moving(self) -> Model:
         """Only the links that carry these joints or hang from them, which halves the work on two arms."""
-        links, kept = self.model.links, set()
+        links, joints, kept = self.model.links, set(self.joints), set()
         for name, link in links.items():
-            if link.parent in kept or (link.joint and link.joint.name in self.joints):
+            if link.parent in kept or (link.joint and link.joint.name in joints):
                 kept.add(name)
         for name, link in reversed(list(links.items())):
             if name in kept and link.parent:
@@ -38,39 +40,60 @@ class _Side:
         return replace(self.model, links={name: link for name, link in links.items() if name in kept})
 
     @cached_property
-    def scalars(self) -> list[str]:
-        return [name for name, joint in self.moving.joints.items() if joint.scalar]
+    def scalars(self) -> dict[str, int]:
+        """The column of each hinge and slide in a full pose."""
+        return {name: index for index, name in enumerate(n for n, joint in self.moving.joints.items() if joint.scalar)}
 
-    @property
+    @cached_property
+    def columns(self) -> NDArray[np.intp]:
+        """Those of `joints`. One that this model lacks gets a last column, which moves and carries nothing."""
+        return np.array([self.scalars[name] if name else len(self.scalars) for name in self.joints])
+
+    @cached_property
     def limits(self) -> Array:
         return np.array([kinematics.travel(self.model.joints[n]) if n else (-np.inf, np.inf) for n in self.joints])
 
-    def full(self, q: Array) -> Array:
-        """Poses of all of `scalars`: the others rest, and coupled joints follow their leaders."""
-        rest = kinematics.rest_pose(self.moving)
-        columns = {name: np.full(len(q), rest[name]) for name in self.scalars}
-        columns |= {name: q[:, index] for index, name in enumerate(self.joints) if name}
-        for coupling in self.model.couplings:
-            if coupling.follower in columns and coupling.leader in columns:
-                columns[coupling.follower] = np.polyval(coupling.polynomial[::-1], columns[coupling.leader])
-        return np.column_stack([columns[name] for name in self.scalars])
+    @cached_property
+    def rest(self) -> Array:
+        return np.array([*kinematics.rest_pose(self.moving).values(), 0.0])
 
-    def poses(self, q: Array) -> dict[str, Array]:
-        return kinematics.link_poses(self.moving, self.scalars, self.full(q))
+    def full(self, q: Array) -> Array:
+        """Full poses: the other joints rest, and coupled joints follow their leaders."""
+        full, column = np.tile(self.rest, (len(q), 1)), self.scalars
+        full[:, self.columns] = q
+        for each in self.model.couplings:
+            if each.follower in column and each.leader in column:
+                full[:, column[each.follower]] = np.polyval(each.polynomial[::-1], full[:, column[each.leader]])
+        return full
+
+    def poses(self, full: Array) -> dict[str, Array]:
+        return kinematics.link_poses(self.moving, list(self.scalars), full[:, :-1])
+
+    def _full_torques(self, full: Array) -> Array:
+        weight = kinematics.own_weight(self.moving)
+        torques = kinematics.static_torques(self.moving, self.poses(full), weight, kinematics.GRAVITY)
+        return np.column_stack([*(torques[name] for name in self.scalars), np.zeros(len(full))])
 
     def torques(self, q: Array) -> Array:
-        weight = kinematics.own_weight(self.moving)
-        torques = kinematics.static_torques(self.moving, self.poses(q), weight, kinematics.GRAVITY)
-        return np.column_stack([torques.get(name or "", np.zeros(len(q))) for name in self.joints])
+        return self._full_torques(self.full(q))[:, self.columns]
 
-    def mass_matrices(self, q: Array, columns: Sequence[int]) -> Array | None:
-        if self.model.engine is None:
-            return None
-        full = self.full(q)
-        M = self.model.engine.evaluate(self.scalars, full, np.zeros_like(full), kinematics.GRAVITY[None]).mass_matrix
+    def slopes(self, q: Array, outputs: Outputs) -> tuple[Array, Array]:
+        """One joint's torque at each pose, and its gradient.
+
+        Gravity torques are the gradient of one potential, so ∂τⱼ/∂qₖ = ∂τₖ/∂qⱼ: a nudge of joint j alone gives all.
+        """
+        chosen, full, nudged = (np.arange(len(q)), self.columns[outputs]), self.full(q), self.full(q)
+        nudged[chosen] += _NUDGE
+        here, there = np.split(self._full_torques(np.vstack([full, nudged])), 2)
+        follows = self.full(np.eye(q.shape[1])) - self.full(np.zeros_like(q[:1]))
+        return here[chosen], (there - here) / _NUDGE @ follows.T
+
+    def mass_matrices(self, q: Array, joints: list[int]) -> Array:
+        assert self.model.engine
+        full = self.full(q)[:, :-1]
+        M = self.model.engine.evaluate(list(self.scalars), full, np.zeros_like(full), np.zeros((1, 3))).mass_matrix
         M = M + np.diag([self.model.joints[name].armature or 0.0 for name in self.scalars])
-        rows = [self.scalars.index(self.joints[column] or "") for column in columns]
-        return M[:, rows][:, :, rows]
+        return np.asarray(M[:, self.columns[joints]][:, :, self.columns[joints]])
 
 
 def _beyond_noise(value: float) -> float:
@@ -97,13 +120,17 @@ def _within(side: _Side, other: _Side) -> Array:
 
 def _torque_changes(old: _Side, new: _Side, robot: Robot, arm: Arm, shared: Array) -> tuple[TorqueChange, ...]:
     # Each model is also tried at the other's worst poses, so that the search's own error cancels in the difference.
-    found = np.vstack([worst_poses(old.torques, _within(old, new)), worst_poses(new.torques, new.limits)])
+    found = np.vstack([worst_poses(side.torques, side.slopes, _within(side, new)) for side in (old, new)])
     before, after = (np.abs(s.torques(np.clip(found, *s.limits.T))).max(axis=0) for s in (old, new))
 
     def gap(q: Array) -> Array:
         return new.torques(q) - old.torques(q)
 
-    change = np.abs(gap(np.vstack([worst_poses(gap, shared), np.clip(found, *shared.T)]))).max(axis=0)
+    def gap_slopes(q: Array, outputs: Outputs) -> tuple[Array, Array]:
+        (before, old_gradient), (after, gradient) = old.slopes(q, outputs), new.slopes(q, outputs)
+        return after - before, gradient - old_gradient
+
+    change = np.abs(gap(np.vstack([worst_poses(gap, gap_slopes, shared), np.clip(found, *shared.T)]))).max(axis=0)
     labels = {joint.name: joint.described for joint in robot.moving_joints}
     rated = {drive.joint: float(drive.rated_torque) for drive in arm.drives}
     return tuple(
@@ -121,7 +148,7 @@ def _torque_changes(old: _Side, new: _Side, robot: Robot, arm: Arm, shared: Arra
 
 
 def _tcp_change(old: _Side, new: _Side, tcps: tuple[str | None, str | None], q: Array) -> tuple[float | None, ...]:
-    X_a, X_b = old.poses(q).get(tcps[0] or ""), new.poses(q).get(tcps[1] or "")
+    X_a, X_b = old.poses(old.full(q)).get(tcps[0] or ""), new.poses(new.full(q)).get(tcps[1] or "")
     if X_a is None or X_b is None:
         return None, None
     shift = np.linalg.norm(X_a[:, :3, 3] - X_b[:, :3, 3], axis=1).max()
@@ -129,11 +156,13 @@ def _tcp_change(old: _Side, new: _Side, tcps: tuple[str | None, str | None], q: 
 
 
 def _mass_matrix_change(old: _Side, new: _Side, q: Array) -> float | None:
-    columns = [index for index, name in enumerate(old.joints) if name]
-    before, after = old.mass_matrices(q, columns), new.mass_matrices(q, columns)
-    if before is None or after is None:
+    if old.model.engine is None or new.model.engine is None:
         return None
-    return _beyond_noise((np.linalg.norm(after - before, axis=(1, 2)) / np.linalg.norm(before, axis=(1, 2))).max())
+    joints, largest = [index for index, name in enumerate(old.joints) if name], 0.0
+    for batch in np.split(q, _POSES // _BATCH):  # a long arm's matrices are large
+        before, after = old.mass_matrices(batch, joints), new.mass_matrices(batch, joints)
+        largest = max(largest, *np.linalg.norm(after - before, axis=(1, 2)) / np.linalg.norm(before, axis=(1, 2)))
+    return _beyond_noise(largest)
 
 
 def _mass(model: Model, links: Sequence[str]) -> float:

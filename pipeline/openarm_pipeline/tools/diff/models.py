@@ -2,8 +2,9 @@
 
 import hashlib
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -158,8 +159,12 @@ class ModelPair:
         """For each kind, the new name of each old one that has another."""
         return {kind: renamed(old, self.names[1][kind]) for kind, old in self.names[0].items()}
 
+    @cached_property
+    def _old_names(self) -> dict[tuple[str, str], str]:
+        return {(kind, new.get(old, old)): old for kind, new in self.renames.items() for old in self.names[0][kind]}
+
     def old_name(self, kind: str, name: str) -> str | None:
-        return next((old for old in self.names[0][kind] if self.renames[kind].get(old, old) == name), None)
+        return self._old_names.get((kind, name))
 
     @cached_property
     def facts(self) -> tuple[dict[Key, tuple[Value, str]], dict[Key, tuple[Value, str]]]:
@@ -207,13 +212,21 @@ class ModelPair:
         return found
 
 
+def _subject(change: Change | BodyChange) -> str:
+    return change.name if isinstance(change, BodyChange) else change.subject
+
+
 def merged(found: Sequence[tuple[ModelPair, list[_Found]]]) -> list[_Found]:
     """The changes of one robot's formats, each once. One that a format could have and lacks is marked."""
     result: list[_Found] = []
+    by_subject: dict[tuple[int, str], list[_Found]] = defaultdict(list)
+    for index, (_, changes) in enumerate(found):
+        for change in changes:
+            by_subject[index, _subject(change)].append(change)
     for index, (pair, changes) in enumerate(found):
         for change in changes:
-            values = tuple(vars(change).values())
-            has = [any(same(values, tuple(vars(each).values())) for each in others) for _, others in found]
+            values, rivals = astuple(change), (by_subject[other, _subject(change)] for other in range(len(found)))
+            has = [any(same(values, astuple(each)) for each in others) for others in rivals]
             lacking = any(not there and other.states(change) for there, (other, _) in zip(has, found, strict=True))
             if not any(has[:index]):
                 result.append(replace(change, only_in=pair.new.path.name) if lacking else change)

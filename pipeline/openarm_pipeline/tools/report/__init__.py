@@ -74,7 +74,7 @@ def report(
         raise InputError("--models is of use only with a revision")
     path = (Path(out, FILE_NAME) if Path(out).is_dir() or str(out).endswith("/") else Path(out)).absolute()
     check_replaceable(path, PAGE)
-    d = load_description(description) if revision is None else tracked_description(description)
+    d = load_description(description) if revision is None else tracked_description(description, revision)
     with nullcontext() if revision is None else open_revision(revision, d, models) as opened:
         outputs = generate(d, vendor_meshes, progress)
         new, old = outputs.derivation, opened.derivation if opened else None

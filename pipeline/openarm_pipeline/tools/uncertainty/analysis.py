@@ -29,19 +29,21 @@ _NOISE = 1e-12  # N·m
 _PROPAGATED = ("mass", "mass_each", "density")
 
 
-def _left_out(derivation: Derivation, model: MassModel, used: Array, weights: Array, assume: float | None) -> LeftOut:
-    """`used` marks the components that are in the variant. A guess that the weighings cancel is not left out."""
+def _left_out(
+    derivation: Derivation, model: MassModel, used: list[int], weights: Array, assume: float | None
+) -> LeftOut:
+    """`used` are the components that are in the variant. A guess that the weighings cancel is not left out."""
     exact = [
         index
         for index, each in enumerate(model.inputs)
-        if each.uncertainty is None and not assume and model.jacobian[used > 0, index].any()
+        if each.uncertainty is None and not assume and model.jacobian[used, index].any()
     ]
     percent = model.jacobian[:, exact] * [0.01 * model.inputs[index].value for index in exact]
     figures = (model.inputs[index] for index in exact)
     others = ((key, value) for key, value in leaves(derivation.description) if key[-1] not in _PROPAGATED)
     return LeftOut(
         tuple(f"{each.name} density" if each.kind == "density" else each.name for each in figures),
-        math.sqrt(max(np.trace(percent.T @ weights @ percent), 0)),
+        math.sqrt(max(np.sum(percent * (weights @ percent)), 0)),
         tuple(".".join(key) for key, value in others if isinstance(value, Figure) and value.uncertainty),
     )
 
@@ -110,17 +112,15 @@ def propagate(
     )
 
     q = sample_poses(robot, POSES) if robot.moving_joints else np.zeros((POSES, 0))
-    T = (
-        torques_per_kilogram(robot, pieces, model.masses.tolist(), q)
-        if q.size
-        else np.zeros((POSES, 0, len(components)))
-    )
+    T = torques_per_kilogram(robot, pieces, model.masses, q)
+    # S Sᵀ = L Lᵀ, and L has no more columns than there are components, however many sources there are.
+    L = np.transpose(np.linalg.qr(S.T, mode="r"))
     turning = [joint.type != "prismatic" for joint in robot.moving_joints]
     counted = (T[:, turning] if any(turning) else T).reshape(-1, len(components))
     by_component = counted.T @ counted / max(len(counted), 1)
-    by_source = S.T @ by_component @ S
-    variance = float(np.trace(by_source)) if np.trace(by_source) > _NOISE**2 else 0.0
-    used = np.array([float(any(index in own for own in pieces.values())) for index in range(len(components))])
+    by_source = np.maximum(np.sum(S * (by_component @ S), axis=0), 0)
+    variance = float(by_source.sum()) if by_source.sum() > _NOISE**2 else 0.0
+    used = sorted({index for own in pieces.values() for index in own})
 
     result = Uncertainty(
         robot=d.name,
@@ -131,12 +131,12 @@ def propagate(
         bodies=bodies,
         mass=robot.mass,
         mass_uncertainty=float(np.linalg.norm(np.sum([body.sensitivities[0] for body in bodies], axis=0))),
-        torques=tuple(_torques(robot, q, np.linalg.norm(T @ S, axis=2))),
+        torques=tuple(_torques(robot, q, np.linalg.norm(np.tensordot(T, L, axes=1), axis=2))),
         torque_uncertainty=math.sqrt(variance),
         torque_unit="N·m" if any(turning) else "N",
-        torque_shares=tuple((np.diag(by_source) / (variance or math.inf)).tolist()),
+        torque_shares=tuple((by_source / (variance or math.inf)).tolist()),
         scale_uncertainty=scale,
-        weigh_next=tuple(weigh_next(derivation, model, S, by_source, scale)) if variance else (),
+        weigh_next=tuple(weigh_next(derivation, model, L @ L.T, by_component, scale)) if variance else (),
         left_out=_left_out(derivation, model, used, by_component, assume),
         limitations=tuple(_limitations(derivation, variant, components)),
     )

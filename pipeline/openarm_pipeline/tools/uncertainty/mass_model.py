@@ -1,6 +1,6 @@
 """How each part's mass, and each stated link's, follows the figures that it rests on. Exact to first order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,7 +35,8 @@ class Input:
 
 @dataclass(frozen=True)
 class MassModel:
-    components: tuple[ComponentKey, ...]
+    components: Mapping[ComponentKey, int]
+    """The index of each."""
     masses: Array
     inputs: tuple[Input, ...]
     jacobian: Array
@@ -49,9 +50,12 @@ class MassModel:
 
 def scale_matrix(derivation: Derivation) -> Array:
     """H: the fraction of each part (columns) that each weighing (rows) holds."""
-    priors = derivation.priors
-    held = [on_scale(row, priors) for row in derivation.weighings]
-    return np.reshape([[row.get(name, 0.0) for name in priors] for row in held], (len(held), len(priors)))
+    column = {name: index for index, name in enumerate(derivation.priors)}
+    H = np.zeros((len(derivation.weighings), len(column)))
+    for row, weighing in enumerate(derivation.weighings):
+        for name, fraction in on_scale(weighing, derivation.priors).items():
+            H[row, column[name]] = fraction
+    return H
 
 
 def _solver_jacobians(derivation: Derivation) -> tuple[Array, Array]:
@@ -96,10 +100,11 @@ def mass_model(derivation: Derivation) -> MassModel:
     behind = list(_prior_inputs(derivation))
     readings = [Input("weighing", row.name, row.mass, row.uncertainty) for row in derivation.weighings]
     inputs = [*readings, *dict.fromkeys(behind), *links]
+    place = {each: index for index, each in enumerate(inputs)}
     jacobian = np.zeros((len(components), len(inputs)))
     jacobian[: len(priors), : len(readings)] = by_reading
     for column, (prior, each) in enumerate(zip(priors.values(), behind, strict=True)):
-        jacobian[: len(priors), inputs.index(each)] += by_prior[:, column] * prior.mass / each.value
+        jacobian[: len(priors), place[each]] += by_prior[:, column] * prior.mass / each.value
     jacobian[len(priors) :, len(inputs) - len(links) :] = np.eye(len(links))
     jacobian[np.abs(jacobian) * [each.value for each in inputs] < _NEGLIGIBLE * masses[:, None]] = 0
-    return MassModel(tuple(components), masses, tuple(inputs), jacobian)
+    return MassModel({key: index for index, key in enumerate(components)}, masses, tuple(inputs), jacobian)

@@ -1,7 +1,6 @@
 """From the components' masses to each body's inertial and to the gravity torques."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.inertia import symmetrized
 from openarm_pipeline.description.links import LinkSpec
 from openarm_pipeline.model.robot import Link, Robot
-from openarm_pipeline.model.statics import gravity_torques
+from openarm_pipeline.model.statics import GRAVITY, link_poses
 from openarm_pipeline.tools.pieces import as_mounted, six, vector
 from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel
 from openarm_pipeline.tools.uncertainty.values import BodyUncertainty, Piece, Product
@@ -29,7 +28,7 @@ def body_pieces(derivation: Derivation, model: MassModel, placed: Link) -> Piece
     if body.stated:
         parts = {("link", placed.described): body.raw}
     return {
-        model.components.index(key): as_mounted(symmetrized(p, rule) if rule and rule.about == "origin" else p, placed)
+        model.components[key]: as_mounted(symmetrized(p, rule) if rule and rule.about == "origin" else p, placed)
         for key, p in parts.items()
     }
 
@@ -53,7 +52,7 @@ def body_uncertainty(
             for p in pieces.values()
         ]
     )
-    fractions = (sensitivities / model.masses[:, None])[list(pieces)]
+    fractions = sensitivities[list(pieces)] / model.masses[list(pieces), None]
     rows = growth.T @ fractions
     size = np.sqrt(np.trace(whole.tensor) / whole.mass)
     scales = np.r_[whole.mass, [size] * 3, [np.trace(whole.tensor)] * 6]
@@ -74,12 +73,24 @@ def body_uncertainty(
     )
 
 
-def torques_per_kilogram(robot: Robot, pieces: Mapping[str, Pieces], masses: Sequence[float], q: Array) -> Array:
-    """(poses, joints, components): ∂ torque / ∂ mass. It is linear, so each one's own torque over its mass."""
-    result = np.zeros((*q.shape, len(masses)))
-    for component, mass in enumerate(masses):
-        alone = [
-            replace(link, inertia=pieces.get(link.name, {}).get(component, SpatialInertia())) for link in robot.links
-        ]
-        result[..., component] = gravity_torques(replace(robot, links=tuple(alone)), q) / mass
+def torques_per_kilogram(robot: Robot, pieces: Mapping[str, Pieces], masses: Array, q: Array) -> Array:
+    """(poses, joints, components): ∂ torque / ∂ mass.
+
+    A kilogram at c needs (a × g) · (c − p) of each joint at p with axis a that carries it, or −a · g of a slide.
+    """
+    poses, result = link_poses(robot, q), np.zeros((*q.shape, len(masses)))
+    columns = {joint.name: index for index, joint in enumerate(robot.moving_joints)}
+    slopes, offsets = np.zeros((*q.shape, 3)), np.zeros((*q.shape, 1))
+    carriers: dict[str | None, list[int]] = {None: []}
+    for link in robot.links:
+        (R, p), column = poses[link.name], columns.get(link.joint.name)
+        carriers[link.name] = rows = carriers[link.joint.parent] + ([] if column is None else [column])
+        if link.joint.type == "prismatic":
+            offsets[:, column, 0] = -R @ link.joint.axis @ GRAVITY
+        elif column is not None:
+            slopes[:, column] = np.cross(R @ link.joint.axis, GRAVITY)
+            offsets[:, column, 0] = -np.sum(slopes[:, column] * p, axis=1)
+        for index, piece in pieces.get(link.name, {}).items():
+            torques = slopes[:, rows] @ (p + R @ piece.com)[:, :, None] + offsets[:, rows]
+            result[:, rows, index] += torques[..., 0] * piece.mass / masses[index]
     return result

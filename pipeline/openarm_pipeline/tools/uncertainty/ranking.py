@@ -1,7 +1,6 @@
 """What to weigh next."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,53 +13,46 @@ _MOST_STEPS = 8
 _LEAST_GAIN = 0.01  # of what is left: less is not worth taking a robot apart
 
 
-@dataclass(frozen=True)
-class _Load:
-    what: str
-    fractions: Array
-    """Of each component."""
+def _loads(derivation: Derivation, model: MassModel) -> tuple[list[str], Array]:
+    """What can be put on a scale: a row again, a part, a stated link, or all the parts that lie wholly in one link.
 
-
-def _loads(derivation: Derivation, model: MassModel) -> Iterator[_Load]:
-    """What can be put on a scale: a row again, a part, a stated link, or all the parts that lie wholly in one link."""
-    links = len(model.components) - len(derivation.parts)
-    for row, fractions in zip(derivation.weighings, scale_matrix(derivation), strict=True):
-        yield _Load(f"the row {row.name}, again", np.r_[fractions, np.zeros(links)])
-    for (kind, name), fractions in zip(model.components, np.eye(len(model.components)), strict=True):
-        yield _Load(f"the {kind} {name}", fractions)
+    Returns their names, and the fraction of each component (columns) that each (rows) holds.
+    """
+    names = [f"the row {row.name}, again" for row in derivation.weighings]
+    names += [f"the {kind} {name}" for kind, name in model.components]
+    alone = np.eye(len(model.components))
+    fractions = [np.pad(scale_matrix(derivation), [(0, 0), (0, len(alone) - len(derivation.parts))]), alone]
     for link, body in derivation.bodies.items():
-        own = [("part", name) for name in body.pieces if len(derivation.parts[name].shares) == 1]
+        own = [model.components["part", name] for name in body.pieces if len(derivation.parts[name].shares) == 1]
         if len(own) > 1 and not body.stated:
-            yield _Load(
-                f"the parts of {link} together", np.array([float(component in own) for component in model.components])
-            )
-
-
-def _after(covariance: Array, reading: Array, scale: float) -> Array:
-    """The sources' covariance once `reading` · z is measured to within `scale`: C − C a aᵀ C / (aᵀ C a + σ²)."""
-    gain = covariance @ reading
-    return np.asarray(covariance - np.outer(gain, gain) / (reading @ gain + scale**2))
+            names.append(f"the parts of {link} together")
+            fractions.append(alone[own].sum(axis=0))
+    return names, np.vstack(fractions)
 
 
 def weigh_next(
-    derivation: Derivation, model: MassModel, sensitivities: Array, weights: Array, scale: float
+    derivation: Derivation, model: MassModel, covariance: Array, weights: Array, scale: float
 ) -> Iterator[NextWeighing]:
     """A plan: each step is the weighing that helps most, given those before it.
 
-    The overall torque variance is Σ `weights` ∘ C, for sources z of covariance C, which starts as the identity.
+    With the components' `covariance` C and `weights` W, the overall torque variance is Σ W ∘ C. Weighing the fractions
+    f to within `scale` takes g gᵀ / (f · g + σ²) from C, where g = C f. Only each load's g and W g are kept up.
     """
-
-    def left(covariance: Array, load: _Load | None = None) -> float:
-        updated = covariance if load is None else _after(covariance, load.fractions @ sensitivities, scale)
-        return float(np.sqrt(max(np.sum(weights * updated), 0.0)))
-
-    loads, start = list(_loads(derivation, model)), np.eye(len(weights))
-    covariance = start
-    for _ in range(min(_MOST_STEPS, len(loads))):
-        # Rounded, so that of equal loads the first wins on every machine.
-        best = loads.pop(int(np.argmin([float(f"{left(covariance, load):.9e}") for load in loads])))
-        if left(covariance, best) >= (1 - _LEAST_GAIN) * left(covariance):
+    names, F = _loads(derivation, model)
+    G = F @ covariance
+    GW, variance = G @ weights, float(np.sum(weights * covariance))
+    alone, taken = None, list[int]()
+    for _ in range(min(_MOST_STEPS, len(names))):
+        spreads = np.einsum("ij,ij->i", F, G) + scale**2
+        left = np.sqrt(np.maximum(variance - np.einsum("ij,ij->i", G, GW) / spreads, 0))
+        alone = left.copy() if alone is None else alone
+        left[taken] = np.inf
+        # Of loads that are equal but for rounding, the first wins on every machine.
+        best = int(np.argmax(left <= left.min() + 1e-9 * np.sqrt(variance)))
+        if left[best] >= (1 - _LEAST_GAIN) * np.sqrt(variance):
             return
-        covariance = _after(covariance, best.fractions @ sensitivities, scale)
-        parts = tuple(name for (_, name), fraction in zip(model.components, best.fractions, strict=True) if fraction)
-        yield NextWeighing(best.what, parts, float(best.fractions @ model.masses), left(start, best), left(covariance))
+        taken.append(best)
+        shares, variance = F @ G[best] / spreads[best], float(left[best] ** 2)
+        G, GW = G - np.outer(shares, G[best]), GW - np.outer(shares, GW[best])
+        parts = tuple(name for (_, name), fraction in zip(model.components, F[best], strict=True) if fraction)
+        yield NextWeighing(names[best], parts, float(F[best] @ model.masses), float(alone[best]), float(left[best]))
