@@ -31,12 +31,17 @@ jobs:
         id: diff
         run: |
           text="$RUNNER_TEMP/diff.md" errors="$RUNNER_TEMP/errors.txt" status=0
-          openarm-models diff HEAD^ >"$text" 2>"$errors" || status=$?
-          cat "$errors" >&2
-          if [ "$status" != 0 ]; then
-            { printf 'The models could not be compared:\n\n'; sed 's/^/    /' "$errors"; } >"$text"
-          fi
-          cat "$text" >>"$GITHUB_STEP_SUMMARY"
+          for description in measurements/*/robot.yaml; do
+            if ! git cat-file -e "HEAD^:$description" 2>/dev/null; then
+              echo "$description is new, so there is nothing to compare."
+            elif ! openarm-models diff HEAD^ --description "$description" 2>"$errors"; then
+              status=2
+              printf 'The models of %s could not be compared:\n\n' "$description"
+              sed 's/^/    /' "$errors"
+            fi
+            echo
+          done >"$text"
+          tee -a "$GITHUB_STEP_SUMMARY" <"$text"
           exit "$status"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() && steps.diff.outcome != 'skipped' }}
