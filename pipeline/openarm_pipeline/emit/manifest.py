@@ -102,9 +102,10 @@ def _tidy(value: Any) -> Any:
 
 
 def _lines(value: Any, indent: str = "") -> str:
-    """JSON with each value on one line if it fits."""
+    """JSON with each value on one line if it fits, and so with each list of numbers."""
     flat = json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, dict | list) or len(indent + flat) <= 110:
+    figures = isinstance(value, list) and all(isinstance(item, float) for item in value)
+    if figures or not isinstance(value, dict | list) or len(indent + flat) <= 110:
         return flat
     inner = indent + "  "
     keys = [json.dumps(key, ensure_ascii=False) + ": " for key in value] if isinstance(value, dict) else repeat("")
@@ -122,5 +123,6 @@ def manifest_file(robots: RobotSet) -> bytes:
         "variants": {name: _variant(robots, robot) for name, robot in robots.variants.items()},
         "gripper": _gripper(robots),
         "payload": robots.payload and {key: value for key, value in robots.payload if key != "source"},
+        "evidence": robots.evidence,
     }
     return f"{_lines(_tidy(manifest))}\n".encode()

@@ -9,6 +9,7 @@ from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.schema import PayloadSpec
 from openarm_pipeline.model.closed_loop import ExactGripper
+from openarm_pipeline.model.evidence import Record, evidence
 from openarm_pipeline.model.excludes import with_excludes
 from openarm_pipeline.model.naming import named_in
 from openarm_pipeline.model.robot import Robot
@@ -30,6 +31,7 @@ class RobotSet:
     gripper: Gripper | None
     payload: PayloadSpec | None
     ros: RosPackage | None
+    evidence: Record
 
     @property
     def robots(self) -> list[Robot]:
@@ -67,6 +69,7 @@ def make_robots(derivation: Derivation) -> RobotSet:
             closed = assemble(derivation, name, {label: exact.put_into(chain) for label, chain in chains.items()})
             exact_variants[name] = with_excludes(replace(closed, name=layout.exact_variant(name)), d)
     ros = ros_package(d, {name: named_in(robot, "urdf") for name, robot in variants.items()})
-    robots = RobotSet(d.name, variants, exact_variants, alone, d.scene_variant, derivation.gripper, d.payload, ros)
+    scene, gripper = d.scene_variant, derivation.gripper
+    robots = RobotSet(d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation))
     _check_file_names(d, robots.robots)
     return robots

@@ -8,7 +8,10 @@ import numpy as np
 
 from openarm_validation.comparison.compare import compare_models
 from openarm_validation.comparison.settings import Settings
-from openarm_validation.gate.claims import LIMIT, claimed_names, reflection, saturation, total_mass
+from openarm_validation.gate.claims import claimed_figures, claimed_names, reflection, saturation, total_mass
+from openarm_validation.gate.evidence import checks as against_evidence
+from openarm_validation.gate.evidence.checks import Derived
+from openarm_validation.gate.gaps import LIMIT
 from openarm_validation.linting.lint import run_findings
 from openarm_validation.linting.rules import static_findings
 from openarm_validation.model.contacts import NoContacts, overlaps
@@ -30,20 +33,48 @@ _EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True)
 def check_models(manifest_path: Path) -> GateReport:
     """Check each model that a `robot.json` names. A faulty model fails a check; a bad manifest is an `InputError`."""
     manifest_path = Path(manifest_path)
-    manifest, folder = read_manifest(manifest_path), manifest_path.parent
-    results = [
-        c for name, variant in manifest.variants.items() for c in _variant_checks(name, variant, manifest, folder)
-    ]
-    others = [manifest.scene, *(variant.exact_mjcf for variant in manifest.variants.values())]
-    others.append(manifest.gripper.exact.mjcf if manifest.gripper and manifest.gripper.exact else None)
-    for file in dict.fromkeys(filter(None, others)):
-        model = _read(folder / file, None, "MJCF")
-        results += [*_lint(f"{Path(file).name}: lint", model), *_run(f"{Path(file).name}: driven run", model)]
+    results = list(_results(read_manifest(manifest_path), manifest_path))
     warnings = {(each.rule, each.subject, each.message): each for each in results if isinstance(each, Finding)}
     return GateReport(tuple(each for each in results if isinstance(each, Check)), tuple(warnings.values()))
 
 
-def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Path) -> Iterator[Check | Finding]:
+def _derived(manifest: Manifest, path: Path) -> Derived | None:
+    if manifest.evidence is None:
+        return None
+    if (fault := manifest.evidence.stray_name(manifest.variants)) is not None:
+        raise InputError(fault, file=path, key="evidence")
+    return Derived.from_evidence(manifest.evidence, manifest)
+
+
+def _results(manifest: Manifest, path: Path) -> Iterator[Check | Finding]:
+    derived, folder = _derived(manifest, path), path.parent
+    if derived:
+        yield from against_evidence.mass_checks(derived.evidence)
+    else:
+        message = "holds no evidence, so the models are checked only against each other; build them again"
+        yield Finding("warning", "evidence", path.name, message)
+    for name, variant in manifest.variants.items():
+        yield from _variant_checks(name, variant, manifest, derived, folder)
+    yield from _sound(_read(folder / manifest.scene, None, "MJCF"))
+    for name, variant in manifest.variants.items():
+        if variant.exact_mjcf:
+            yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"))
+            if derived and model.engine:
+                yield against_evidence.exact_variant_check(name, derived, variant, model)
+    if manifest.gripper and (exact := manifest.gripper.exact):
+        yield from _sound(model := _read(folder / exact.mjcf, None, "MJCF"))
+        if derived and model.engine:
+            yield from against_evidence.exact_gripper_checks(derived, exact, model)
+
+
+def _sound(model: Model) -> Iterator[Check | Finding]:
+    yield from _lint(f"{model.path.name}: lint", model)
+    yield from _run(f"{model.path.name}: driven run", model)
+
+
+def _variant_checks(
+    name: str, variant: Variant, manifest: Manifest, derived: Derived | None, folder: Path
+) -> Iterator[Check | Finding]:
     models = [
         _read(folder / files.model, folder / files.excludes if files.excludes else None, format_name)
         for format_name, files in variant.files.items()
@@ -56,11 +87,18 @@ def _variant_checks(name: str, variant: Variant, manifest: Manifest, folder: Pat
     yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
-    yield total_mass(f"{name}: total mass", variant, *others, mjcf)
+    yield total_mass(f"{name}: total mass", variant, derived.mass(name) if derived else None, *others, mjcf)
     yield _rest(f"{name}: no contact at rest", variant, mjcf)
     if not (names := claimed_names(f"{name}: names in robot.json", variant, mjcf)).passed:
         yield names
         return
+    if any(arm.drives or arm.hand for arm in variant.arms.values()):
+        figures = claimed_figures(f"{name}: figures in robot.json", variant, manifest.gripper, models)
+        # An older file was never held to these, so it still passes.
+        doubts = (Finding("warning", "figures", name, line) for line in figures.detail.splitlines()[1:])
+        yield from [figures] if derived else doubts
+    if derived:
+        yield from against_evidence.variant_checks(name, derived, variant, models, mjcf.engine)
     hands = [arm.hand for arm in variant.arms.values() if arm.hand]
     if hands and manifest.gripper:
         yield saturation(f"{name}: grip force", hands, manifest.gripper, mjcf, mjcf.engine)

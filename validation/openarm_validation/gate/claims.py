@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import mujoco
 import numpy as np
 
+from openarm_validation.gate.gaps import LIMIT, as_check, gap
 from openarm_validation.model.drives import actuators_by_joint, close, drive_difference, reversed_range
 from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
 from openarm_validation.model.kinematics import GRAVITY, sample_states
@@ -13,8 +14,6 @@ from openarm_validation.readers.manifest import Gripper, Hand, Mirror, Variant
 from openarm_validation.results.values import DEFAULT_POSES, Check
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.wording import against, counted
-
-LIMIT = 1e-9
 
 
 def claimed_names(name: str, variant: Variant, mjcf: Model) -> Check:
@@ -40,12 +39,33 @@ def claimed_names(name: str, variant: Variant, mjcf: Model) -> Check:
     return Check(name, not missing, len(missing), 0, "\n".join(missing))
 
 
-def total_mass(name: str, variant: Variant, *models: Model) -> Check:
-    totals = {model.format: model.engine.mass for model in models if model.engine}
-    gap = max(abs(total - variant.mass) for total in totals.values())
-    limit = LIMIT * max(1.0, variant.mass / 100)  # as for the dynamics: twelve digits carry no more
-    found = "" if gap <= limit else "".join(f"; the {side} has {total:.12g} kg" for side, total in totals.items())
-    return Check(name, gap <= limit, gap, limit, f"{variant.mass:.12g} kg{found}")
+def total_mass(name: str, variant: Variant, composed: float | None, *models: Model) -> Check:
+    """Against the mass `composed` from the evidence, or without any, against what `robot.json` claims."""
+    expected = variant.mass if composed is None else composed
+    totals = {model.format: model.engine.mass for model in models if model.engine} | {"robot.json": variant.mass}
+    apart = max(abs(total - expected) for total in totals.values())
+    limit = LIMIT * max(1.0, expected / 100)  # as for the dynamics: twelve digits carry no more
+    found = "" if apart <= limit else "".join(f"; the {side} has {total:.12g} kg" for side, total in totals.items())
+    return Check(name, apart <= limit, apart, limit, f"{expected:.12g} kg{found}")
+
+
+def claimed_figures(name: str, variant: Variant, gripper: Gripper | None, models: Sequence[Model]) -> Check:
+    """The trials take these from `robot.json`. `models` starts with the MJCF."""
+    actuators = {actuator.name: actuator for actuator in models[0].actuators}
+    speeds = {n: joint.velocity for model in models for n, joint in model.joints.items() if joint.velocity is not None}
+    gaps = []
+    for arm in variant.arms.values():
+        for drive in arm.drives:
+            gaps.append(gap(f"{drive.actuator}: the limit", actuators[drive.actuator].force[1], drive.peak_torque))
+            gaps.append(gap(f"{drive.joint}: the speed limit", speeds.get(drive.joint, drive.speed), drive.speed))
+        if gripper and (hand := arm.hand):
+            if (servo := actuators[hand.actuator]).kind == "position servo":
+                gaps.append(gap(f"{servo.name}: kp", servo.kp, gripper.kp))
+                gaps.append(gap(f"{servo.name}: kv", servo.kv, gripper.kv))
+            for joint in hand.joints:
+                gaps.append(gap(f"{joint}: the armature", models[0].joints[joint].armature or 0.0, gripper.armature))
+                gaps.append(gap(f"{joint}: the speed limit", speeds.get(joint, np.nan), gripper.speed_limit))
+    return as_check(name, "the models' limits and gripper gains against those in robot.json", gaps)
 
 
 def saturation(name: str, hands: Sequence[Hand], gripper: Gripper, mjcf: Model, engine: MujocoEngine) -> Check:
@@ -72,12 +92,12 @@ def saturation(name: str, hands: Sequence[Hand], gripper: Gripper, mjcf: Model, 
 
 def reflection(name: str, mirrors: Sequence[Mirror], mjcf: Model, engine: MujocoEngine) -> Check:
     """Link by link, since parts that are the same on both arms make the two arms' torques differ on correct data."""
-    gaps = [gap for mirror in mirrors for gap in _reflection_gaps(mirror, mjcf, engine)]
-    faults = [f"{what} by {gap:.3g}" for what, gap in gaps if not gap <= LIMIT]
+    gaps = [each for mirror in mirrors for each in _reflection_gaps(mirror, mjcf, engine)]
+    faults = [f"{what} by {apart:.3g}" for what, apart in gaps if not apart <= LIMIT]
     faults += [fault for mirror in mirrors for fault in _unequal_joints(mirror, mjcf)]
     links, joints = sum(len(mirror.links) for mirror in mirrors), sum(len(mirror.joints) for mirror in mirrors)
     summary = f"{counted(links, 'pair')} of links, {joints} of joints and their actuators"
-    return Check(name, not faults, max((gap for _, gap in gaps), default=0.0), LIMIT, "\n".join([summary, *faults]))
+    return Check(name, not faults, max((apart for _, apart in gaps), default=0.0), LIMIT, "\n".join([summary, *faults]))
 
 
 def _reflection_gaps(mirror: Mirror, mjcf: Model, engine: MujocoEngine) -> Iterator[tuple[str, float]]:
@@ -86,22 +106,22 @@ def _reflection_gaps(mirror: Mirror, mjcf: Model, engine: MujocoEngine) -> Itera
         original, image = mjcf.links[pair.original].inertial, mjcf.links[pair.image].inertial
         signs = flip if pair.mirrored else np.ones(3)
         expected = f"{'the mirror image of ' if pair.mirrored else ''}{pair.original}'s"
-        for what, gap in (
+        for what, apart in (
             ("mass (kg)", image.mass - original.mass),
             ("COM (m)", image.com - signs * original.com),
             ("tensor (kg·m²)", image.tensor - np.outer(signs, signs) * original.tensor),
         ):
-            yield f"{pair.image}: its {what} differs from {expected}", float(np.abs(gap).max())
+            yield f"{pair.image}: its {what} differs from {expected}", float(np.abs(apart).max())
     if mirror.tcps:
         pairs = [pair for pair in mirror.joints if mjcf.joints[pair.original].scalar]
         q, _ = sample_states([mjcf.joints[pair.original] for pair in pairs], DEFAULT_POSES, seed=0)
         q = np.hstack([q, q * [pair.sign for pair in pairs]])
         joints = [*(pair.original for pair in pairs), *(pair.image for pair in pairs)]
         X_WL = engine.evaluate(joints, q, np.zeros_like(q), GRAVITY[None]).X_WL
-        gap = X_WL[mirror.tcps[1]][:, :3, 3] - flip * X_WL[mirror.tcps[0]][:, :3, 3]
+        apart = X_WL[mirror.tcps[1]][:, :3, 3] - flip * X_WL[mirror.tcps[0]][:, :3, 3]
         yield (
             f"{mirror.tcps[1]}: at mirrored poses it misses the image of {mirror.tcps[0]} (m)",
-            float(np.abs(gap).max()),
+            float(np.abs(apart).max()),
         )
 
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError, model_validator
+from pydantic import Field, NonNegativeFloat, ValidationError, model_validator
 
+from openarm_validation.readers.evidence import Evidence, Record
 from openarm_validation.text.errors import InputError, unknown
 
 Point2 = tuple[float, float]
@@ -23,12 +24,7 @@ class Format(NamedTuple):
 FORMATS = (Format("MJCF", "mjcf"), Format("URDF", "urdf", excludes_key="srdf"))
 
 
-class _Record(BaseModel):
-    # Unknown keys are allowed: a later release may add some without a new format number.
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class Drive(_Record):
+class Drive(Record):
     """One actuated joint of an arm, with its motor's ratings at the joint."""
 
     joint: str
@@ -39,7 +35,7 @@ class Drive(_Record):
     speed: float
 
 
-class Hand(_Record):
+class Hand(Record):
     """The names of one placed gripper. Opposite a single jaw, the second of `fingers` is the hand."""
 
     link: str
@@ -49,7 +45,7 @@ class Hand(_Record):
     pads: tuple[tuple[str, ...], tuple[str, ...]]
 
 
-class Arm(_Record):
+class Arm(Record):
     """One placed chain. `drives` runs from base to tip and leaves out the fingers."""
 
     base: str
@@ -58,7 +54,7 @@ class Arm(_Record):
     hand: Hand | None = None
 
 
-class Base(_Record):
+class Base(Record):
     """What the robot stands on: a convex polygon and bolt positions, in the XY plane of `link`."""
 
     link: str
@@ -66,7 +62,7 @@ class Base(_Record):
     bolts: tuple[Point2, ...] = ()
 
 
-class LinkPair(_Record):
+class LinkPair(Record):
     """The same link on two arms: mirror images in their own frames if `mirrored`, else identical parts."""
 
     original: str
@@ -74,7 +70,7 @@ class LinkPair(_Record):
     mirrored: bool
 
 
-class JointPair(_Record):
+class JointPair(Record):
     """The same joint on two arms; q_image = sign · q_original gives the mirrored pose."""
 
     original: str
@@ -82,7 +78,7 @@ class JointPair(_Record):
     sign: Literal[-1, 1]
 
 
-class Mirror(_Record):
+class Mirror(Record):
     """Two arms that mirror each other by flipping the coordinate `axis`; `tcps` then mirror in the world too."""
 
     axis: Literal["x", "y", "z"]
@@ -91,13 +87,13 @@ class Mirror(_Record):
     tcps: tuple[str, str] | None = None
 
 
-class Files(_Record):
+class Files(Record):
     model: str
     excludes: str | None = None
     link_names: dict[str, str] = {}  # this file's name for each link that it calls otherwise than robot.json does
 
 
-class Variant(_Record):
+class Variant(Record):
     """One robot in each format. `files` goes by the format's name; paths are relative to `robot.json`."""
 
     files: dict[str, Files]
@@ -127,7 +123,7 @@ class Variant(_Record):
         return data | {"files": files}
 
 
-class ExactGripper(_Record):
+class ExactGripper(Record):
     """The gripper alone, fixed to the world, with its crank, rods and closed loops.
 
     `hand.actuator` is a torque motor on `crank_joint`. The key `reference` holds the reference opening.
@@ -141,7 +137,7 @@ class ExactGripper(_Record):
     rod_joints: tuple[str, str]
 
 
-class Gripper(_Record):
+class Gripper(Record):
     """Figures are along one finger's travel q, in metres, or in radians where there is a `pad_centre`.
 
     A crank-slider has y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) and q = y − (open_pivot − stroke).
@@ -182,7 +178,7 @@ class Gripper(_Record):
         return self
 
 
-class Payload(_Record):
+class Payload(Record):
     """The maker's figures, to set beside computed ones."""
 
     rated: float
@@ -190,7 +186,7 @@ class Payload(_Record):
     includes_end_effector: bool = False
 
 
-class Manifest(_Record):
+class Manifest(Record):
     format: Literal[1]
     name: str
     scene: str
@@ -198,6 +194,7 @@ class Manifest(_Record):
     variants: dict[str, Variant]
     gripper: Gripper | None = None
     payload: Payload | None = None
+    evidence: Evidence | None = None  # older files have none
 
     def variant(self, name: str) -> Variant:
         if name not in self.variants:

@@ -1,0 +1,82 @@
+"""What went into a build, as plain data, from which the gate works the models out a second time.
+
+Take figures from the description, the sheet and the part table, never from a later stage: a fault in that stage would
+be in both the models and their evidence. The keys are those of `openarm_validation.readers.evidence`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from openarm_pipeline.base.spatial import TENSOR_KEYS, SpatialInertia
+from openarm_pipeline.derive.assets import vendor_visuals
+from openarm_pipeline.derive.cad_frames import cad_of
+from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.description.fields import Block
+
+Record = dict[str, Any]
+
+# Prose, looks and the ways to find things in files change no figure.
+_LEFT_OUT = {"source", "color", "site_color", "visuals", "footing", "mesh", "hull", "extra_mjcf", "extra_urdf"}
+
+
+def _written(value: Any, keys: Iterable[str] | None = None) -> Any:
+    """A piece of the description without the keys that hold their defaults."""
+    if isinstance(value, Block):
+        fields = type(value).model_fields
+        names = (name for name in keys or fields if name not in _LEFT_OUT)
+        return {name: _written(getattr(value, name)) for name in names if getattr(value, name) != fields[name].default}
+    if isinstance(value, dict):
+        return {key: _written(item) for key, item in value.items()}
+    return [_written(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _piece(inertia: SpatialInertia) -> list[float]:
+    return [inertia.mass, *inertia.com.tolist(), *(float(inertia.tensor[index]) for index in TENSOR_KEYS.values())]
+
+
+def _part(derivation: Derivation, name: str) -> Record:
+    d, spec = derivation.description, derivation.description.parts[name]
+    record = {
+        "allocated": derivation.allocation.masses[name],
+        **_written(spec, ("link", "mass", "mass_each", "inertial", "fit")),
+        "density": d.materials[spec.material].density if spec.material else None,
+    }
+    if spec.select:
+        pieces = derivation.claimed["parts", name]
+        record |= {"cad": cad_of(derivation.cads, spec).name, "pieces": [_piece(p.unit_inertia) for p in pieces]}
+        record["drawn"] = spec.drawn and all(vendor_visuals(d, link) is None for link in spec.link)
+    return record
+
+
+def _cad(derivation: Derivation, name: str) -> Record:
+    spec, frames = derivation.description.cad[name], derivation.cads[name].frames
+    # A frame that is anchored on features cannot be found again without the CAD, so it goes in as it was found.
+    found = {
+        link: {"xyz": frames[link].position.tolist(), "rpy": frames[link].as_rpy().tolist()} for link in spec.frames
+    }
+    return {
+        "frames": {link: found[link] if f.at or f.axes else _written(f) for link, f in spec.frames.items()},
+        "saved_at": spec.saved_at,
+    }
+
+
+def evidence(derivation: Derivation) -> Record:
+    d, fragments = derivation.description, derivation.require_assets().fragments
+    variants = {}
+    for name, spec in d.all_variants().items():
+        sections = {child.tag for path in spec.extra_mjcf for child in fragments[path] if isinstance(child.tag, str)}
+        variants[name] = _written(spec) | {"hand_written": sorted(sections) or None}
+    return {
+        "weighings": {
+            row.name: {
+                "mass": row.mass,
+                "uncertainty": row.uncertainty,
+                "parts": {name: "all" if count is None else count for name, count in row.parts.items()},
+            }
+            for row in derivation.weighings
+        },
+        "parts": {name: _part(derivation, name) for name in d.parts},
+        "cad": {name: _cad(derivation, name) for name in d.cad},
+        **_written(d, ("motors", "links", "gripper", "mirror", "exclude", "control", "simulation", "contacts")),
+        "variants": variants,
+    }

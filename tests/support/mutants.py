@@ -1,0 +1,44 @@
+"""Run the pipeline with one of its source lines changed."""
+
+import inspect
+from contextlib import contextmanager
+from importlib import import_module
+from types import CodeType
+
+
+def _codes(code):
+    """The code of each function and method, by name and first line."""
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield (constant.co_qualname, constant.co_firstlineno), constant
+            yield from _codes(constant)
+
+
+def _functions(module):
+    classes = [value for value in vars(module).values() if inspect.isclass(value)]
+    for owner in (module, *classes):
+        for value in vars(owner).values():
+            function = getattr(value, "fget", None) or getattr(value, "__func__", value)
+            if inspect.isfunction(function) and function.__code__.co_filename == module.__file__:
+                yield function
+
+
+@contextmanager
+def with_source(module, source):
+    """Within it, the module's functions run as `source` has them, also where they were imported by name."""
+    codes = dict(_codes(compile(source, module.__file__, "exec", dont_inherit=True)))
+    before = {function: function.__code__ for function in _functions(module)}
+    try:
+        for function, code in before.items():
+            function.__code__ = codes[code.co_qualname, code.co_firstlineno]
+        yield
+    finally:
+        for function, code in before.items():
+            function.__code__ = code
+
+
+def mutated(name, old, new):
+    module = import_module(f"openarm_pipeline.{name}")
+    source = inspect.getsource(module)
+    assert source.count(old) == 1, f"{name} has changed: write this fault for its new text"
+    return with_source(module, source.replace(old, new))

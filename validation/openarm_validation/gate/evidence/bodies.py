@@ -1,0 +1,71 @@
+"""Each link's inertial, composed again from the parts."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pinocchio
+
+from openarm_validation.gate.evidence import algebra
+from openarm_validation.gate.evidence.algebra import SE3, Inertia
+from openarm_validation.gate.evidence.crank_slider import moved_shares
+from openarm_validation.readers.evidence import Cad, Evidence, Link, Part
+
+
+def frames_in_cad(evidence: Evidence, cad: Cad) -> dict[str, SE3]:
+    """X_CL of the stated links, of those that hang from them, and then of their ancestors and all else on those."""
+    q = dict(cad.saved_at)
+    q |= {name: m.multiplier * cad.saved_at.get(m.joint, 0.0) + m.offset for name, m in evidence.mimics.items()}
+    roots = [name for name, link in evidence.links.items() if link.joint is None]
+    steps = [
+        (joint.parent, name, algebra.in_parent(joint, q.get(joint.name, 0.0)))
+        for root in roots
+        for name in evidence.depth_first(root)
+        if (joint := evidence.links[name].joint)
+    ]
+    X_CL = {name: algebra.placement(frame) for name, frame in cad.frames.items()}
+    upwards = [(child, parent, X_PL.inverse()) for parent, child, X_PL in reversed(steps)]
+    for known, other, X in (*steps, *upwards, *steps):
+        if known in X_CL and other not in X_CL:
+            X_CL[other] = X_CL[known] * X
+    return X_CL
+
+
+def _whole(part: Part) -> Inertia:
+    if part.inertial:
+        return algebra.weighing(part.allocated, algebra.stated(part.inertial))
+    solids = [algebra.solid(piece) for piece in part.pieces]
+    shape = algebra.total(algebra.weighing(1.0, solid) if part.mass_each else solid for solid in solids)
+    return algebra.weighing(part.allocated, shape)
+
+
+def _adjusted(inertia: Inertia, link: Link) -> Inertia:
+    if (rule := link.symmetrize) and inertia.mass:
+        image = algebra.mirrored_inertia(inertia, rule.axis)
+        if rule.about == "com":
+            image = pinocchio.Inertia(image.mass, inertia.lever, image.inertia)
+        inertia = algebra.weighing(inertia.mass, inertia + image)
+    if link.diagonal:
+        inertia = pinocchio.Inertia(inertia.mass, inertia.lever, np.diag(np.diag(inertia.inertia)))
+    return inertia
+
+
+def placed_shares(evidence: Evidence, frames: Mapping[str, Mapping[str, SE3]]) -> dict[str, dict[str, Inertia]]:
+    """For each part and each of its links, that link's share of it in the link's frame."""
+    wholes = {name: _whole(part) for name, part in evidence.parts.items()}
+    shares: dict[str, dict[str, Inertia]] = {}
+    for name, part in evidence.parts.items():
+        in_file = {link: algebra.weighing(share * part.allocated, wholes[name]) for link, share in part.link.items()}
+        shares[name] = {link: frames[part.cad][link].actInv(I_C) if part.cad else I_C for link, I_C in in_file.items()}
+    return shares | moved_shares(evidence, shares, frames)
+
+
+def compose(evidence: Evidence, frames: Mapping[str, Mapping[str, SE3]]) -> dict[str, Inertia]:
+    """In each link's own frame, unmirrored."""
+    pieces: dict[str, list[Inertia]] = {name: [] for name in evidence.links}
+    for shares in placed_shares(evidence, frames).values():
+        for link_name, share in shares.items():
+            pieces[link_name].append(share)
+    return {
+        name: _adjusted(algebra.stated(link.inertial) if link.inertial else algebra.total(pieces[name]), link)
+        for name, link in evidence.links.items()
+    }

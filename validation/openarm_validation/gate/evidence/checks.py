@@ -1,0 +1,132 @@
+"""The gate's checks of the models against the evidence in their `robot.json`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from openarm_validation.gate.evidence import differences
+from openarm_validation.gate.evidence.algebra import SE3, Inertia
+from openarm_validation.gate.evidence.bodies import compose, frames_in_cad
+from openarm_validation.gate.evidence.closed_loop import closed_loop_gaps
+from openarm_validation.gate.evidence.expected import Chain, expected_model
+from openarm_validation.gate.evidence.masses import mass_gaps, weighing_gaps
+from openarm_validation.gate.evidence.meshes import drawn_gaps, image_gaps
+from openarm_validation.gate.evidence.servo import Servo, servo_figures
+from openarm_validation.gate.gaps import LIMIT, Gap, as_check, gap
+from openarm_validation.model.engines import MujocoEngine
+from openarm_validation.model.robot import Model
+from openarm_validation.readers.evidence import Evidence
+from openarm_validation.readers.manifest import ExactGripper, Manifest, Variant
+from openarm_validation.results.values import Check, Finding
+from openarm_validation.text.wording import counted
+
+
+@dataclass(frozen=True)
+class Derived:
+    """What the evidence gives, before any variant mounts it."""
+
+    evidence: Evidence
+    frames: Mapping[str, Mapping[str, SE3]]
+    bodies: Mapping[str, Inertia]
+    servo: Servo | None
+
+    @staticmethod
+    def from_evidence(evidence: Evidence, manifest: Manifest) -> "Derived":
+        frames = {name: frames_in_cad(evidence, cad) for name, cad in evidence.cad.items()}
+        gripper, claimed = evidence.gripper, manifest.gripper
+        servo = servo_figures(gripper, evidence.motors[gripper.motor], claimed) if gripper and claimed else None
+        return Derived(evidence, frames, compose(evidence, frames), servo)
+
+    def mass(self, variant: str) -> float:
+        mounts = self.evidence.variants[variant].mounts.values()
+        return float(sum(self.bodies[link].mass for mount in mounts for link in self.evidence.depth_first(mount.root)))
+
+
+def mass_checks(evidence: Evidence) -> Iterator[Check]:
+    if evidence.parts:
+        yield as_check("part masses", f"{counted(len(evidence.parts), 'part')}", mass_gaps(evidence))
+    if evidence.weighings:
+        summary = f"{counted(len(evidence.weighings), 'reading')}, from the parts' masses"
+        yield as_check("weighings", summary, weighing_gaps(evidence))
+
+
+def _unless_overridden(gaps: Iterable[Gap], by_hand: bool) -> tuple[list[Gap], list[Finding]]:
+    """Hand-written defaults and options may change figures on purpose, so there a difference is a warning."""
+    if not by_hand:
+        return list(gaps), []
+    texts = (f"{each.message}, and hand-written MJCF may be why" for each in gaps if not each.size <= LIMIT)
+    return [], [Finding("warning", "hand-written", "", text) for text in texts]
+
+
+def _renamed(model: Model, own_names: Mapping[str, str]) -> Model:
+    """With its links under the names that `robot.json` has for them."""
+    common = {own: name for name, own in own_names.items()}
+    links = {
+        common.get(name, name): replace(
+            link, name=common.get(name, name), parent=common.get(link.parent or "", link.parent)
+        )
+        for name, link in model.links.items()
+    }
+    return replace(model, links=links)
+
+
+def variant_checks(
+    name: str, derived: Derived, variant: Variant, models: Sequence[Model], engine: MujocoEngine
+) -> Iterator[Check | Finding]:
+    """`models` starts with the MJCF, whose engine is `engine`."""
+    evidence, mjcf = derived.evidence, models[0]
+    models = [_renamed(model, variant.files[model.format].link_names) for model in models]
+    stated = evidence.variants[name]
+    expected = expected_model(evidence, name, derived.bodies, derived.servo)
+    links, joints = counted(len(expected.links), "link"), counted(len(expected.home), "joint")
+    bodies = (each for model in models for each in differences.body_gaps(model, expected))
+    yield as_check(f"{name}: inertials = evidence", f"{links}, composed again", bodies)
+
+    frames = [each for model in models for each in differences.joint_gaps(model, expected)]
+    frames += [
+        gap(f"{joint}: robot.json's home", variant.home.get(joint, np.nan), q, 1.0)
+        for joint, q in expected.home.items()
+    ]
+    yield as_check(f"{name}: joints = evidence", f"frames, axes, ranges, mimics and home of {joints}", frames)
+
+    own = chain(differences.motor_gaps(mjcf, expected), differences.actuator_gaps(mjcf, expected))
+    options = list(differences.friction_gaps(engine, expected))
+    if "stepping" not in stated.leave_to_scene:
+        options.append(gap("the timestep", engine.model.opt.timestep, evidence.simulation.timestep))
+    motors, warnings = _unless_overridden(own, "default" in stated.hand_written)
+    settings, more = _unless_overridden(options, bool({"default", "option"} & set(stated.hand_written)))
+    motors += [each for model in models[1:] for each in differences.motor_gaps(model, expected)]
+    for drive in (drive for arm in variant.arms.values() for drive in arm.drives if drive.motor in evidence.motors):
+        rated = min(evidence.motors[drive.motor].rated_torque, drive.peak_torque)
+        motors.append(gap(f"{drive.joint}: robot.json's rated torque", drive.rated_torque, rated))
+    summary = f"gains, armature, friction and limits of {joints} and {counted(len(expected.actuators), 'actuator')}"
+    yield as_check(f"{name}: motors = evidence", summary, motors + settings)
+    yield from warnings + more
+
+    chains = [Chain(evidence, mount, derived.servo) for mount in stated.mounts.values()]
+    if mjcf.shapes or expected.shapes or any(part.drawn for part in evidence.parts.values()):
+        shapes = chain(
+            differences.shape_gaps(mjcf, expected),
+            drawn_gaps(mjcf, chains, derived.frames),
+            image_gaps(mjcf, variant.mirrors),
+        )
+        yield as_check(f"{name}: shapes = evidence", "stated shapes, drawn parts and mirror images", shapes)
+
+
+def exact_variant_check(name: str, derived: Derived, variant: Variant, exact: Model) -> Check:
+    """Outside its grippers it is the plain variant, and each gripper keeps its mass."""
+    expected = expected_model(derived.evidence, name, derived.bodies, derived.servo)
+    hands = {link for arm in variant.arms.values() if arm.hand for link in (arm.hand.link, *arm.hand.fingers)}
+    rest = replace(expected, links={name: link for name, link in expected.links.items() if name not in hands})
+    gaps = [*differences.body_gaps(exact, rest), *differences.motor_gaps(exact, rest)]
+    gaps.append(gap("the total mass (kg)", exact.engine.mass if exact.engine else 0.0, derived.mass(name)))
+    return as_check(f"{exact.path.name}: = evidence", "the plain variant's links, and its total mass", gaps)
+
+
+def exact_gripper_checks(derived: Derived, names: ExactGripper, exact: Model) -> Iterator[Check]:
+    if (gripper := derived.evidence.gripper) and gripper.linkage:
+        motor = derived.evidence.motors[gripper.motor]
+        gaps = closed_loop_gaps(exact, names, gripper.linkage.reference, motor, derived.bodies)
+        yield as_check(f"{exact.path.name}: = evidence", "its bodies add up to the plain gripper's", gaps)

@@ -1,0 +1,292 @@
+"""The evidence in `robot.json`: what somebody measured, looked up or chose, under the description's keys. All in SI."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat
+
+from openarm_validation.text.errors import Unknown, unknown
+
+Vector = tuple[float, float, float]
+Axis = Literal["x", "y", "z"]
+Piece = tuple[PositiveFloat, float, float, float, float, float, float, float, float, float]
+"""One solid at unit density: its volume, its centroid, and xx, yy, zz, xy, xz, yz of its tensor about that."""
+
+_ZERO = (0.0, 0.0, 0.0)
+
+
+class Record(BaseModel):
+    # Unknown keys are allowed: a later release may add some without a new format number.
+    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+
+class Posed(Record):
+    xyz: Vector = _ZERO
+    rpy: Vector = _ZERO
+
+
+class Weighing(Record):
+    mass: float
+    uncertainty: PositiveFloat
+    parts: dict[str, int | Literal["all"]]
+    """How many pieces of each were on the scale."""
+
+
+class Tensor(Record):
+    xx: float
+    yy: float
+    zz: float
+    xy: float
+    xz: float
+    yz: float
+    products: Literal["tensor", "integrals"] = "tensor"
+
+
+class Stated(Record):
+    mass: float
+    com: Vector
+    tensor: Tensor
+    rpy: Vector = _ZERO
+
+
+class Part(Record):
+    """`allocated` is the one result here: the mass that the build gave to the part."""
+
+    allocated: float
+    link: dict[str, float]
+    """Each link's share."""
+    mass: float | None = None
+    mass_each: float | None = None
+    density: float | None = None
+    inertial: Stated | None = None
+    fit: str | None = None
+    cad: str | None = None
+    """The file in whose axes `pieces` are given; without one, they are in their link's frame."""
+    pieces: tuple[Piece, ...] = ()
+    drawn: bool = False
+
+
+class Cad(Record):
+    frames: dict[str, Posed]
+    saved_at: dict[str, float] = {}
+
+
+class Motor(Record):
+    rated_torque: float
+    peak_torque: float
+    speed: float
+    armature: float = 0.0
+    damping: float = 0.0
+    friction: float = 0.0
+    kp: float | None = None
+    kv: float = 0.0
+
+
+class Mimic(Record):
+    joint: str
+    multiplier: float = 1.0
+    offset: float = 0.0
+
+
+class Joint(Posed):
+    name: str
+    parent: str
+    type: str = "revolute"
+    axis: Vector | None = None
+    range: tuple[float, float] | None = None
+    home: float | None = None
+    motor: str | None = None
+    actuator: str | None = None
+    effort: float | None = None
+    speed: float | None = None
+    armature: float | None = None
+    damping: float | None = None
+    friction: float | None = None
+    mimic: Mimic | None = None
+
+
+class Symmetrize(Record):
+    axis: Axis
+    about: Literal["com", "origin"]
+
+
+class Cylinder(Record):
+    radius: float
+    length: float
+
+
+class Collision(Posed):
+    """Only a box, a cylinder or a sphere has its figures here."""
+
+    box: Vector | None = None
+    cylinder: Cylinder | None = None
+    sphere: float | None = None
+    pad: bool = False
+    contact: str | None = None
+
+
+class Contact(Record):
+    friction: float | None = None
+    torsion: float | None = None
+
+
+class Link(Record):
+    joint: Joint | None = None
+    inertial: Stated | None = None
+    symmetrize: Symmetrize | None = None
+    diagonal: bool = False
+    collisions: tuple[Collision, ...] = ()
+    sites: dict[str, Posed] = {}
+
+
+class Side(Record):
+    crank_pivot: str
+    slider_pivot: str
+    rod: str
+
+
+class LinkageParts(Record):
+    crank: tuple[str, ...]
+    sides: tuple[Side, Side]
+    axis: Vector = (0.0, 0.0, 1.0)
+    centre: Vector = _ZERO
+
+
+class Linkage(Record):
+    crank: float
+    rod: float
+    offset: float
+    open_pivot: float
+    reference: float
+    parts: LinkageParts | None = None
+
+
+class Rounding(Record):
+    gain_digits: int = 12
+    armature_digits: int = 12
+    force_step: float = 1e-6
+    speed_step: float = 1e-9
+
+
+class Gripper(Record):
+    joints: tuple[str, ...]
+    motor: str
+    stroke: PositiveFloat
+    closed: float = 0.0
+    opens: Literal["positive", "negative"] = "positive"
+    motor_travel: float | None = None
+    pinion_radius: float | None = None
+    lead: float | None = None
+    kp: float
+    kd: float
+    armature: float | None = None
+    linkage: Linkage | None = None
+    control_range: tuple[float, float] | None = None
+    control: Literal["position", "force"] = "position"
+    drive: Literal["tendon", "joint"] = "tendon"
+    actuator: str = "gripper_ctrl"
+    rounding: Rounding = Rounding()
+
+    @property
+    def linkage_parts(self) -> LinkageParts | None:
+        return self.linkage.parts if self.linkage else None
+
+
+class Mirror(Record):
+    axis: Axis
+    links: tuple[str, ...]
+    reversed_joints: tuple[str, ...] = ()
+
+
+class JointChange(Record):
+    xyz: Vector | None = None
+    rpy: Vector | None = None
+    range: tuple[float, float] | None = None
+    home: float | None = None
+
+
+class Mount(Posed):
+    root: str
+    parent: str | None = None
+    prefix: str = ""
+    control_prefix: str | None = None
+    side: str | None = None
+    without: tuple[str, ...] = ()
+    rename: dict[str, str] = {}
+    mirrored: bool = False
+    joints: dict[str, JointChange] = {}
+
+
+class Variant(Record):
+    mounts: dict[str, Mount]
+    exclude: tuple[tuple[str, str], ...] = ()
+    leave_to_scene: tuple[str, ...] = ()
+    hand_written: tuple[str, ...] = ()
+    """The sections that hand-written MJCF adds to."""
+
+
+class Simulation(Record):
+    timestep: float = 0.001
+    pad_friction: float = 1.0
+    pad_torsion: float = 0.01
+
+
+class Evidence(Record):
+    weighings: dict[str, Weighing]
+    parts: dict[str, Part]
+    cad: dict[str, Cad]
+    motors: dict[str, Motor] = {}
+    links: dict[str, Link]
+    gripper: Gripper | None = None
+    mirror: Mirror | None = None
+    exclude: tuple[tuple[str, str], ...] = ()
+    control: Literal["position", "torque"] = "position"
+    simulation: Simulation = Simulation()
+    contacts: dict[str, Contact] = {}
+    variants: dict[str, Variant]
+
+    @property
+    def joints(self) -> dict[str, Joint]:
+        return {link.joint.name: link.joint for link in self.links.values() if link.joint}
+
+    @property
+    def mimics(self) -> dict[str, Mimic]:
+        """The joints that follow another, a gripper's second finger among them."""
+        stated = {name: joint.mimic for name, joint in self.joints.items() if joint.mimic}
+        leader, *followers = self.gripper.joints if self.gripper else ("",)
+        return stated | dict.fromkeys(followers, Mimic(joint=leader))
+
+    def depth_first(self, root: str) -> list[str]:
+        """`root` and the links that hang from it, each after its parent."""
+        children: dict[str, list[str]] = {}
+        for name, link in self.links.items():
+            if link.joint:
+                children.setdefault(link.joint.parent, []).append(name)
+        names, waiting = [], [root]
+        while waiting:
+            names.append(waiting.pop())
+            waiting += reversed(children.pop(names[-1], []))
+        return names
+
+    def _references(self, variants: Iterable[str]) -> Iterator[tuple[str, Iterable[str | None], Collection[str]]]:
+        joints, parts = self.joints, self.parts.values()
+        yield "variant", variants, self.variants
+        yield "part", (name for row in self.weighings.values() for name in row.parts), self.parts
+        yield "CAD file", (part.cad for part in parts), self.cad
+        yield "link", (name for part in parts for name in part.link), self.links
+        yield "link", (joint.parent for joint in joints.values()), self.links
+        yield "link", (mount.root for each in self.variants.values() for mount in each.mounts.values()), self.links
+        yield "contact", (shape.contact for link in self.links.values() for shape in link.collisions), self.contacts
+        yield "motor", (joint.motor for joint in joints.values()), self.motors
+        yield "joint", (name for follower, mimic in self.mimics.items() for name in (follower, mimic.joint)), joints
+        if self.gripper:
+            yield "motor", [self.gripper.motor], self.motors
+            if named := self.gripper.linkage_parts:
+                yield "part", (*named.crank, *(name for side in named.sides for _, name in side)), self.parts
+
+    def stray_name(self, variants: Iterable[str]) -> Unknown | None:
+        """The first name that refers to nothing, as after an edit by hand."""
+        for kind, names, valid in self._references(variants):
+            if strays := [name for name in names if name is not None and name not in valid]:
+                return unknown(kind, strays[0], valid)
+        return None
