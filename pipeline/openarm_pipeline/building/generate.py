@@ -12,6 +12,7 @@ from openarm_pipeline.building.readme import readme_file
 from openarm_pipeline.derive.assets import with_vendor_meshes
 from openarm_pipeline.derive.cad_fit import CadFit, check_cad_fit
 from openarm_pipeline.derive.derivation import Derivation, derive
+from openarm_pipeline.derive.plausibility import with_likely_causes
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
 from openarm_pipeline.emit.render import render
@@ -44,9 +45,10 @@ def generate(
     distance: bool = True,
 ) -> Generated:
     """With `fresh`, the CAD is read anew. Without `distance`, the README lacks the one to the reference description."""
-    derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
+    with with_likely_causes(d):
+        derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
+        robots = make_robots(derivation)
     reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
-    robots = make_robots(derivation)
     measured = measure_distance(derivation, robots.variants, reference) if reference else None
     folders = render(robots)
     folders[layout.main_folder(d.name)] |= {

@@ -53,7 +53,7 @@ def own_visuals(d: Description, link: str) -> dict[Key, Visual]:
     return {("links", link, "visuals", index): visual for index, visual in enumerate(d.links[link].visuals)}
 
 
-def _shapes(d: Description) -> Iterator[tuple[Key, ShapeSpec]]:
+def all_shapes(d: Description) -> Iterator[tuple[Key, ShapeSpec]]:
     for name, link in d.links.items():
         vendor = vendor_visuals(d, name)
         yield from (own_visuals(d, name) if vendor is None else vendor).items()
@@ -62,7 +62,7 @@ def _shapes(d: Description) -> Iterator[tuple[Key, ShapeSpec]]:
 
 def _mesh_files(d: Description) -> dict[Path, Mesh]:
     meshes = {}
-    for key, shape in _shapes(d):
+    for key, shape in all_shapes(d):
         if shape.mesh and shape.mesh not in meshes:
             if not shape.mesh.is_file():
                 raise d.error(key, f"the mesh {shown(shape.mesh)} does not exist")

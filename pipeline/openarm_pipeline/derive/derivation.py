@@ -12,7 +12,10 @@ from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
 from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, place_parts
 from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
 from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
+from openarm_pipeline.derive.plausibility import implausible_figures
 from openarm_pipeline.description import Description, Weighing, read_weighings
+from openarm_pipeline.description.blanks import blank_warnings
+from openarm_pipeline.description.weighings import Weighings
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Part
 
@@ -20,7 +23,7 @@ from openarm_pipeline.geometry import Part
 @dataclass(frozen=True)
 class Derivation:
     description: Description
-    weighings: tuple[Weighing, ...]
+    sheet: Weighings
     cads: Mapping[str, OpenCad]
     claimed: Mapping[Key, tuple[Part, ...]]
     parts: Mapping[str, PlacedPart]
@@ -31,6 +34,10 @@ class Derivation:
     mechanism: Mechanism | None
     bodies: Mapping[str, Body]
     assets: Assets | None = None
+
+    @property
+    def weighings(self) -> tuple[Weighing, ...]:
+        return self.sheet.rows
 
     def require_assets(self) -> Assets:
         if self.assets is None:
@@ -54,7 +61,11 @@ class Derivation:
 
     @property
     def warnings(self) -> list[BuildWarning]:
+        inertias = {name: body.raw for name, body in self.bodies.items()}
         return [
+            *self.sheet.warnings,
+            *blank_warnings(self.description),
+            *implausible_figures(self.description, self.cads, inertias, self.assets.mesh_files if self.assets else {}),
             *(BuildWarning("cad", name, note) for name, cad in self.cads.items() for note in cad.table.notes),
             *density_warnings(self.description, self.parts, self.allocation.masses),
         ]
@@ -64,16 +75,16 @@ def derive(
     d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False, *, assets: bool = False
 ) -> Derivation:
     """With `fresh`, the CAD is read anew and its locks are not trusted. Only shapes need the `assets`."""
-    weighings = read_weighings(d.weighings, d.parts) if d.weighings else ()
+    sheet = read_weighings(d.weighings, d.parts) if d.weighings else Weighings()
     gripper = derive_gripper(d)
     files = open_cad_files(d, progress, fresh)
     cads = {name: locate_links(d, name, file) for name, file in files.items()}
     claimed = claim_parts(d, cads)
     parts = place_parts(d, cads, claimed)
     priors = prior_masses(d, parts)
-    allocation = solve_masses(priors, weighings)
+    allocation = solve_masses(priors, sheet.rows)
     mechanism = find_mechanism(d, gripper, cads, parts)
     posed = pose_mechanism(d, mechanism, parts, mechanism.reference) if mechanism else parts
     bodies = compose_bodies(d, posed, allocation.masses)
     read = read_assets(d, files, cads, claimed) if assets else None
-    return Derivation(d, weighings, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read)
+    return Derivation(d, sheet, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read)

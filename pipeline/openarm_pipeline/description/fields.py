@@ -1,5 +1,6 @@
 """The description's building blocks: quantities, names and the base of every block."""
 
+import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -12,6 +13,9 @@ from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description.units import UNITS, Figure, split_quantity, to_si
 
 _FIGURE_KEYS = ("value", "uncertainty", "source")
+# Its fifth power, as in a volume's inertia, and that squared are still finite. A joint's limits may be larger,
+# since URDFs write the largest float for "none".
+_LARGEST = 1e30
 
 
 def _uncertainty(text: str, figure: Figure, kinds: tuple[str, ...]) -> float:
@@ -38,7 +42,10 @@ def _figure(raw: Any, kinds: tuple[str, ...]) -> Figure:
         return figure
     if isinstance(raw, bool) or not isinstance(raw, str | int | float):
         raise ValueError(f"expected a {' or '.join(kinds)}, not {raw!r}")
-    return to_si(*split_quantity(str(raw)), kinds)
+    figure = to_si(*split_quantity(str(raw)), kinds)
+    if len(kinds) == 1 and abs(figure) > _LARGEST:
+        raise ValueError(f"{raw} is beyond the limit of {_LARGEST:g} in SI")
+    return figure
 
 
 def _quantity(*kinds: str) -> PlainValidator:
@@ -89,7 +96,7 @@ def _listed(raw: Any) -> Any:
 
 
 def _direction(vector: tuple[float, float, float]) -> tuple[float, ...]:
-    length = sum(value**2 for value in vector) ** 0.5
+    length = math.hypot(*vector) if max(map(abs, vector)) < 1e-150 else sum(value**2 for value in vector) ** 0.5
     if length == 0:
         raise ValueError("a direction cannot be zero")
     return tuple(value / length for value in vector)

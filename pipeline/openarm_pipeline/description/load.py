@@ -12,15 +12,18 @@ from pydantic_core import ErrorDetails
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.packaged import MAIN_FILE, data_root, default_robot, descriptions_in
+from openarm_pipeline.description.blanks import refuse_blank_datasheet_masses
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.references import check_references
 from openarm_pipeline.description.schema import FORMAT, Description
 from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.yaml_file import Item, Key, Line, error_at, read_yaml
 
 MAX_EXTENDS = 16
 _MOST_ERRORS = 10
 _PACKAGED = "packaged:"
+_BLANK = object()
 
 
 def find_description(path: Path | None = None) -> Path:
@@ -62,6 +65,15 @@ def _child(annotation: Any, key: str | int) -> Any:
     return None
 
 
+def _holds_figures(annotation: Any) -> bool:
+    """Whether leaving a key out changes a number: it is a figure, a list of them, or a block that needs one."""
+    if get_origin(annotation) is tuple:
+        return _child(annotation, 0) is Figure
+    if _keys(annotation) is not None:
+        return any(field.is_required() for field in annotation.model_fields.values())
+    return annotation is Figure
+
+
 def _merge(base: Item | None, over: Item, annotation: Any) -> Item:
     """`over` laid on `base`. The schema says which keys ignore case and which values are paths."""
     if isinstance(over.value, list):
@@ -83,6 +95,8 @@ def _merge(base: Item | None, over: Item, annotation: Any) -> Item:
         seen[key] = item
         if item.value is None and (key in merged or key in (_keys(annotation) or ())):
             merged.pop(key, None)
+            if item.blank and _holds_figures(_child(annotation, key)):
+                merged[key] = Item(_BLANK, item.line)
         else:
             merged[key] = _merge(merged.get(key), item, _child(annotation, key))
     return Item(merged, over.line)
@@ -120,12 +134,16 @@ def _read_with_bases(file: Path, via: tuple[Path, ...] = ()) -> Item:
     return _merge(base, written, Description)
 
 
-def _plain(item: Item, key: Key, lines: dict[Key, Line]) -> Any:
+def _plain(item: Item, key: Key, lines: dict[Key, Line], blanks: list[Key] | None = None) -> Any:
+    """The item as plain data. Notes the line of every key, and the keys that were left blank."""
     lines[key] = item.line
+    if item.value is _BLANK and blanks is not None:
+        blanks.append(key)
     if isinstance(item.value, dict):
-        return {name: _plain(child, (*key, name), lines) for name, child in item.value.items()}
+        children = {name: _plain(child, (*key, name), lines, blanks) for name, child in item.value.items()}
+        return {name: child for name, child in children.items() if child is not _BLANK}
     if isinstance(item.value, list):
-        return [_plain(child, (*key, index), lines) for index, child in enumerate(item.value)]
+        return [_plain(child, (*key, index), lines, blanks) for index, child in enumerate(item.value)]
     return item.value
 
 
@@ -160,11 +178,13 @@ def load_description(path: Path | None = None) -> Description:
     """The validated description that `find_description(path)` names."""
     file = Path(os.path.normpath(find_description(path).absolute()))
     lines: dict[Key, Line] = {}
-    data = _plain(_read_with_bases(file), (), lines)
+    blanks: list[Key] = []
+    data = _plain(_read_with_bases(file), (), lines, blanks)
     try:
         description = Description.model_validate(data | {"format": FORMAT})
     except ValidationError as error:
         raise InputError("\n".join(_messages(error, lines, file))) from None
-    description._file, description._lines = file, lines
+    description._file, description._lines, description._blanks = file, lines, tuple(blanks)
+    refuse_blank_datasheet_masses(description)
     check_references(description)
     return description

@@ -107,10 +107,16 @@ class Description(Block):
 
     _file: Path = PrivateAttr(Path("description"))
     _lines: Mapping[Key, Line] = PrivateAttr({})
+    _blanks: tuple[Key, ...] = PrivateAttr(())
 
     @property
     def file(self) -> Path:
         return self._file
+
+    @property
+    def blanks(self) -> tuple[Key, ...]:
+        """The figures' keys that were written with nothing after them."""
+        return self._blanks
 
     def error(self, key: Key, cause: object) -> InputError:
         """An error that names the file and line of `key`."""

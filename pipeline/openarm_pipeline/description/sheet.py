@@ -3,123 +3,141 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import read_bytes, read_text, shown
+from openarm_pipeline.description.text import read_text, shown
+from openarm_pipeline.description.units import is_unit
+from openarm_pipeline.description.xlsx import Cell, Row, read_workbook
 
 MAX_ROWS = 10_000
-_MAX_COLUMNS = 256
-_MAX_UNPACKED_BYTES = 50_000_000
-_HEADER = re.compile(r"([^(\[]*)(?:[(\[](.*)[)\]])?")
+_MAX_TITLE_ROWS = 1000
+_REQUIRED = ("name", "mass", "parts")
+# Each column, and its other names. Those count only in a sheet that lacks the column under its own.
+_COLUMNS = {
+    "name": ("weighing", "label", "item"),
+    "mass": ("weight", "reading", "gross", "gross mass", "gross weight"),
+    "unit": ("units", "mass unit"),
+    "uncertainty": ("uncertainties", "sigma", "σ", "±", "+/-"),
+    "tare": ("tare mass", "tare weight"),
+    "parts": ("part",),
+    "note": ("notes", "comment", "comments", "remark", "remarks"),
+}
+# A mass that spans two rows may be of both together, so only these are repeated down a merged cell.
+_SHARED = ("unit", "uncertainty", "tare", "note")
+_BRACKETED = re.compile(r"([^(\[]*)(?:[(\[](.*)[)\]])?")
+_TRAILING = re.compile(r"(.*?)(?:\s+in\s+|\s*[/,]\s*|[\s_]+)([^\s/,_]+)")
 
-_Table = list[tuple[int, list[str]]]
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    unit: str
+    """What a heading such as `mass (g)` says."""
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`rows` holds each row's number and its cells by column; `units` what a header such as `mass (g)` says."""
+    header: Row
+    columns: dict[str, Column]
+    """Those that we know; the others are the user's own."""
+    rows: list[Row]
+    delimiter: str = ""
 
-    rows: list[tuple[int, dict[str, str]]]
-    units: dict[str, str]
+    def cell(self, row: Row, column: str | int) -> Cell:
+        index = column if isinstance(column, int) else self.columns[column].index if column in self.columns else None
+        return row.cells[index] if index is not None and index < len(row.cells) else Cell("")
+
+    def text(self, row: Row, column: str | int) -> str:
+        cell = self.cell(row, column)
+        return (cell.text or (cell.merged if column in _SHARED else "")).strip()
+
+    def unit(self, column: str) -> str:
+        return self.columns[column].unit if column in self.columns else ""
 
 
-def _csv_tables(path: Path, required: Collection[str]) -> Iterator[_Table]:
+def _heading(text: str) -> tuple[str, str]:
+    """`Mass (g)` as `mass` and `g`."""
+    match = _BRACKETED.fullmatch(text.strip())
+    return (match[1].strip().casefold(), (match[2] or "").strip()) if match else ("", "")
+
+
+def _loose_heading(text: str) -> tuple[str, str]:
+    """`Weight / g`, `mass_g` and `Mass in g` too, as `mass` and `g`."""
+    name, unit = _heading(" ".join(text.split())[:100].rstrip(":"))
+    if not unit and (match := _TRAILING.fullmatch(name)) and (match[2] == "%" or is_unit(match[2], "mass")):
+        name, unit = match[1], match[2]
+    name = name.replace("_", " ").strip(" ,/")
+    return next((column for column, others in _COLUMNS.items() if name in others), name), unit
+
+
+def _columns(header: Row, loose: bool) -> dict[str, list[Column]]:
+    found: dict[str, list[Column]] = {}
+    for read in (_heading, _loose_heading) if loose else (_heading,):
+        taken = set(found)
+        for index, (name, unit) in enumerate(read(cell.text) for cell in header.cells):
+            if name in _COLUMNS and name not in taken:
+                found.setdefault(name, []).append(Column(index, unit))
+    return found
+
+
+def _header_index(rows: Sequence[Row], loose: bool) -> int | None:
+    titles = enumerate(rows[:_MAX_TITLE_ROWS])
+    return next((index for index, row in titles if _columns(row, loose).keys() >= set(_REQUIRED)), None)
+
+
+def _csv_tables(path: Path) -> Iterator[tuple[list[Row], str]]:
     """The file as read with each delimiter in turn; the right one is that which shows the header."""
     text = read_text(path)
     for delimiter in ",;\t|":
         # Strict, since a quote that is never closed would swallow the rows below it.
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        table: _Table = []
+        rows: list[Row] = []
         start = 1
         try:
             for cells in reader:
-                table.append((start, cells))
+                if any(map(str.strip, cells)):
+                    rows.append(Row(start, list(map(Cell, cells))))
+                if len(rows) > MAX_ROWS + _MAX_TITLE_ROWS:
+                    break
                 start = reader.line_num + 1
         except csv.Error as error:
-            if _header_index(table, required) is not None:
-                raise InputError(f"{shown(path)}:{start}: {error}; check the row's quotation marks") from None
-        yield table
+            if _header_index(rows, loose=True) is not None:
+                raise InputError(f"{error}; check the row's quotation marks", file=shown(path), line=start) from None
+        yield rows, delimiter
 
 
-def _cell_text(value: Any, formula: Any) -> str:
-    if isinstance(value, float):
-        # The exponent marks it as a number, which no reader can take for thousands.
-        return f"{value!r}e0" if "e" not in repr(value) else repr(value)
-    # A formula that no spreadsheet has computed yet has no value; showing it makes the error name it.
-    return str(value if value is not None else formula or "")
+def _under_header(path: Path, table: list[Row], start: int, delimiter: str) -> Sheet:
+    header, below = table[start], table[start + 1 :]
+    if len(below) > MAX_ROWS:
+        raise InputError(f"more than the limit of {MAX_ROWS} rows", file=shown(path))
+    exact, loose = _columns(header, loose=False), _columns(header, loose=True)
+    if twice := [
+        n for n, found in loose.items() if len(found) > 1 and (n in _REQUIRED or (n in exact and n != "tare"))
+    ]:
+        raise InputError(f"the column {twice[0]!r} is there twice", file=shown(path), line=header.number)
+    headings = [cell.text for cell in header.cells]
+    rows = [row for row in below if [cell.text for cell in row.cells] != headings]
+    rows = [row for row in rows if any(cell.text.strip() for cell in row.cells)]
+    sheet = Sheet(header, {name: found[0] for name, found in loose.items() if len(found) == 1}, rows, delimiter)
+    if "unit" not in exact and not all(is_unit(sheet.text(row, "unit") or "g", "mass") for row in rows):
+        del sheet.columns["unit"]  # `units` may also count pieces
+    return sheet
 
 
-def _xlsx_tables(path: Path) -> list[_Table]:
-    import openpyxl
-
-    data = read_bytes(path)
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise InputError(f"{shown(path)}: unpacks to more than the limit of {_MAX_UNPACKED_BYTES // 10**6} MB")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no values
-            books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
-            tables = []
-            for pair in zip(*(book.worksheets for book in books), strict=True):
-                for sheet in pair:
-                    sheet.reset_dimensions()
-                rows = zip(*(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True) for sheet in pair), strict=True)
-                filled = ((number, row) for number, row in enumerate(rows, 1) if row[1].count(None) < len(row[1]))
-                tables.append([(number, list(map(_cell_text, *row))) for number, row in filled])
-            return tables
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise InputError(f"{shown(path)}: not a readable .xlsx workbook ({error})") from None
-
-
-def _heading(cell: str) -> tuple[str, str]:
-    """`Mass (g)` as `mass` and `g`."""
-    match = _HEADER.fullmatch(cell.strip())
-    return (match[1].strip().casefold(), (match[2] or "").strip()) if match else ("", "")
-
-
-def _header_index(table: _Table, required: Collection[str]) -> int | None:
-    return next((i for i, (_, row) in enumerate(table) if {_heading(c)[0] for c in row} >= set(required)), None)
-
-
-def _under_header(path: Path, table: _Table, columns: Collection[str], required: Collection[str]) -> Sheet | None:
-    start = _header_index(table, required)
-    if start is None:
-        return None
-    number, header = table[start]
-    names = [_heading(cell)[0] for cell in header]
-    if twice := [name for name in columns if names.count(name) > 1]:
-        raise InputError(f"{shown(path)}:{number}: the column {twice[0]!r} is there twice")
-    rows = []
-    for number, cells in table[start + 1 :]:
-        if surplus := [cell for cell in cells[len(header) :] if cell.strip()]:
-            raise InputError(
-                f"{shown(path)}:{number}: {surplus[0]!r} stands beyond the last column; "
-                "put quotes around a cell that holds the delimiter"
-            )
-        row = {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name in columns}
-        if any(cell.strip() for cell in cells) and cells != header:
-            rows.append((number, dict.fromkeys(columns, "") | row))
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"{shown(path)}: more than the limit of {MAX_ROWS} rows")
-    return Sheet(rows, dict(map(_heading, header)))
-
-
-def read_sheet(path: Path, columns: Collection[str], required: Collection[str]) -> Sheet:
-    """The rows below the first one that names the `required` columns. Other columns are the user's own."""
+def read_sheet(path: Path) -> Sheet:
+    """The rows below the first one that names the required columns."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise InputError(f"{shown(path)}: save this as .xlsx or .csv")
+        raise InputError("save this as .xlsx or .csv", file=shown(path))
     workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    tables = _xlsx_tables(path) if workbook else _csv_tables(path, required)
-    sheets = (sheet for table in tables if (sheet := _under_header(path, table, columns, required)))
-    first = next(sheets, None)
-    if first is None:
-        raise InputError(f"{shown(path)}: no row names the columns {', '.join(required)}")
-    if workbook and next(sheets, None):
-        raise InputError(f"{shown(path)}: several sheets have the columns {', '.join(required)}; keep one")
-    return first
+    sheets = [(rows, "") for rows in read_workbook(path, MAX_ROWS + _MAX_TITLE_ROWS)] if workbook else []
+    for loose in (False, True):
+        tables = sheets if workbook else _csv_tables(path)
+        found = ((rows, start, mark) for rows, mark in tables if (start := _header_index(rows, loose)) is not None)
+        if first := next(found, None):
+            if workbook and next(found, None):
+                raise InputError(f"several sheets have the columns {', '.join(_REQUIRED)}; keep one", file=shown(path))
+            return _under_header(path, *first)
+    raise InputError(f"no row names the columns {', '.join(_REQUIRED)}", file=shown(path))

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -54,15 +55,26 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def _is_japanese(data: bytes) -> bool:
+    """Whether Shift-JIS makes words of it. Western text makes at most a lone kanji within a word, as in "l’arbre".
+
+    chardet and charset-normalizer both misread a sheet with only a word or two of Japanese.
+    """
+    words = re.finditer(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([A-Za-z]?))", data.decode("cp932", "replace"))
+    # Kana, signs and the kanji in common use start with these bytes.
+    counts = ((sum(0x81 <= c.encode("cp932", "replace")[0] <= 0x9F for c in word[2]), word) for word in words)
+    return any(common > 1 or (common and not word[1] and not word[3]) for common, word in counts)
+
+
 def _encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
     if b"\0" in data[:200]:
         return ("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le",)
-    # Excel's plain "CSV" is Windows-1252. Numbers are ASCII, so a wrong guess can garble only a name, and a name that
-    # matches nothing is an error.
-    return ("utf-8", "cp1252")
+    # Excel's plain "CSV" is in the code page of its Windows. Numbers are ASCII, so a wrong guess can garble only a
+    # note or a name, and a name that matches nothing is an error.
+    return ("utf-8", "cp932", "cp1252") if not data.isascii() and _is_japanese(data) else ("utf-8", "cp1252")
 
 
 def read_text(path: Path) -> str:
@@ -75,4 +87,4 @@ def read_text(path: Path) -> str:
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{shown(path)}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    raise InputError(f"{shown(path)}: not text in UTF-8, UTF-16, Windows-1252 or Shift-JIS; save it as UTF-8")

@@ -1,19 +1,24 @@
 """Readings of the scale, and which parts were on it."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.warnings import BuildWarning
+from openarm_pipeline.description.readings import is_number, reading
 from openarm_pipeline.description.sheet import Sheet, read_sheet
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.description.units import split_quantity, to_si
+from openarm_pipeline.description.xlsx import Row
 
-COLUMNS = ("name", "mass", "unit", "uncertainty", "parts", "note")
-_REQUIRED = ("name", "mass", "parts")
+# Columns whose numbers say nothing of a mass.
+_LABELS = re.compile(
+    r"#|№|id|n[or]\.?|number|row|index|unnamed: 0|date|time|year|rev(ision)?|version|(serial|part) n.*"
+)
 _SOME_PIECES = re.compile(r"(\d+)\s*(?:x\s|×)\s*(.+)", re.IGNORECASE)
 
 _Pieces = tuple[str, int | None]
@@ -37,36 +42,26 @@ class Weighing:
         return f"{self.name!r} ({self.mass * 1e3:.10g} g{', ' if self.where else ''}{self.where})"
 
 
+@dataclass(frozen=True)
+class Weighings:
+    rows: tuple[Weighing, ...] = ()
+    warnings: tuple[BuildWarning, ...] = ()
+
+
+@lru_cache(maxsize=4096)
 def _fold(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def _kilograms(sheet: Sheet, row: Mapping[str, str], decimal_comma: bool) -> tuple[float, float]:
-    """The row's mass and uncertainty. A unit may stand in the cell, in the `unit` column or in the header."""
-    if not row["mass"]:
-        raise ValueError("the mass is empty")
-    number, in_cell = split_quantity(row["mass"], decimal_comma)
-    units = [unit for unit in (in_cell, row["unit"], sheet.units["mass"]) if unit]
-    if not units:
-        raise ValueError(f"the mass {row['mass']!r} has no unit; write it in the cell or in the `unit` column")
-    mass, *others = (to_si(number, unit, ("mass",)) for unit in units)
-    if any(other != mass for other in others):
-        raise ValueError(f"the units {' and '.join(map(repr, units))} contradict each other")
-    if not row["uncertainty"]:
-        raise ValueError("the uncertainty is empty; half the scale's last digit is a fair guess")
-    number, in_cell = split_quantity(re.sub(r"^'?(±|\+/?-)", "", row["uncertainty"]), decimal_comma)
-    unit = in_cell or sheet.units.get("uncertainty") or units[0]
-    uncertainty = mass * float(number) / 100 if unit == "%" else to_si(number, unit, ("mass",))
-    if mass <= 0 or uncertainty <= 0:
-        raise ValueError(f"mass and uncertainty must be above zero, not {row['mass']} and {row['uncertainty']}")
-    return float(mass), float(uncertainty)
+def _terms(cell: str) -> list[str]:
+    return [term.strip() for term in re.split(r"[+,;\n]", cell) if term.strip()]
 
 
 def _listed(row: str, parts: Collection[str], rows: Mapping[str, str]) -> tuple[list[_Pieces], list[str]]:
     """The parts and the other rows that a row names. `rows` holds each row's `parts` cell."""
     own: list[_Pieces] = []
     nested = []
-    for term in filter(None, (term.strip() for term in re.split(r"[+,;\n]", rows[row]))):
+    for term in _terms(rows[row]):
         some = None if term in parts else _SOME_PIECES.fullmatch(term)
         name, count = (some[2], int(some[1])) if some else (term, None)
         matches = [name] if name in parts else [part for part in parts if _fold(part) == _fold(name)]
@@ -96,37 +91,126 @@ def _once_each(listed: list[_Pieces]) -> dict[str, int | None]:
     return parts
 
 
-def read_weighings(path: Path, parts: Collection[str]) -> tuple[Weighing, ...]:
-    """The sheet's rows, with rows that name other rows expanded into `parts`."""
-    sheet = read_sheet(path, COLUMNS, _REQUIRED)
-    rows: dict[str, tuple[str, dict[str, str]]] = {}
-    for number, row in sheet.rows:
-        where, key = f"{shown(path)}:{number}", _fold(row["name"])
-        if key.startswith("#") and not row["parts"]:
+def _first_cell(row: Row) -> tuple[int, str]:
+    return next((index, cell.text.strip()) for index, cell in enumerate(row.cells) if cell.text.strip())
+
+
+def _without_comments(sheet: Sheet) -> list[Row]:
+    """A row that starts with `#` is a comment, unless that is a number sign, as in `#2`, or others name the row."""
+    figures = {sheet.columns[name].index for name in ("mass", "uncertainty", "tare") if name in sheet.columns}
+
+    def is_comment(row: Row) -> bool:
+        (index, first), name = _first_cell(row), sheet.text(row, "name")
+        marked = first if first.startswith("#") else name
+        numbered = re.match(r"#\d", marked) and index not in figures and sheet.text(row, "parts")
+        return marked.startswith("#") and not numbered
+
+    named = {_fold(term) for row in sheet.rows if not is_comment(row) for term in _terms(sheet.text(row, "parts"))}
+    named = {name for name in named if name.startswith("#")}
+    return [row for row in sheet.rows if not is_comment(row) or _fold(sheet.text(row, "name")) in named]
+
+
+def _by_name(path: Path, sheet: Sheet) -> dict[str, Row]:
+    rows: dict[str, Row] = {}
+    for row in _without_comments(sheet):
+        name, problem = sheet.text(row, "name"), None
+        if sheet.delimiter and (surplus := [c.text for c in row.cells[len(sheet.header.cells) :] if c.text.strip()]):
+            problem = f"{surplus[0]!r} stands beyond the last column; put quotes around a cell that holds the delimiter"
+        elif not name:
+            problem = "the row has no name"
+        elif rows.setdefault(_fold(name), row) is not row:
+            problem = f"the name {name!r} is taken by line {rows[_fold(name)].number}"
+        if problem:
+            raise InputError(problem, file=shown(path), line=row.number)
+    return rows
+
+
+def _column_doubts(path: Path, sheet: Sheet, rows: Collection[Row]) -> Iterator[BuildWarning]:
+    known, where = {column.index for column in sheet.columns.values()}, f"{shown(path)}:{sheet.header.number}"
+    for index in range(max((len(row.cells) for row in rows), default=0)):
+        heading = sheet.text(sheet.header, index)
+        if index in known or _LABELS.fullmatch(_fold(heading)) or index == 0 == len(heading):
             continue
-        if not key:
-            raise InputError(f"{where}: the row has no name")
-        if key in rows:
-            raise InputError(f"{where}: the name {row['name']!r} is taken by {rows[key][0]}")
-        rows[key] = where, row
-    decimal_comma = any(re.search(r"\d,\d+\D*$", row[c]) for _, row in rows.values() for c in ("mass", "uncertainty"))
-    cells = {key: row["parts"] for key, (_, row) in rows.items()}
+        filled = [text for row in rows if (text := sheet.text(row, index))]
+        if filled and 2 * sum(map(is_number, filled)) >= len(filled):
+            message = "this column holds numbers, and none of them is used. Give each reading a row of its own, and "
+            message += "count pieces in `parts`, as in `4 x screws`"
+            yield BuildWarning("sheet-column", heading or f"column {index + 1}", f"{message} ({where})")
+    texts = (cell.text for row in rows for cell in row.cells)
+    if sheet.delimiter and (word := next((text for text in texts if re.search("[\xa1-\xff]{4}", text)), None)):
+        message = f"{word!r:.40} looks garbled; save the sheet as UTF-8 or as .xlsx ({shown(path)})"
+        yield BuildWarning("sheet-encoding", path.name, message)
+
+
+def _stray_parts(
+    cell: str, on_scale: Collection[str], parts: Collection[str], rows: Mapping[str, Collection[str]]
+) -> bool:
+    """Whether a cell names only parts and rows, and among them something that is not on the scale."""
+    named: list[str] = []
+    for term in _terms(cell):
+        some = _SOME_PIECES.fullmatch(term)
+        name = _fold(some[2] if some else term)
+        found = rows.get(name) or [part for part in parts if fnmatchcase(_fold(part), name)]
+        if not found or not re.search(r"\w", name):
+            return False
+        named += found
+    return any(part not in on_scale for part in named)
+
+
+def _row_doubts(
+    sheet: Sheet, key: str, row: Row, parts: Collection[str], expanded: Mapping[str, Collection[str]]
+) -> Iterator[tuple[str, str]]:
+    if row.hidden or any(sheet.cell(row, column).struck for column in ("name", "mass")):
+        state = "hidden" if row.hidden else "struck through"
+        yield "sheet-row", f"this row is {state}, but counts; to leave it out, start it with `#`"
+    if _first_cell(row)[1].startswith("#") and not _first_cell(sheet.header)[1].startswith("#"):
+        yield (
+            "sheet-row",
+            "this row counts, since `#2` reads as a number; to leave it out, put a space after the `#`",
+        )
+    if sheet.delimiter in (",", ";"):
+        after = sheet.text(row, sheet.columns["parts"].index + 1)
+        if _stray_parts(after, set(expanded[key]), parts, expanded):
+            yield (
+                "sheet-cell",
+                f"{after!r} is in the column after `parts`, so it is not on the scale; join parts with +",
+            )
+    note = sheet.text(row, "note")
+    if sheet.delimiter == "," and is_number(note) and is_number(sheet.text(row, sheet.columns["note"].index - 1)):
+        yield "sheet-cell", f"the note is the number {note}; a decimal comma without quotes splits a cell in two"
+
+
+def read_weighings(path: Path, parts: Collection[str]) -> Weighings:
+    """The sheet's rows, with rows that name other rows expanded into `parts`."""
+    sheet = read_sheet(path)
+    rows, file = _by_name(path, sheet), shown(path)
+    figures = (sheet.text(row, column) for row in rows.values() for column in ("mass", "uncertainty", "tare"))
+    decimal_comma = any(re.search(r"\d,\d+\D*$", text) for text in figures)
+    names = {key: sheet.text(row, "name") for key, row in rows.items()}
+    cells = {key: sheet.text(row, "parts") for key, row in rows.items()}
     key = ""
     try:
         listed, readings = {}, {}
-        for key, (_, row) in rows.items():
-            readings[key] = _kilograms(sheet, row, decimal_comma)
+        for key, row in rows.items():
+            readings[key] = reading(sheet, row, decimal_comma)
             listed[key] = _listed(key, parts, cells)
         expanded: dict[str, dict[str, int | None]] = {}
         for key in TopologicalSorter({key: nested for key, (_, nested) in listed.items()}).static_order():
             own, nested = listed[key]
             expanded[key] = _once_each([*(item for other in nested for item in expanded[other].items()), *own])
     except CycleError as error:
-        circle = [rows[key] for key in error.args[1]]
-        names = " → ".join(repr(row["name"]) for _, row in circle)
-        raise InputError(f"{circle[0][0]}: these rows contain each other: {names}") from None
+        circle = " → ".join(repr(names[key]) for key in error.args[1])
+        raise InputError(
+            f"these rows contain each other: {circle}", file=file, line=rows[error.args[1][0]].number
+        ) from None
     except ValueError as error:
-        raise InputError(f"{rows[key][0]}: row {rows[key][1]['name']!r}: {error}") from None
-    return tuple(
-        Weighing(row["name"], *readings[key], expanded[key], row["note"], where) for key, (where, row) in rows.items()
-    )
+        raise InputError(error.args[0], file=file, line=rows[key].number, key=f"row {names[key]!r}") from None
+    weighings, warnings = [], list(_column_doubts(path, sheet, rows.values()))
+    for key, row in rows.items():
+        found, where = readings[key], f"{file}:{row.number}"
+        tare = f"Less a tare of {found.tare * 1e3:.10g} g. " if found.tare else ""
+        note = (tare + sheet.text(row, "note")).strip()
+        weighings.append(Weighing(names[key], found.mass, found.uncertainty, expanded[key], note, where))
+        doubts = [*(("sheet-cell", doubt) for doubt in found.doubts), *_row_doubts(sheet, key, row, parts, expanded)]
+        warnings += [BuildWarning(rule, names[key], f"{message} ({where})") for rule, message in doubts]
+    return Weighings(tuple(weighings), tuple(warnings))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,8 @@ class Item:
 
     value: Any
     line: Line
+    blank: bool = False
+    """Nothing stands after the key, not even `null`."""
 
 
 def error_at(lines: Mapping[Key, Line], key: Key, file: Path, cause: object) -> InputError:
@@ -77,7 +79,16 @@ class _Converter:
         if isinstance(node, SequenceNode):
             return Item([self.item(child, depth + 1) for child in node.value], line)
         kind = str(node.tag).rpartition(":")[2]
-        return Item({"null": None, "bool": node.value.lower() == "true"}.get(kind, node.value), line)
+        if kind == "null":
+            return Item(None, line, blank=not node.value)
+        return Item(node.value.lower() == "true" if kind == "bool" else self.text(node), line)
+
+    def text(self, node: Node) -> str:
+        """JSON escapes a character beyond U+FFFF as two surrogates, which the parser leaves apart."""
+        try:
+            return str(node.value.encode("utf-16", "surrogatepass").decode("utf-16"))
+        except UnicodeDecodeError:
+            raise InputError(f"{self.line(node)}: {node.value!a:.80} holds half of a surrogate pair") from None
 
     def mapping(self, node: MappingNode, depth: int) -> dict[str, Item]:
         own: dict[str, Item] = {}
@@ -86,11 +97,12 @@ class _Converter:
             line = self.line(key)
             if not isinstance(key, ScalarNode):
                 raise InputError(f"{line}: a key must be plain text")
-            if key.value in own:
-                raise InputError(f"{line}: duplicate key {key.value!r}, first on line {own[key.value].line.number}")
+            name = self.text(key)
+            if name in own:
+                raise InputError(f"{line}: duplicate key {name!r}, first on line {own[name].line.number}")
             item = self.item(child, depth + 1)
-            if key.value != "<<" or key.style:  # in quotes it is a name
-                own[key.value] = Item(item.value, line)
+            if name != "<<" or key.style:  # in quotes it is a name
+                own[name] = replace(item, line=line)
                 continue
             for base in item.value if isinstance(item.value, list) else [item]:
                 if not isinstance(base.value, dict):
@@ -106,6 +118,23 @@ def _refuse_deep_brackets(text: str, file: Path) -> None:
         raise InputError(f"{line}: nested deeper than the limit of {MAX_DEPTH} levels")
 
 
+def _refuse_many_values(text: str, file: Path) -> None:
+    """The parser takes half a minute to reach the limit, so the values that are written out are counted before it."""
+    if len(text) > MAX_VALUES:
+        bare = re.sub(r""""[^"\n]*"|'[^'\n]*'|#.*""", lambda found: "" if found[0][0] == "#" else "x", text)
+        # Each piece between commas and line ends is a value, and so is a list or mapping that opens within it.
+        pieces = re.subn(r"[^\s,\]}][^,\n]*", "", bare)[1]
+        if pieces + re.subn(r"[\[{] *(?=[^\s\]}])|- +(?=\w+:|- )", "", bare)[1] > MAX_VALUES:
+            raise InputError(f"more than the limit of {MAX_VALUES} values", file=shown(file))
+
+
+def _without_tabs(line: str) -> str:
+    """YAML allows tabs except as indentation, but the parser takes none."""
+    content = line.lstrip(" \t")
+    indentation = line[: len(line) - len(content)] if content and not content.startswith("#") else ""
+    return indentation + line[len(indentation) :].replace("\t", " ")
+
+
 def read_yaml(file: Path) -> Item:
     return _parse(read_text(file), file)
 
@@ -113,13 +142,15 @@ def read_yaml(file: Path) -> Item:
 @lru_cache(maxsize=8)  # the reference description extends the description just read, and parsing is a tenth of a build
 def _parse(text: str, file: Path) -> Item:
     _refuse_deep_brackets(text, file)
+    _refuse_many_values(text, file)
+    text = "\n".join(map(_without_tabs, text.split("\n")))
     try:
         node = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
         line = Line(file, error.problem_mark.line + 1 if error.problem_mark else 1)
         hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
         raise InputError(f"{line}: not valid YAML: {error.problem}{hint}") from None
-    except YAMLError as error:
+    except (YAMLError, ValueError, OverflowError) as error:  # the last two for an escape beyond Unicode
         raise InputError(f"{shown(file)}: not valid YAML: {str(error).splitlines()[0]}") from None
     except RecursionError:
         raise InputError(f"{shown(file)}: nested deeper than the limit of {MAX_DEPTH} levels") from None

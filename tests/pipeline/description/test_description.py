@@ -3,6 +3,7 @@ import pytest
 from openarm_pipeline import InputError
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import find_description, load_description
+from openarm_pipeline.description.blanks import blank_warnings
 from support.bench import bench, hinge, inertial
 from support.projects import copy_openarm, edit, emit, extend_openarm, write_description
 
@@ -35,6 +36,7 @@ SAVED = {
     .replace(" g,", " G,"),
     "decimal comma": SMALL.replace("20 mm", '"2,0 cm"'),
     "unquoted digits": SMALL.replace('"007"', "007"),
+    "tabs": SMALL.replace("com: ", "com:\t").replace("small", "small\t# a name\n\t# more\n\t").replace(", 20", ",\t20"),
     "document marks": f"# A title\n\n---\n{SMALL}...\n",
 }
 
@@ -55,6 +57,10 @@ def test_yaml_reads_the_same_however_it_was_saved(tmp_path, content):
         ("500 g", '"1,234 g"', "yaml:6: .*ambiguous"),
         ("500 g", "-1 g", "yaml:6: .*above zero"),
         ("500 g", ".inf", "yaml:6: .*not a number"),
+        ("500 g", "13¹ g", "yaml:6: .*not a number"),
+        ("20 mm", "1e200", "yaml:7: .*beyond the limit"),
+        ("name: small", 'name: small\nabout: "\\ud83e"', "yaml:3: .*half of a surrogate pair"),
+        ("name: small", 'name: small\nabout: "\\UFFFFFFFF"', "not valid YAML"),
         ("1 %", "1", "needs a unit"),
         ("name: small", "name: small\nname: other", "yaml:3: duplicate key 'name', first on line 2"),
         ("name: small", "name: small\nNAME: other", "yaml:3: duplicate key 'NAME'"),
@@ -74,6 +80,28 @@ def test_yaml_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_an_error_names_the_file_the_line_and_the_choices(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, SMALL.replace(old, new, 1))
+
+
+def test_an_escaped_surrogate_pair_is_its_character(tmp_path):
+    assert load(tmp_path, SMALL + 'about: "\\ud83e\\udd16"').about == "🤖"
+
+
+@pytest.mark.parametrize("values", ["x: [" + "1," * 600_000 + "]", "x:\n" + "- 1\n" * 600_000], ids=["flow", "block"])
+def test_too_many_values_are_refused_before_the_parser_sees_them(tmp_path, values):
+    with pytest.raises(InputError, match=r"limit of 500000 values$"):
+        load(tmp_path, SMALL + values)
+
+
+def test_a_blank_figure_is_flagged_and_a_blank_datasheet_mass_refused(tmp_path):
+    folder = copy_openarm(tmp_path)
+    edit(folder / "robot.yaml", "damping: 1.0", "damping: ")
+    edit(folder / "robot.yaml", "friction: 0.1 N m", "friction: null")
+    assert [w.subject for w in blank_warnings(load_description(folder))] == ["motors.DM8009P.damping"]
+    edit(folder / "robot.yaml", "mass: {value: 300 g", "mass: # {value: 300 g")
+    with pytest.raises(InputError, match=r"parts\.motor\.mass: is blank"):
+        load_description(folder)
+    removed = load_description(extend_openarm(tmp_path, parts={"motor": {"mass": None}}))
+    assert [w.subject for w in blank_warnings(removed)] == ["parts.motor"]
 
 
 def test_aliases_cannot_blow_up(tmp_path):

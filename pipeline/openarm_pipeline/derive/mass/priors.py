@@ -14,7 +14,7 @@ from openarm_pipeline.description.units import Figure
 Origin = Literal["weighed", "fitted", "density", "datasheet", "stated"]
 
 _DENSITY_FACTOR = 2.0  # simplified CAD of a bought part stays within this of its material
-_PLAUSIBLE_DENSITY = (20.0, 23_000.0)  # kg/m³: from foam to osmium
+PLAUSIBLE_DENSITY = (20.0, 23_000.0)  # kg/m³: from foam to osmium
 _SLIPS = {
     1e3: "grams were taken for kilograms",
     1e-3: "kilograms were taken for grams",
@@ -57,14 +57,13 @@ def mass_origin(spec: PartSpec, weighed_alone: bool) -> Origin:
 
 
 def _doubt(implied: float, expected: float | None) -> str | None:
-    low, high = _PLAUSIBLE_DENSITY
+    """A material whose own density is implausible has a warning of its own."""
+    low, high = PLAUSIBLE_DENSITY
     near_expected = expected is None or 1 / _DENSITY_FACTOR <= implied / expected <= _DENSITY_FACTOR
-    if low <= implied <= high and near_expected:
+    if (low <= implied <= high and near_expected) or (expected and not low <= expected <= high):
         return None
-    usual = expected if expected and low <= expected <= high else 2700.0
+    usual = expected or 2700.0
     against = f", against {expected:.4g} for its material" if not near_expected else ", which no usual material has"
-    if expected and near_expected:
-        return f"{against}; check the density's unit (1 g/cm3 is 1000 kg/m3)"
     factor = min(_SLIPS, key=lambda factor: abs(math.log(implied / usual / factor)))
     if abs(math.log(implied / usual / factor)) < math.log(3.5):
         return f"{against}; check the unit: perhaps {_SLIPS[factor]}"

@@ -1,0 +1,47 @@
+"""Figures that are far from what the robot's own size and usual values allow, and the unit that was probably meant."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import SpatialInertia
+from openarm_pipeline.base.warnings import BuildWarning
+from openarm_pipeline.derive.cad_frames import OpenCad
+from openarm_pipeline.derive.plausibility.bounds import Bound, as_warnings
+from openarm_pipeline.derive.plausibility.drives import drive_bounds
+from openarm_pipeline.derive.plausibility.figures import figure_bounds, mass_bounds, mesh_bounds
+from openarm_pipeline.derive.plausibility.size import robot_size
+from openarm_pipeline.description import Description
+
+_MOST_CAUSES = 5
+
+
+def implausible_figures(
+    d: Description, cads: Mapping[str, OpenCad], bodies: Mapping[str, SpatialInertia], meshes: Mapping[Path, Mesh]
+) -> list[BuildWarning]:
+    size = robot_size(d, cads, bodies, meshes)
+    bounds: tuple[Iterable[Bound], ...] = (
+        figure_bounds(d, cads, size, meshes),
+        mesh_bounds(d, size, meshes),
+        mass_bounds(d, size),
+        drive_bounds(d, size),
+    )
+    return as_warnings(d, (bound for group in bounds for bound in group))
+
+
+@contextmanager
+def with_likely_causes(d: Description) -> Iterator[None]:
+    """A figure in the wrong unit often stops the build far from where it stands, so an error lists such figures too."""
+    try:
+        yield
+    except InputError as error:
+        stated = {name: link.inertial.inertia for name, link in d.links.items() if link.inertial}
+        bounds = figure_bounds(d, {}, robot_size(d, {}, stated, {}), {})
+        # These are measured from the origin of a file that has not been read.
+        doubts = as_warnings(d, (bound for bound in bounds if not {"frames", "near", "within"} & set(bound.key)))
+        if not doubts:
+            raise
+        lines = "\n  ".join([f"{error.cause}\nThis may be why:", *map(str, doubts[:_MOST_CAUSES])])
+        raise InputError(lines, file=error.file, line=error.line, key=error.key) from error
