@@ -156,6 +156,8 @@ def _inertial_bounds(key: _Key, inertial: Inertial, size: RobotSize) -> Iterator
     length, mass = body_length(inertial.inertia), inertial.mass
     name = max(("xx", "yy", "zz"), key=lambda name: getattr(inertial.tensor, name))
     moment: Figure = getattr(inertial.tensor, name)
+    if moment < 1e-5 * size.mass * size.length**2 and moment.factor == 1:
+        return  # it cannot matter, and URDFs give such placeholders to frames
     reason = f"with this mass and tensor the body is {length:.3g} m long, and {_about(size)}"
     if length > _FAR * size.length and mass.factor < 1 and mass < 1e-3 * size.mass and not moment.kind:
         yield Bound((*key, "mass"), mass, "mass", reason, low=mass * (length / _FAR / size.length) ** 2)
