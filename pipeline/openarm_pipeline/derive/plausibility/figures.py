@@ -27,7 +27,7 @@ _FAR = 10
 _FAR_AMONG_MILLIMETRES = 1.5
 _FINE = 0.1  # for a tolerance
 _ROOM = 10.0  # m; where a robot stands does not depend on its size
-_FINE_KEYS = {"deflection", "tolerance", "overlap_tolerance", "pad_torsion", "torsion", "margin"}
+_FINE_KEYS = {"deflection", "tolerance", "overlap_tolerance", "pad_torsion", "torsion", "rolling", "lead"}
 _SIZE_KEYS = {"box", "sphere", "radius", "length", "stroke", "crank", "rod"}
 _TURN = 2 * math.pi * 1.001  # 6.29 is a rounded turn
 _STEEL = 8000.0  # kg/m³
@@ -50,7 +50,9 @@ def _length_bounds(key: _Key, figure: Figure, size: RobotSize, among_millimetres
     """`far` is what may be added to any bound, since the figure is measured from somewhere outside the robot."""
     bound, name = Bound(key, figure, "length", _about(size)), _name(key)
     if name in _FINE_KEYS:
-        yield replace(bound, high=max(_FINE * size.length, 0.05 if "torsion" in name else 0.001))
+        yield replace(
+            bound, high=max(_FINE * size.length, 0.001 if "tolerance" in name or name == "deflection" else 0.05)
+        )
     if among_millimetres and not figure.kind:
         yield replace(bound, high=_FAR_AMONG_MILLIMETRES * size.length + far)
     if not (figure.kind and {"between", "within"} & set(key)):  # "10 m" there stands for an open end
@@ -79,6 +81,8 @@ def _travel_kinds(d: Description) -> dict[_Key, str]:
     kinds = {name: "length" if joint.type == "prismatic" else "angle" for name, joint in d.joints.items()}
     found: dict[_Key, str] = {("links", link, "joint"): kinds[joint] for joint, link in d.joint_links.items()}
     found |= {("cad", name, "saved_at", joint): kinds[joint] for name, cad in d.cad.items() for joint in cad.saved_at}
+    if d.gripper:
+        found["gripper",] = kinds[d.gripper.joints[0]]
     for name, variant in d.variants.items():
         for label, mount in variant.mounts.items():
             found |= {("variants", name, "mounts", label, "joints", joint): kinds[joint] for joint in mount.joints}
