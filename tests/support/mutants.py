@@ -17,8 +17,10 @@ def _codes(code):
 def _functions(module):
     classes = [value for value in vars(module).values() if inspect.isclass(value)]
     for owner in (module, *classes):
-        for value in vars(owner).values():
-            function = getattr(value, "fget", None) or getattr(value, "__func__", value)
+        for value in list(vars(owner).values()):
+            function = (
+                value.fget if type(value) is property else value.__func__ if type(value) is staticmethod else value
+            )
             if inspect.isfunction(function) and function.__code__.co_filename == module.__file__:
                 yield function
 
