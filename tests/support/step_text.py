@@ -114,6 +114,13 @@ class StepText:
         shell = self.add(f"OPEN_SHELL('',{self._faces(box_corners(size), BOX_FACES[:1], None)})")
         return self.add(f"SHELL_BASED_SURFACE_MODEL('',({shell}))")
 
+    def surfaces(self, *shells):
+        return self.add(f"SHELL_BASED_SURFACE_MODEL('',{_listed(shells)})")
+
+    def shell(self, size, pose=None, *, kind="CLOSED", faces=6, inside_out=False):
+        loops = [loop[::-1] if inside_out else loop for loop in BOX_FACES[:faces]]
+        return self.add(f"{kind}_SHELL('',{self._faces(box_corners(size, pose), loops, None)})")
+
     def paste(self, extract):
         """The records of `Exchange.extract`. Returns their representation."""
         offset = len(self.records)

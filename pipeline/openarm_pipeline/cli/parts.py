@@ -12,6 +12,7 @@ from openarm_pipeline.cli.common import JsonOption, say, show
 from openarm_validation.text.json_output import to_json
 
 if TYPE_CHECKING:
+    from openarm_pipeline.base.spatial import Array
     from openarm_pipeline.geometry import Bore, Part
 
 
@@ -24,6 +25,10 @@ def parts(
     depth: Annotated[int | None, typer.Option(min=1, help="Show this many levels of the tree.")] = None,
     paths: Annotated[bool, typer.Option("--paths", help="List full paths in place of the tree.")] = False,
     bores: Annotated[bool, typer.Option("--bores", help="Also list each part's round holes.")] = False,
+    boxes: Annotated[bool, typer.Option("--boxes", help="Also give each part's bounding box.")] = False,
+    closed_surfaces: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Count these parts' closed surfaces as solids.")
+    ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Read the file again, ignoring lock and cache.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -34,14 +39,23 @@ def parts(
     if not file.name:
         raise InputError("is not a file", file=file)
     metres = None if unit is None else _metres(unit)
-    cad = LockedCad(file, default_lock(file), unit=metres, only=patterns or (), progress=say, fresh=fresh)
+    cad = LockedCad(
+        file,
+        default_lock(file),
+        unit=metres,
+        only=patterns or (),
+        closed_surfaces=closed_surfaces or (),
+        progress=say,
+        fresh=fresh,
+    )
     table = cad.table
     holes = {part: cad.bores(part) for part in table.parts} if bores else {}
+    corners = cad.boxes() if boxes else {}
     if as_json:
-        entries = [_entry(part, holes.get(part)) for part in table.parts]
+        entries = [_entry(part, holes.get(part), corners.get(part)) for part in table.parts]
         print(to_json({"sha256": table.sha256, "notes": table.notes, "parts": entries}, indent=None))
     else:
-        show(render(table.parts, holes, depth=depth, flat=paths))
+        show(render(table.parts, holes, corners, depth=depth, flat=paths))
     for note in table.notes:
         say(f"warning: {note}")
 
@@ -54,12 +68,13 @@ def _metres(unit: str) -> float:
     return UNITS["length"][unit]
 
 
-def _entry(part: Part, bores: tuple[Bore, ...] | None) -> dict[str, object]:
+def _entry(part: Part, bores: tuple[Bore, ...] | None, box: Array | None) -> dict[str, object]:
     inertia = part.unit_inertia
     return {
         "path": part.path,
         "volume_m3": inertia.mass,
         "centroid_m": inertia.com.tolist(),
         "inertia_m5": inertia.tensor.tolist(),
+        **({} if box is None else {"box_m": {"min": box[0], "max": box[1]}}),
         **({} if bores is None else {"bores": [bore.as_json() for bore in bores]}),
     }

@@ -1,8 +1,8 @@
 """The description's CAD files, opened: their parts, and where each link is in them."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from openarm_pipeline.description.link_poses import spread_frames
 from openarm_pipeline.description.parts import Feature, Frame, Selector
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Bore, LockedCad, Part, PartTable, default_lock, select
+from openarm_pipeline.geometry.lock import meshes_path
+from openarm_pipeline.geometry.notes import SURFACES_ADVICE, some
+from openarm_pipeline.geometry.patterns import matching
 
 _BORE_TOLERANCE = 5e-5  # drill sizes step by 0.1 mm
 _SQUARE_TOLERANCE = 1e-4  # the cosine between two axes typed with four or five digits
@@ -35,6 +38,10 @@ class OpenCad:
 
 def _matching(d: Description, key: Key, table: PartTable, pattern: str) -> tuple[Part, ...]:
     parts = select(table.parts, pattern)
+    if not parts and (surfaces := [table.surfaces[index] for index in matching(table.surfaces, pattern)]):
+        raise d.error(
+            key, f"the pattern {pattern!r} matches only surfaces, and no solid: {some(surfaces)}; {SURFACES_ADVICE}"
+        )
     if not parts:
         leaves = dict.fromkeys(part.path.rpartition("/")[2] for part in table.parts)
         near = did_you_mean(pattern.rpartition("/")[2], leaves)
@@ -99,13 +106,25 @@ def open_cad_files(
     d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False
 ) -> dict[str, LockedCad]:
     """A reader of each CAD file through its lock; with `fresh`, read anew."""
-    opened = {}
-    owners: dict[Path, str] = {}
+    opened: dict[str, LockedCad] = {}
+    owners: dict[str, str] = {}
     for name, spec in d.cad.items():
         lock = spec.lock or default_lock(spec.file)
-        if owners.setdefault(lock, name) != name:
-            raise d.error(("cad", name), f"shares its lock file with {owners[lock]!r}; give it another `lock`")
-        opened[name] = LockedCad(spec.file, lock, unit=spec.unit, only=spec.only, progress=progress, fresh=fresh)
+        owner = owners.setdefault(os.path.realpath(meshes_path(lock)), name)
+        first = d.cad[owner]
+        source, first_source = ((os.path.realpath(cad.file), cad.unit) for cad in (spec, first))
+        if source != first_source or lock.name != (first.lock or default_lock(first.file)).name:
+            raise d.error(("cad", name), f"would overwrite the lock of {owner!r}; give it another `lock`")
+        opened[name] = LockedCad(
+            spec.file,
+            lock,
+            unit=spec.unit,
+            only=spec.only,
+            closed_surfaces=spec.closed_surfaces,
+            progress=progress,
+            fresh=fresh,
+            sharing=opened.get(owner),
+        )
     return opened
 
 

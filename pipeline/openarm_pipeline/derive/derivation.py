@@ -1,7 +1,7 @@
 """From a description to the links' inertials, with every step kept for those who explain it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.assets import Assets, read_assets
@@ -66,7 +66,7 @@ class Derivation:
             *self.sheet.warnings,
             *blank_warnings(self.description),
             *implausible_figures(self.description, self.cads, inertias, self.assets.mesh_files if self.assets else {}),
-            *(BuildWarning("cad", name, note) for name, cad in self.cads.items() for note in cad.table.notes),
+            *(replace(warning, subject=name) for name, cad in self.cads.items() for warning in cad.table.warnings),
             *density_warnings(self.description, self.parts, self.allocation.masses),
         ]
 

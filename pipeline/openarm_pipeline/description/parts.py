@@ -132,6 +132,8 @@ class CadFile(Block):
     """The length unit of an STL or OBJ."""
     only: f.Patterns = ()
     """Read just these sub-assemblies."""
+    closed_surfaces: f.Patterns = ()
+    """Parts drawn as surfaces, as bought ones often are. Each of their closed surfaces counts as a solid."""
     frames: dict[f.Name, Frame] = Field(min_length=1)
     """Where links are in the file. The others follow through the joints."""
     saved_at: dict[f.Name, f.Travel] = {}

@@ -12,20 +12,23 @@ from openarm_pipeline.geometry.table import Bore, Part
 from openarm_validation.text.tables import columns
 
 Row = tuple[str, ...]
+Boxes = Mapping[Part, Array]  # the lowest and highest corner of every part, or of none
 
-_HEADINGS = ("part", "count", "volume mm³", "x mm", "y mm", "z mm")
+_HEADINGS = ("part", "count", "volume mm³", "x mm", "y mm", "z mm", "box x mm", "box y mm", "box z mm")
 
 
-def render(parts: Sequence[Part], bores: Mapping[Part, Sequence[Bore]], *, depth: int | None, flat: bool) -> str:
-    """A tree, or full paths if `flat`. An assembly's row has its parts' count, volume and centroid."""
-    rows = list(_rows(parts, bores, 0, depth or math.inf, flat))
+def render(
+    parts: Sequence[Part], bores: Mapping[Part, Sequence[Bore]], boxes: Boxes, *, depth: int | None, flat: bool
+) -> str:
+    """A tree, or full paths if `flat`. An assembly's row has its parts' count, volume, centroid and box."""
+    rows = list(_rows(parts, bores, boxes, 0, depth or math.inf, flat))
     if flat or len({part.path.partition("/")[0] for part in parts}) > 1:
-        rows.append(_row("total", parts))
-    return columns(_HEADINGS, rows, "<>>>>>")
+        rows.append(_row("total", parts, boxes))
+    return columns(_HEADINGS, rows, "<>>>>>>>>")
 
 
 def _rows(
-    parts: Sequence[Part], bores: Mapping[Part, Sequence[Bore]], level: int, depth: float, flat: bool
+    parts: Sequence[Part], bores: Mapping[Part, Sequence[Bore]], boxes: Boxes, level: int, depth: float, flat: bool
 ) -> Iterator[Row]:
     groups: dict[str, list[Part]] = {}
     for part in parts:
@@ -35,26 +38,31 @@ def _rows(
         segments = members[0].path.split("/")
         label = "/".join(segments[: level + 1]) if flat else indent + name
         if len(segments) == level + 1:
-            yield _row(label, members)
+            yield _row(label, members, boxes)
             yield from (_bore_row(indent, bore) for bore in bores.get(members[0], ()))
         elif level + 1 >= depth:
-            yield _row(label + "/", members)
+            yield _row(label + "/", members, boxes)
         else:
             if not flat:
-                yield _row(label + "/", members)
-            yield from _rows(members, bores, level + 1, depth, flat)
+                yield _row(label + "/", members, boxes)
+            yield from _rows(members, bores, boxes, level + 1, depth, flat)
 
 
-def _row(label: str, parts: Sequence[Part]) -> Row:
+def _row(label: str, parts: Sequence[Part], boxes: Boxes) -> Row:
     volumes = np.array([part.unit_inertia.mass for part in parts])
     centroid = volumes @ np.array([part.unit_inertia.com for part in parts]) / volumes.sum()
-    return label, str(len(parts)), f"{volumes.sum() * 1e9:.3f}", *_millimetres(centroid)
+    spans = ["", "", ""]
+    if boxes:
+        spans = [
+            f"{min(axis) * 1e3:z.2f} to {max(axis) * 1e3:z.2f}" for axis in np.vstack([boxes[part] for part in parts]).T
+        ]
+    return label, str(len(parts)), f"{volumes.sum() * 1e9:.3f}", *_millimetres(centroid), *spans
 
 
 def _bore_row(indent: str, bore: Bore) -> Row:
     axis = ", ".join(f"{round(value, 4) + 0.0:g}" for value in bore.axis.tolist())
     label = f"{indent}  bore Ø{bore.diameter * 1e3:.6g} × {bore.length * 1e3:.4g} mm along ({axis})"
-    return label, "", "", *_millimetres(bore.centre)
+    return label, "", "", *_millimetres(bore.centre), "", "", ""
 
 
 def _millimetres(point: Array) -> list[str]:

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,25 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
 from openarm_pipeline.geometry import patterns
-from openarm_pipeline.geometry.table import Bore, Note, Part
+from openarm_pipeline.geometry.notes import OF_SURFACES, Note
+from openarm_pipeline.geometry.table import Bore, Part
+from openarm_validation.text.output_file import FileKind
 
 FORMAT = 1
+SUFFIX = ".parts.json"
+# A damaged lock is still a lock, and so is one with a merge's conflict markers, or a Git LFS pointer to the meshes.
+TABLE_KIND = FileKind("a part table", rb'(\s|<{7}[^\n]*\n)*\{\s*"format": \d+,(\s|<{7}[^\n]*\n)*"sha256"')
+MESHES_KIND = FileKind("a lock of meshes", rb"PK\x03\x04.{26}index\.json|PK.{0,38}\Z|version https://git-lfs")
 
 _STEPS_PER_METRE = 10_000_000  # vertices are stored to 0.1 µm
 
 Scope = tuple[str, ...]  # the patterns of one `only`; none means the whole file
 MeshKey = tuple[str, float, int]  # shape, deflection, most faces
+Filled = tuple[Part, tuple[Note, ...]]  # a part whose closed surfaces count as solids
+
+
+def meshes_path(table: Path) -> Path:
+    return table.with_name(table.name.removesuffix(SUFFIX) + ".meshes.zip")
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,13 @@ class SavedTable:
     parts: tuple[Part, ...]
     notes: tuple[Note, ...]
     bores: Mapping[str, tuple[Bore, ...]] = field(default_factory=dict)
+    filled: Mapping[str, Filled] = field(default_factory=dict)
+    is_intact: bool | None = True
+    """Whether its checksum fits. None if it was saved without one."""
+
+    @property
+    def with_surfaces(self) -> list[str]:
+        return [note.path for note in self.notes if note.text in OF_SURFACES]
 
     def covers(self, only: Scope) -> bool:
         if () in self.scopes or only in self.scopes:
@@ -68,14 +87,20 @@ class SavedTable:
         """What reading just these scopes would have given."""
         if scopes == self.scopes:
             return self
-        paths = list(
-            dict.fromkeys([part.path for part in self.parts] + [note.path for note in self.notes if note.path])
-        )
+        named = dict.fromkeys([part.path for part in self.parts] + [note.path for note in self.notes if note.path])
+        assemblies = {parent for path in named for parent in _parents(path)}
+        paths = [path for path in named if path not in assemblies]
         if () in self.scopes:
             patterns.require_matches(paths, [pattern for only in scopes for pattern in only], file)
-        chosen = {paths[index] for only in scopes for index in patterns.within(paths, only)} | {""}
+        chosen = {paths[index] for only in scopes for index in patterns.within(paths, only)}
+        whole = assemblies - {parent for path in paths if path not in chosen for parent in _parents(path)}
         parts = tuple(part for part in self.parts if part.path in chosen)
-        return SavedTable(self.origin, scopes, parts, tuple(note for note in self.notes if note.path in chosen))
+        notes = tuple(note for note in self.notes if not note.path or note.path in chosen or note.path in whole)
+        return SavedTable(self.origin, scopes, parts, notes, is_intact=self.is_intact)
+
+
+def _parents(path: str) -> Iterable[str]:
+    return accumulate(path.split("/")[:-1], "{}/{}".format)
 
 
 def dump_table(saved: SavedTable) -> bytes:
@@ -86,13 +111,38 @@ def dump_table(saved: SavedTable) -> bytes:
         head["only"] = saved.scopes
     lists = {
         "external": [{"file": name, "sha256": sha256} for name, sha256 in saved.origin.external],
-        "notes": [{"path": note.path, "note": note.text} for note in saved.notes],
+        "notes": list(map(_note_row, saved.notes)),
         "parts": [_part_row(part) for part in saved.parts],
+        "closed_surfaces": filled_rows(saved.filled),
         "bores": [{"shape": key, "bores": list(map(Bore.as_json, saved.bores[key]))} for key in sorted(saved.bores)],
     }
+    lists = {key: rows for key, rows in lists.items() if rows or key == "parts"}
     entries = [f'"{key}": {_json(value)}' for key, value in head.items()]
-    entries += [f'"{key}": [\n' + ",\n".join(map(_json, rows)) + "\n]" for key, rows in lists.items() if rows]
+    entries += [f'"{key}": [\n' + ",\n".join(map(_json, rows)) + "\n]" for key, rows in lists.items()]
+    entries.append(f'"checksum": "{_checksum(head | lists)}"')
     return ("{\n" + ",\n".join(entries) + "\n}\n").encode()
+
+
+def _checksum(data: Mapping[str, Any]) -> str:
+    """Of the values, so that line endings and indentation do not count as an edit."""
+    values = {key: value for key, value in data.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _note_row(note: Note) -> dict[str, str]:
+    return {"path": note.path, "note": note.text} | ({"detail": note.detail} if note.detail else {})
+
+
+def _note(row: Mapping[str, Any]) -> Note:
+    return Note(str(row["path"]), str(row["note"]), str(row.get("detail", "")))
+
+
+def filled_rows(filled: Mapping[str, Filled]) -> list[dict[str, Any]]:
+    return [_part_row(filled[path][0]) | {"notes": list(map(_note_row, filled[path][1]))} for path in sorted(filled)]
+
+
+def load_filled(rows: Iterable[Mapping[str, Any]]) -> dict[str, Filled]:
+    return {row["path"]: (_part(row), tuple(map(_note, row["notes"]))) for row in rows}
 
 
 def _json(value: object) -> str:
@@ -116,18 +166,28 @@ def load_table(content: bytes, file: Path | None = None) -> SavedTable:
     """Raises ValueError if the text is no lock."""
     try:
         data = json.loads(content, parse_constant=int)  # int refuses NaN and Infinity
-        if data["format"] != FORMAT:
+        if "sha256" in data and data["format"] != FORMAT:
             raise InputError(f"has format {data['format']}, and this version reads {FORMAT}; upgrade it", file=file)
         external = tuple((str(row["file"]), str(row["sha256"])) for row in data.get("external", []))
         return SavedTable(
             Origin(str(data["sha256"]), external, data.get("unit_m")),
             tuple(tuple(map(str, scope)) for scope in data.get("only", [[]])),
             tuple(map(_part, data["parts"])),
-            tuple(Note(str(row["path"]), str(row["note"])) for row in data.get("notes", [])),
-            {row["shape"]: tuple(map(_bore, row["bores"])) for row in data.get("bores", [])},
+            tuple(map(_note, data.get("notes", []))),
+            {row["shape"]: tuple(map(load_bore, row["bores"])) for row in data.get("bores", [])},
+            load_filled(data.get("closed_surfaces", [])),
+            data["checksum"] == _checksum(data) if "checksum" in data else None,
         )
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise ValueError(f"an entry is missing or of the wrong type: {error}") from error
+
+
+def is_table(content: bytes) -> bool:
+    try:
+        load_table(content)
+    except ValueError:
+        return False
+    return True
 
 
 def _part(row: Mapping[str, Any]) -> Part:
@@ -140,17 +200,9 @@ def _part(row: Mapping[str, Any]) -> Part:
     return Part(str(row["path"]), inertia, str(row["shape"]), pose)
 
 
-def _bore(row: Mapping[str, Any]) -> Bore:
+def load_bore(row: Mapping[str, Any]) -> Bore:
     centre, axis = frozen(row["centre_m"]).reshape(3), frozen(row["axis"]).reshape(3)
     return Bore(centre, axis, float(row["diameter_m"]), float(row["length_m"]))
-
-
-def dump_bores(bores: Iterable[Bore]) -> bytes:
-    return _json(list(map(Bore.as_json, bores))).encode()
-
-
-def load_bores(content: bytes) -> tuple[Bore, ...]:
-    return tuple(map(_bore, json.loads(content)))
 
 
 def pack_mesh(mesh: Mesh) -> bytes:

@@ -1,39 +1,39 @@
-"""A CAD file behind its lock: each answer comes from the lock, else from the cache, else from the file."""
+"""A CAD file behind its lock, as one entry of a description sees it."""
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
-from openarm_pipeline.geometry import cache, lock
-from openarm_pipeline.geometry.lock import MeshKey, Origin, SavedTable, Scope
-from openarm_pipeline.geometry.mesh_file import PART_FORMATS, MeshReader
-from openarm_pipeline.geometry.source import fingerprint, plain_name, reading
-from openarm_pipeline.geometry.table import Bore, Note, Part, PartTable, coincident, summarize
+from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.base.warnings import BuildWarning
+from openarm_pipeline.geometry import lock, notes, patterns
+from openarm_pipeline.geometry.lock import SavedTable
+from openarm_pipeline.geometry.mesh_file import PART_FORMATS
+from openarm_pipeline.geometry.notes import Note, some
+from openarm_pipeline.geometry.source import content_or_nothing, fingerprint, plain_name, renamed
+from openarm_pipeline.geometry.store import Store
+from openarm_pipeline.geometry.table import Bore, Part, PartTable, coincident, round_lengths
 
-if TYPE_CHECKING:
-    from openarm_pipeline.geometry.step.reader import StepReader
-
-_LOCK_SUFFIX = ".parts.json"
-_WHOLE: tuple[Scope, ...] = ((),)
 _FINEST_DEFLECTION = 1e-6  # m
 
 
 def default_lock(file: Path) -> Path:
     """`arm.parts.json` for `arm.step` and for `arm.step.gz`."""
-    return file.with_name(plain_name(file).stem + _LOCK_SUFFIX)
+    return file.with_name(plain_name(file).stem + lock.SUFFIX)
 
 
 def is_stale(path: Path, file: Path) -> bool:
     """Whether a lock is there, and of another version of the file."""
     try:
-        return path.exists() and fingerprint(file) not in (None, lock.load_table(_content(path), path).origin.sha256)
+        return fingerprint(file) not in (None, lock.load_table(content_or_nothing(path), path).origin.sha256)
     except ValueError:
         return False
 
@@ -42,7 +42,9 @@ class LockedCad:
     """A STEP file, or a closed STL or OBJ whose `unit` is given in metres. Nothing is read until it is asked for.
 
     `lock` is the part table's path, or None to do without one. `only` restricts the table to the parts that match
-    its patterns, less those that match a `!pattern`. `fresh` takes nothing from the lock or the cache.
+    its patterns, less those that match a `!pattern`. The parts that match `closed_surfaces` are filled: each of
+    their closed surfaces counts as a solid. `fresh` takes nothing from the lock or the cache. `sharing` is another
+    reader of the same file and lock, so that the file is read once and the lock holds what both ask for.
     """
 
     def __init__(
@@ -52,30 +54,64 @@ class LockedCad:
         *,
         unit: float | None = None,
         only: Sequence[str] = (),
+        closed_surfaces: Sequence[str] = (),
         progress: Callable[[str], None] | None = None,
         fresh: bool = False,
+        sharing: LockedCad | None = None,
     ) -> None:
         is_mesh = plain_name(file).suffix.lower() in PART_FORMATS
         if is_mesh and unit is None:
             raise InputError("an STL or OBJ file does not say its unit of length; state it, such as mm", file=file)
         if not is_mesh and unit is not None:
             raise InputError("a STEP file has its own unit of length; state one only for STL and OBJ", file=file)
-        self.file, self._lock, self._unit, self._fresh = file, lock, unit, fresh
-        self._only: Scope = tuple(sorted(set(only)))
-        self._progress = progress or (lambda message: None)
-        self._new_meshes: dict[MeshKey, bytes] = {}
-        self._new_bores: dict[str, tuple[Bore, ...]] = {}
+        self.file, self._only, self._closed_surfaces = file, tuple(sorted(set(only))), closed_surfaces
+        self._store: Store = sharing._store if sharing else Store(file, lock, unit, progress or (lambda _: None), fresh)
+
+    @cached_property
+    def _saved(self) -> SavedTable:
+        return self._store.table(self._only).narrowed((self._only,), self.file)
 
     @cached_property
     def table(self) -> PartTable:
-        saved = self._saved.narrowed((self._only,), self.file)
-        parts = saved.parts
+        saved = self._saved
+        filled = self._store.filled(self._paths_to_fill())
+        parts = {part.path: part for part in saved.parts} | {path: part for path, (part, _) in filled.items()}
+        found = [note for note in saved.notes if note.path not in filled or note.text not in notes.OF_SURFACES]
+        surfaces = tuple(note.path for note in found if note.text == notes.SURFACES_ONLY)
+        if not parts and surfaces:
+            raise InputError(
+                f"has surfaces only, and no solid: {some(surfaces)}; {notes.SURFACES_ADVICE}", file=self.file
+            )
         if not parts:
-            raise InputError("has no solid in the chosen parts", file=self.file)
-        notes = list(saved.notes)
-        for a, b in coincident([part.unit_inertia for part in parts]):
-            notes.append(Note(f"{parts[a].path} = {parts[b].path}", "duplicated in the same place, and both count"))
-        return PartTable(saved.origin.combined_sha256, parts, summarize(notes))
+            raise InputError("has no solid" + " in the chosen parts" * bool(self._only), file=self.file)
+        found += [note for _, own in filled.values() for note in own if note not in found]
+        paths = list(parts)
+        for a, b in coincident([part.unit_inertia for part in parts.values()]):
+            found.append(Note(f"{paths[a]} = {paths[b]}", notes.DUPLICATE))
+        warnings = (*self._lock_warnings(), *notes.as_warnings(found))
+        return PartTable(saved.origin.combined_sha256, tuple(parts.values()), warnings, surfaces)
+
+    def _paths_to_fill(self) -> list[str]:
+        paths = self._saved.with_surfaces
+        for pattern in self._closed_surfaces:
+            if not patterns.matching(paths, pattern.removeprefix("!")):
+                have = f"these have: {some(paths)}" if paths else "there is none"
+                raise InputError(f"{pattern!r} matches no part that has surfaces; {have}", file=self.file)
+        return [
+            paths[index] for index in sorted(patterns.within(paths, self._closed_surfaces)) if self._closed_surfaces
+        ]
+
+    def _lock_warnings(self) -> Iterator[BuildWarning]:
+        saved, table = self._saved, self._store.lock_file.name if self._store.lock_file else ""
+        hashes = [saved.origin.sha256, *(sha256 for _, sha256 in saved.origin.external)]
+        absent = {file: old for file, old in zip(self._store.sources(), hashes, strict=True) if not file.exists()}
+        if absent:
+            names = some([file.name for file in absent])
+            hint = renamed(*next(iter(absent.items())))
+            yield BuildWarning("cad-file-absent", "", f"{names} cannot be found, so {table} is used unchecked{hint}")
+        if saved.is_intact is False:
+            message = f"{table} has been edited, and {self.file.name} cannot be read to derive it again"
+            yield BuildWarning("cad-table-edited", "", message)
 
     def meshes(self, parts: Sequence[Part], deflection: float, max_faces: int) -> list[Mesh]:
         """Each part's mesh in file axes, within `deflection` metres of its surface if `max_faces` allows that."""
@@ -85,142 +121,24 @@ class LockedCad:
                 f"not {deflection:g} m and {max_faces}",
                 file=self.file,
             )
-        keys = {part.shape: (part.shape, float(deflection), int(max_faces)) for part in parts}
-        locked = {} if self._fresh else self._locked_meshes
-        self._derive_meshes(key for key in keys.values() if key not in locked)
-        shapes = {shape: lock.unpack_mesh(locked.get(key) or self._new_meshes[key]) for shape, key in keys.items()}
+        self._store.table(self._only)
+        packed = self._store.meshes(dict.fromkeys((part.shape, float(deflection), int(max_faces)) for part in parts))
+        shapes = {key[0]: lock.unpack_mesh(content) for key, content in packed.items()}
         return [shapes[part.shape].transformed(part.pose) for part in parts]
 
     def bores(self, part: Part) -> tuple[Bore, ...]:
         """A part's round holes in file axes, the widest first."""
-        locked = self._locked.bores if self._locked and not self._fresh else {}
-        found = locked[part.shape] if part.shape in locked else self._derive_bores(part.shape)
-        return tuple(bore.transformed(part.pose) for bore in found)
+        self._store.table(self._only)
+        return tuple(bore.transformed(part.pose) for bore in self._store.bores(part.shape))
+
+    def boxes(self) -> dict[Part, Array]:
+        """Each part's lowest and highest corner (2, 3) in file axes. The lock does not hold these."""
+        parts = self.table.parts
+        names = [name for part in parts for name in (part.path, part.shape)]
+        content = self._store.remembered("bounding box", names, lambda reader: np.array(reader.boxes(parts)).tolist())
+        return {part: round_lengths(np.array(box)) for part, box in zip(parts, json.loads(content), strict=True)}
 
     def changed_lock_files(self) -> dict[Path, bytes]:
         """The lock files that must change to hold all that was asked for, besides what they hold of this same file."""
-        if self._lock is None:
-            return {}
-        locked, saved = self._locked, self._saved
-        if self._fresh:  # what other descriptions asked for is checked too
-            shapes = {part.shape for part in saved.parts}
-            self._derive_meshes(key for key in self._locked_meshes if key[0] in shapes)
-            for shape in shapes.intersection(locked.bores if locked else ()):
-                self._derive_bores(shape)
-        changed = {}
-        if saved is not locked or self._new_bores:
-            text = lock.dump_table(replace(saved, bores={**(locked.bores if locked else {}), **self._new_bores}))
-            if text != _content(self._lock).replace(b"\r\n", b"\n"):
-                changed[self._lock] = text
-        # Meshes are compared unpacked, since two versions of zlib may deflate them differently.
-        if self._new_meshes and not self._new_meshes.items() <= self._locked_meshes.items():
-            changed[_meshes_path(self._lock)] = lock.dump_meshes(saved.origin, self._locked_meshes | self._new_meshes)
-        return changed
-
-    @cached_property
-    def _sha256(self) -> str | None:
-        return fingerprint(self.file)
-
-    @cached_property
-    def _locked(self) -> SavedTable | None:
-        """The lock, if it is of this file."""
-        if self._lock is None or not self._lock.exists():
-            return None
-        try:
-            saved = lock.load_table(_content(self._lock), self._lock)
-        except ValueError as error:
-            if self._sha256 is None:
-                raise InputError(f"is damaged ({error}), and {self.file} is not there", file=self._lock) from error
-            return None
-        origin = saved.origin
-        same = self._sha256 in (None, origin.sha256) and origin.unit == self._unit
-        return saved if same and all(self._hash_of(name) in (None, old) for name, old in origin.external) else None
-
-    def _hash_of(self, external: str) -> str | None:
-        return fingerprint(self.file.parent / external)
-
-    @cached_property
-    def _locked_meshes(self) -> dict[MeshKey, bytes]:
-        return lock.load_meshes(_content(_meshes_path(self._lock)), self._saved.origin) if self._lock else {}
-
-    @cached_property
-    def _saved(self) -> SavedTable:
-        locked = self._locked
-        if locked and not self._fresh and locked.covers(self._only):
-            return locked
-        scopes = set(locked.scopes if locked else ())
-        if not (locked and locked.covers(self._only)):
-            scopes.add(self._only)
-        wanted = _WHOLE if () in scopes else tuple(sorted(scopes))
-        key = ("parts", self._sha256, self._unit and (self._unit, self.file.name))  # a mesh is named after its file
-        if content := self._cached(*key, wanted) or self._cached(*key, _WHOLE):
-            saved = lock.load_table(content)
-            if all(self._hash_of(name) == old for name, old in saved.origin.external):
-                return saved.narrowed(wanted, self.file)
-        reader = self._reader("the parts asked for")
-        parts, notes = reader.parts(wanted)
-        external = tuple((name, self._hash_of(name) or "") for name in reader.files)
-        saved = SavedTable(Origin(self._sha256 or "", external, self._unit), wanted, tuple(parts), tuple(notes))
-        cache.put(lock.dump_table(saved), *key, wanted)
-        return saved
-
-    def _derive_meshes(self, keys: Iterable[MeshKey]) -> None:
-        origin = self._saved.origin.key
-        needed: dict[tuple[float, int], list[str]] = {}
-        for key in keys:
-            if content := self._new_meshes.get(key) or self._cached("mesh", origin, key):
-                self._new_meshes[key] = content
-            else:
-                needed.setdefault(key[1:], []).append(key[0])
-        for settings, shapes in needed.items():
-            reader = self._reader(f"a mesh of {shapes[0]!r} with these settings")
-            for shape, mesh in reader.meshes(shapes, *settings).items():
-                key = (shape, *settings)
-                self._new_meshes[key] = lock.pack_mesh(mesh)
-                cache.put(self._new_meshes[key], "mesh", origin, key)
-
-    def _derive_bores(self, shape: str) -> tuple[Bore, ...]:
-        if shape not in self._new_bores:
-            key = ("bores", self._saved.origin.key, shape)
-            content = self._cached(*key)
-            if content is None:
-                content = lock.dump_bores(self._reader(f"the bores of {shape!r}").bores(shape))
-                cache.put(content, *key)
-            self._new_bores[shape] = lock.load_bores(content)
-        return self._new_bores[shape]
-
-    def _cached(self, *key: object) -> bytes | None:
-        # Without the file, a build that worked only thanks to this user's cache would fail for everybody else.
-        return None if self._fresh or self._sha256 is None else cache.get(*key)
-
-    def _reader(self, needed: str) -> MeshReader | StepReader:
-        if self._sha256 is None:
-            if self._locked is None:
-                unusable = self._lock and self._lock.exists()
-                raise InputError(
-                    "no such file" + (f", and {self._lock} does not fit" if unusable else ""), file=self.file
-                )
-            lack = "it cannot be derived again" if self._fresh else f"it does not hold {needed}"
-            raise InputError(
-                f"no such file. The lock {self._lock} stands in for it, but {lack}; "
-                f"put the file there (SHA-256 {self._locked.origin.sha256})",
-                file=self.file,
-            )
-        return self._opened
-
-    @cached_property
-    def _opened(self) -> MeshReader | StepReader:
-        if self._unit is not None:
-            return MeshReader(self.file, self._unit)
-        from openarm_pipeline.geometry.step.reader import StepReader
-
-        return StepReader(self.file, self._progress, self._fresh)
-
-
-def _meshes_path(table: Path) -> Path:
-    return table.with_name(table.name.removesuffix(_LOCK_SUFFIX) + ".meshes.zip")
-
-
-def _content(path: Path) -> bytes:
-    with reading(path):
-        return path.read_bytes() if path.exists() else b""
+        self._store.table(self._only)
+        return self._store.changed_lock_files()

@@ -12,13 +12,15 @@ import numpy as np
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.mesh import Mesh
-from openarm_pipeline.base.spatial import Pose
+from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.geometry import patterns
+from openarm_pipeline.geometry.lock import Filled
+from openarm_pipeline.geometry.notes import Note
 from openarm_pipeline.geometry.polyhedron import enclosed
 from openarm_pipeline.geometry.simplify import simplified, split_at_sharp_edges, welded
 from openarm_pipeline.geometry.source import plain_name, read_content
 from openarm_pipeline.geometry.step.names import segment
-from openarm_pipeline.geometry.table import Bore, Note, Part
+from openarm_pipeline.geometry.table import Bore, Part
 
 PART_FORMATS = (".stl", ".obj")
 _FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")
@@ -130,6 +132,12 @@ class MeshReader:
 
     def meshes(self, keys: Iterable[str], deflection: float, max_faces: int) -> dict[str, Mesh]:
         return dict.fromkeys(keys, simplified(split_at_sharp_edges(self._mesh), max_faces, self._file, self._name))
+
+    def filled(self, paths: Sequence[str]) -> dict[str, Filled]:
+        return {}
+
+    def boxes(self, parts: Sequence[Part]) -> list[Array]:
+        return [np.array([self._mesh.vertices.min(axis=0), self._mesh.vertices.max(axis=0)]) for _ in parts]
 
     def bores(self, key: str) -> list[Bore]:
         raise InputError(

@@ -1,5 +1,6 @@
 """The solid that a triangle mesh encloses."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,8 @@ import numpy as np
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, SpatialInertia
+from openarm_pipeline.geometry.notes import INSIDE_OUT, SEVERAL_BODIES
 from openarm_pipeline.geometry.simplify import components, distinct_faces, shared_edges
-
-INSIDE_OUT = "a solid was inside out, and was corrected"
 
 _PROBES = 16
 
@@ -59,8 +59,23 @@ def enclosed(mesh: Mesh, file: Path) -> tuple[Mesh, SpatialInertia, list[str]]:
         raise InputError("the mesh encloses no volume, or passes through itself", file=file)
     remarks = [INSIDE_OUT] if any(flips) else []
     if sum((volume > 0) != flip for volume, flip in zip(volumes, flips, strict=True)) > 1:
-        remarks.append("the mesh has several bodies, and where they overlap both count")
+        remarks.append(SEVERAL_BODIES)
     return outward, inertia, remarks
+
+
+def cavity_signs(shells: Sequence[Mesh], inward: Sequence[bool]) -> tuple[list[int], bool]:
+    """−1 for each closed shell that bounds a cavity, else 1; and whether one lies in another that faces the same way.
+
+    The meshes all face outward, and `inward` says which of them were drawn the other way.
+    """
+    largest_first = sorted(range(len(shells)), key=lambda index: -mesh_inertia(shells[index]).mass)
+    signs, has_twins = [1] * len(shells), False
+    for rank, index in enumerate(largest_first):
+        host = next((k for k in reversed(largest_first[:rank]) if _contains(shells[k], shells[index])), None)
+        if host is not None and signs[host] > 0:
+            has_twins |= inward[host] == inward[index]
+            signs[index] = 1 if inward[host] == inward[index] else -1
+    return signs, has_twins
 
 
 def _refuse_open(mesh: Mesh, file: Path) -> None:

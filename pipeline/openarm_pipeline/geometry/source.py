@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -16,6 +16,7 @@ MOST_BYTES = 1 << 30
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s.*?oid sha256:([0-9a-f]{64})", re.DOTALL)
 _POINTER_BYTES = 1024
+_CAD_ENDINGS = (".step", ".stp", ".stpz", ".p21", ".stl", ".obj")
 
 
 @contextmanager
@@ -35,6 +36,39 @@ def fingerprint(file: Path) -> str | None:
             return pointer[1].decode()
         stream.seek(0)
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def is_fetched(file: Path) -> bool:
+    """Whether the file is there, and more than a Git LFS pointer."""
+    if not file.is_file():
+        return False
+    with reading(file), _open(file) as stream:
+        return not _LFS_POINTER.match(stream.read(_POINTER_BYTES))
+
+
+def renamed(absent: Path, sha256: str | None) -> str:
+    """For a message: the CAD file beside an absent one whose name differs only in case or ending, if there is one."""
+
+    def stem(file: Path) -> str:
+        return plain_name(file).stem.casefold()
+
+    with suppress(OSError):
+        for other in sorted(absent.parent.iterdir()):
+            if stem(other) == stem(absent) and plain_name(other).suffix.lower() in _CAD_ENDINGS and other.is_file():
+                content = (
+                    ""
+                    if sha256 is None
+                    else ", which is the same"
+                    if fingerprint(other) == sha256
+                    else ", which differs"
+                )
+                return f"; did you mean {other.name}{content}?"
+    return ""
+
+
+def content_or_nothing(path: Path) -> bytes:
+    with reading(path):
+        return path.read_bytes() if path.exists() else b""
 
 
 def read_content(file: Path) -> bytes:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia, frozen
-from openarm_validation.text.wording import listed
+from openarm_pipeline.base.warnings import BuildWarning
 
 # Five digits short of a float's noise, so that machines round alike, and five beyond any CAD file's accuracy.
 _DIGITS = 10
@@ -19,7 +18,6 @@ _DIRECTION_DECIMALS = 12
 
 _SAME_PLACE = 1e-6  # m
 _SAME_SHAPE = 1e-6  # relative
-_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -50,19 +48,16 @@ class Part:
 
 @dataclass(frozen=True)
 class PartTable:
-    """The parts of a file, and the warnings that its user should see."""
+    """The parts of a file, the warnings that its user should see, and the paths that have surfaces but no solid."""
 
     sha256: str
     parts: tuple[Part, ...]
-    notes: tuple[str, ...]
+    warnings: tuple[BuildWarning, ...]
+    surfaces: tuple[str, ...] = ()
 
-
-@dataclass(frozen=True)
-class Note:
-    """A warning about the part at `path`, or about the whole file if that is empty."""
-
-    path: str
-    text: str
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(warning.message for warning in self.warnings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,19 +90,6 @@ def round_directions(values: Array) -> Array:
 def _rounded(values: Array, decimals: int) -> Array:
     # Python's round gives the float nearest to a short decimal; numpy's does not. Adding zero removes -0.
     return frozen([round(value, decimals) + 0.0 for value in values.ravel().tolist()]).reshape(values.shape)
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
-    return listed(names, _MOST_NAMED)
-
-
-def summarize(notes: Iterable[Note]) -> tuple[str, ...]:
-    """One line for each kind of note, with the parts that it is about."""
-    paths: dict[str, list[str]] = defaultdict(list)
-    for note in notes:
-        paths[note.text] += [note.path] if note.path else []
-    return tuple(f"{text}: {some(named)}" if named else text for text, named in sorted(paths.items()))
 
 
 def coincident(inertias: Sequence[SpatialInertia]) -> list[tuple[int, int]]:

@@ -46,3 +46,11 @@ def test_json_is_all_that_reaches_the_standard_output_and_no_file_is_written(tmp
 def test_bores_are_listed_under_their_part(reference):
     listing = parts(reference / "openarm_hardware/end-effector-leader.step", "mr126zz:1", "--bores")
     assert " ".join(listing.splitlines()[-1].split()) == "bore Ø6 × 4 mm along (0, 1, 0) 15.463 -61.883 -108.289"
+
+
+def test_boxes_are_given_for_parts_and_assemblies(tmp_path):
+    file = two_pairs().save(tmp_path / "rig.step")
+    row = " ".join(parts(file, "pair:1", "--boxes", "--depth", 2).splitlines()[-1].split())
+    assert row.endswith("-1.50 to 11.50 -2.00 to 22.00 94.00 to 106.00")
+    (plate,) = json.loads(parts(file, "plate", "--boxes", "--json"))["parts"]
+    assert plate["box_m"] == {"min": [-0.05, -0.03, -0.0525], "max": [0.05, 0.03, -0.0475]}

@@ -1,19 +1,23 @@
-"""A solid's triangles and the walls of its holes, in metres."""
+"""A solid's triangles, its extents and the walls of its holes, in metres."""
+
+from collections.abc import Sequence
 
 import numpy as np
+from OCP.Bnd import Bnd_Box
 from OCP.BRep import BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
-from OCP.BRepGProp import BRepGProp
+from OCP.BRepBndLib import BRepBndLib
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.GeomAbs import GeomAbs_Cylinder
-from OCP.GProp import GProp_GProps
+from OCP.gp import gp_Trsf
 from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.holes import Wall
-from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, faces
+from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, area, faces
 
 # Factors on the deflection, each with the largest angle in radians between neighbouring triangles.
 _COARSENING = ((1.0, 0.6), (1.0, 0.9), (2.0, 1.2), (4.0, 1.6), (8.0, 2.2))
@@ -45,7 +49,7 @@ def triangles(shape: Shape, deflection: float, angle: float) -> Mesh | None:
         location = TopLoc_Location()
         found = BRep_Tool.Triangulation_s(face, location)
         if found is None or found.NbTriangles() == 0:
-            if _area(face) < deflection**2:
+            if area(face) < deflection**2:
                 continue  # a sliver, which nobody would see
             return None
         placement = location.Transformation()
@@ -56,10 +60,15 @@ def triangles(shape: Shape, deflection: float, angle: float) -> Mesh | None:
     return Mesh.from_union(pieces) if pieces else None
 
 
-def _area(face: Shape) -> float:
-    properties = GProp_GProps()
-    BRepGProp.SurfaceProperties_s(face, properties)
-    return abs(float(properties.Mass())) * MILLIMETRE**2
+def extents(loaded: Loaded, rotations: Sequence[Sequence[float]]) -> list[Array]:
+    """The lowest and the highest corner (2, 3) of the solid turned by each rotation, given as its nine entries."""
+    found = []
+    for entries in rotations:
+        turn, box = gp_Trsf(), Bnd_Box()
+        turn.SetValues(*entries[:3], 0, *entries[3:6], 0, *entries[6:], 0)
+        BRepBndLib.AddOptimal_s(loaded.shape.Moved(TopLoc_Location(turn)), box, False, False)
+        found.append(np.array([box.CornerMin().Coord(), box.CornerMax().Coord()]) * MILLIMETRE)
+    return found
 
 
 def hole_walls(loaded: Loaded) -> list[Wall]:

@@ -14,8 +14,9 @@ from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.kernel.expansion import AREA, FIRST, GAP, SECOND, VOLUME
 from openarm_pipeline.geometry.kernel.features import triangles
 from openarm_pipeline.geometry.kernel.quadrature import face_moments
-from openarm_pipeline.geometry.kernel.solid import HEALED, MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
-from openarm_pipeline.geometry.polyhedron import INSIDE_OUT, from_moments, mesh_inertia
+from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
+from openarm_pipeline.geometry.notes import HEALED, INSIDE_OUT, OTHER_SIDE, UNCONFIRMED
+from openarm_pipeline.geometry.polyhedron import from_moments, mesh_inertia
 
 # All relative to the solid's volume.
 _AGREEMENT = 1e-4
@@ -57,7 +58,9 @@ def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
         if distance > _DIFFERENCE_TO_REFUSE:
             raise UnusableError(f"has no trustworthy volume: no second method confirms {volume:.6g} mm³")
         if distance > _DIFFERENCE_TO_REPORT:
-            remarks.append(f"a second method confirms the volume only to {_DIFFERENCE_TO_REFUSE:.1%}")
+            remarks.append(UNCONFIRMED)
+    if {HEALED, OTHER_SIDE, UNCONFIRMED} & set(remarks):  # only a solid that is known to be right was corrected
+        remarks = [remark for remark in remarks if remark != INSIDE_OUT]
     return inertia, remarks
 
 

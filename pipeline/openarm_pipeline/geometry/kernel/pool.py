@@ -20,7 +20,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.geometry.kernel import NoKernelError
 
 MOST_SECONDS = 600  # for one solid
 _MOST_WORKERS = 4  # each holds its own copy of the kernel
@@ -122,7 +122,7 @@ def run(jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
             for future in as_completed([threads.submit(do, index) for index in largest_first]):
                 index, result = future.result()
                 if isinstance(result, NoKernel):
-                    raise InputError(_installation_advice(result.error))
+                    raise NoKernelError(_installation_advice(result.error))
                 yield index, result
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)

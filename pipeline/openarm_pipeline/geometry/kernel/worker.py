@@ -17,6 +17,7 @@ def answer(job: Job) -> Any:
     tasks: dict[str, Any] = {
         "measure": integrate.measure,
         "tessellate": features.tessellate,
+        "extents": features.extents,
         "hole_walls": features.hole_walls,
     }
     task, text, arguments = job

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -12,11 +11,12 @@ import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array, Pose
+from openarm_pipeline.geometry.notes import Note, some
 from openarm_pipeline.geometry.source import read_content
 from openarm_pipeline.geometry.step.exchange import Exchange
 from openarm_pipeline.geometry.step.names import numbered
 from openarm_pipeline.geometry.step.products import MOST_LEVELS, MOST_PARTS, Body, Instance, Product, read_products
-from openarm_pipeline.geometry.table import Note, some
+from openarm_pipeline.geometry.step.stated import Stated
 
 # The last segment for the solids that an assembly has beside its components, so that no path is a prefix of another.
 OWN_BODIES = "(bodies)"
@@ -35,15 +35,32 @@ class Leaf:
     product: Product
     shape: str
     pose: Pose
+    hidden: bool
+    """Whether its instance, or one above it, is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """What the file states, in its own axes, of the part or assembly at `path`, which is made of these `leaves`."""
+
+    path: str
+    leaves: range
+    stated: Stated
 
 
 class Assembly:
-    """`leaves` in tree order, the bodies of each of their `shapes`, the other `files` read, and `notes`."""
+    """`leaves` in tree order, the bodies of each of their `shapes`, the other `files` read, and `notes`.
+
+    `shells` holds each shape's surfaces, and `statements` the volumes and centroids that the file states.
+    """
 
     def __init__(self, file: Path) -> None:
         self.file = file
         self.notes: list[Note] = []
         self.shapes: dict[str, list[Body]] = {}
+        self.shells: dict[str, list[Body]] = {}
+        self.leaves: list[Leaf] = []
+        self.statements: list[Statement] = []
         self._roots: dict[Path, list[Product]] = {}
         self._products: list[Product] = []
         self._absent: list[str] = []
@@ -64,7 +81,8 @@ class Assembly:
             _absorb_bodies(product)
         self._keys = dict(zip(self._products, numbered([product.name for product in self._products]), strict=True))
         top = Product("", children=[Instance("", root, np.eye(4)) for root in roots])
-        self.leaves = list(self._walk(top, "", np.eye(4))) if roots else []
+        if roots:
+            self._walk(top, "", np.eye(4), False, [])
         self.files = [Path(os.path.relpath(path, file.parent)).as_posix() for path in self._roots if path != file]
 
     def _load(self, file: Path, level: int = 0) -> list[Product]:
@@ -73,16 +91,17 @@ class Assembly:
         if level > MOST_LEVELS:
             raise InputError(f"external files nest deeper than the limit of {MOST_LEVELS} levels", file=self.file)
         step = Exchange(file, read_content(file))
-        products, self._roots[file] = read_products(step)
+        products, self._roots[file], remarks = read_products(step)
         self._products += products
-        self._add_notes(step, products)
+        self._add_notes(step, products, remarks)
         for product in products:
             if not product.bodies and not product.children:
                 self._attach_external(product, file, level)
         return self._roots[file]
 
-    def _add_notes(self, step: Exchange, products: list[Product]) -> None:
+    def _add_notes(self, step: Exchange, products: list[Product], remarks: list[str]) -> None:
         where = "the file" if step.file == self.file else step.file.name
+        self.notes += [Note("", f"{where} {remark}") for remark in remarks]
         if step.missing:
             numbers = some([f"#{number}" for number in step.missing])
             self.notes.append(Note("", f"{where} refers to records that it lacks ({numbers}); no part read needs them"))
@@ -102,8 +121,8 @@ class Assembly:
         roots = self._load(found, level + 1)
         if len(roots) == 1 and roots[0] is not product:
             (root,) = roots
-            product.bodies, product.children = list(root.bodies), list(root.children)
-            product.has_surfaces, product.has_other_solids = root.has_surfaces, root.has_other_solids
+            product.absorb(root, np.eye(4))
+            product.children, product.stated = list(root.children), product.stated + root.stated
         else:
             product.children = [Instance("", root, np.eye(4)) for root in roots]
 
@@ -120,19 +139,20 @@ class Assembly:
             )
         return self._sizes[product]
 
-    def _walk(self, product: Product, path: str, matrix: Array) -> Iterator[Leaf]:
-        if not product.children:
-            yield self._leaf(product, path, matrix)
-            return
-        own = [OWN_BODIES] if product.bodies or product.has_surfaces or product.has_other_solids else []
+    def _walk(self, product: Product, path: str, matrix: Array, hidden: bool, of_instance: list[Stated]) -> None:
+        first = len(self.leaves)
+        own = [OWN_BODIES] if product.bodies or product.has_surfaces or product.has_inexact_solids else []
         names = numbered([child.name or child.product.name for child in product.children] + own)
         prefix = f"{path}/" if path else ""
-        if own:
-            yield self._leaf(product, prefix + names.pop(), matrix)
-        for name, child in zip(names, product.children, strict=True):
-            yield from self._walk(child.product, prefix + name, matrix @ child.matrix)
+        if own or not product.children:
+            self.leaves.append(self._leaf(product, prefix + names[-1] if product.children else path, matrix, hidden))
+        for name, child in zip(names, product.children, strict=False):
+            stated = [figures.moved(matrix) for figures in child.stated]
+            self._walk(child.product, prefix + name, matrix @ child.matrix, hidden or child.hidden, stated)
+        stated = [*(figures.moved(matrix) for figures in product.stated), *of_instance]
+        self.statements += [Statement(path, range(first, len(self.leaves)), figures) for figures in stated]
 
-    def _leaf(self, product: Product, path: str, matrix: Array) -> Leaf:
+    def _leaf(self, product: Product, path: str, matrix: Array, hidden: bool) -> Leaf:
         """A pose is rigid, so a mirrored or scaled copy is a shape of its own."""
         scale = float(np.cbrt(np.linalg.det(matrix[:3, :3])))
         key = self._keys[product]
@@ -143,7 +163,8 @@ class Assembly:
         if key not in self.shapes:
             stretch = np.diag([scale, scale, scale, 1.0])
             self.shapes[key] = [Body(body.solid, stretch @ body.matrix) for body in product.bodies]
-        return Leaf(path, product, key, Pose(matrix[:3, :3] / scale, matrix[:3, 3]))
+            self.shells[key] = [Body(body.solid, stretch @ body.matrix) for body in product.shells]
+        return Leaf(path, product, key, Pose(matrix[:3, :3] / scale, matrix[:3, 3]), hidden)
 
 
 def _absorb_bodies(product: Product) -> None:
@@ -151,9 +172,8 @@ def _absorb_bodies(product: Product) -> None:
     for child in product.children:
         inner = child.product
         if inner.name in _BODY_NAMES and child.name in ("", inner.name) and not inner.children:
-            product.bodies += [Body(body.solid, child.matrix @ body.matrix) for body in inner.bodies]
-            product.has_surfaces |= inner.has_surfaces
-            product.has_other_solids |= inner.has_other_solids
+            product.absorb(inner, child.matrix)
+            product.has_hidden_solids |= child.hidden and bool(inner.bodies)
         else:
             components.append(child)
     product.children = components

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,12 +24,16 @@ _REFERENCE = re.compile(rb"#0*(\d{1,18})")
 _STAND_IN = re.compile(rb"'\d+'")
 _SECTION = re.compile(rb"(?<=;)DATA(?:\([^;]*\))?;(.*?)ENDSEC(?=;)", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
+_EDGE_USE = re.compile(rb"=ORIENTED_EDGE\([^,]*,[*$],[*$],(#\d+)")
+_SPHERE = re.compile(rb"(?<==SPHERICAL_SURFACE\()[^,]*,(#\d+)")
 _MOST_BRACKETS = 32
 
 _HEADER = (
     b"ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
     b"FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));ENDSEC;DATA;\n"
 )
+_END = b"ENDSEC;END-ISO-10303-21;\n"
+SHELLS = {"CLOSED_SHELL", "OPEN_SHELL"}
 
 
 class Ref(int):
@@ -131,17 +135,21 @@ class Exchange:
         """A STEP file of one solid alone, whose first record is its representation.
 
         Records are numbered in the order found and strings are emptied, so equal solids give equal bytes.
+        A shell in place of the solid is written as the solid that it encloses.
         """
-        numbers = {b"%d" % solid: b"#2", b"%d" % context: b"#3"}
-        lines = [_HEADER, b"#1=SHAPE_REPRESENTATION('',(#2),#3);\n"]
+        own = [b"#1=SHAPE_REPRESENTATION('',(#2),#3);\n"]
+        if self.kinds(solid) <= SHELLS:
+            own = [b"#1=SHAPE_REPRESENTATION('',(#2),#4);\n", b"#2=MANIFOLD_SOLID_BREP('',#3);\n"]
+        numbers = {b"%d" % old: b"#%d" % new for new, old in enumerate((solid, context), start=len(own) + 1)}
+        lines = [_HEADER, *own]
         frontier = list(numbers)
         while frontier:
             pieces = _REFERENCE.split(b"".join([b"#%s=%s%s;\n" % (old, *self._raw(int(old))) for old in frontier]))
             frontier = [old for old in dict.fromkeys(pieces[1::2]) if old not in numbers]
-            numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(numbers) + 2)}
+            numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(own) + len(numbers) + 1)}
             pieces[1::2] = map(numbers.__getitem__, pieces[1::2])
             lines.append(_STAND_IN.sub(b"''", b"".join(pieces)))
-        return b"".join([*lines, b"ENDSEC;END-ISO-10303-21;\n"])
+        return b"".join([*lines, _END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int) or isinstance(number, Text):
@@ -162,6 +170,30 @@ class Exchange:
             yield
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:
             raise self.damaged(number, "has values that the standard does not allow") from error
+
+
+def is_written_closed(extract: bytes) -> bool:
+    """Whether every edge borders an even number of faces."""
+    uses = Counter(_EDGE_USE.findall(extract))
+    return bool(uses) and all(count % 2 == 0 for count in uses.values())
+
+
+def with_spheres_turned(extract: bytes) -> bytes:
+    """The same solid with the poles of its spheres on a skew axis, where no designer puts a vertex."""
+    if b"=PCURVE(" in extract:  # those are drawn in the surfaces' own coordinates
+        return extract
+    last = extract.count(b"\n#")
+    records = [b"DIRECTION('',(2.,3.,6.))", b"DIRECTION('',(3.,-2.,0.))"]
+
+    def turned(sphere: re.Match[bytes]) -> bytes:
+        centre = re.search(rb"\n%s=AXIS2_PLACEMENT_3D\([^,]*,(#\d+)" % sphere[1], extract)
+        if centre is None:
+            return sphere[0]
+        records.append(b"AXIS2_PLACEMENT_3D('',%s,#%d,#%d)" % (centre[1], last + 1, last + 2))
+        return b"'',#%d" % (last + len(records))
+
+    text = _SPHERE.sub(turned, extract).removesuffix(_END)
+    return text + b"".join(b"#%d=%s;\n" % numbered for numbered in enumerate(records, start=last + 1)) + _END
 
 
 def _as_bytes(content: bytes) -> bytes:

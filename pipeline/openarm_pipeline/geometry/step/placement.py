@@ -35,11 +35,11 @@ def length_unit(step: Exchange, rep: int) -> float:
         assigned = step.record(context).get("GLOBAL_UNIT_ASSIGNED_CONTEXT", [[]])[-1]
         for unit in assigned:
             if "LENGTH_UNIT" in step.kinds(unit):
-                return _metres(step, unit)
+                return metres(step, unit)
     raise InputError(f"record #{context} states no unit of length; export the file again", file=step.file)
 
 
-def _metres(step: Exchange, unit: int) -> float:
+def metres(step: Exchange, unit: int) -> float:
     factor = 1.0
     for _ in range(_MOST_CONVERSIONS):
         record = step.record(unit)
@@ -60,35 +60,35 @@ def frame(step: Exchange, number: int, unit: float) -> Array:
         else:
             x, y, origin, scale, z = step.record(number)["CARTESIAN_TRANSFORMATION_OPERATOR_3D"][-5:]
             axes = _axes(step, z, x)
-            if y is not None and _vector(step, y) @ axes[:, 1] < 0:
+            if y is not None and vector(step, y) @ axes[:, 1] < 0:
                 axes[:, 1] *= -1
             if scale is not None and scale <= 0:
                 raise ValueError(scale)
             matrix[:3, :3] = axes * (scale or 1.0)
-        matrix[:3, 3] = _vector(step, origin) * unit
+        matrix[:3, 3] = vector(step, origin) * unit
         return matrix
 
 
 def _axes(step: Exchange, axis: int | None, reference: int | None) -> Array:
-    z = np.array([0.0, 0.0, 1.0]) if axis is None else _unit_vector(_vector(step, axis))
+    z = np.array([0.0, 0.0, 1.0]) if axis is None else _unit_vector(vector(step, axis))
     default = np.eye(3)[0 if abs(z[0]) < 1 - _PARALLEL else 1]
-    x = default if reference is None else _unit_vector(_vector(step, reference))
+    x = default if reference is None else _unit_vector(vector(step, reference))
     x = _unit_vector(x - (x @ z) * z)
     return np.column_stack([x, skew(z) @ x, z])
 
 
-def _vector(step: Exchange, number: int) -> Array:
+def vector(step: Exchange, number: int) -> Array:
     coordinates: Any = step.values(number)[1]
     if [type(value) for value in coordinates] != [float] * 3 or not np.isfinite(coordinates).all():
         raise ValueError(coordinates)
     return np.array(coordinates)
 
 
-def _unit_vector(vector: Array) -> Array:
-    length = float(np.linalg.norm(vector))
+def _unit_vector(direction: Array) -> Array:
+    length = float(np.linalg.norm(direction))
     if length < _PARALLEL:
-        raise ValueError(vector)
-    return vector / length
+        raise ValueError(direction)
+    return direction / length
 
 
 def related(step: Exchange, relationship: int) -> tuple[int, int]:

@@ -9,26 +9,35 @@ import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array, frozen
+from openarm_pipeline.geometry.notes import some
 from openarm_pipeline.geometry.step import placement
-from openarm_pipeline.geometry.step.exchange import Exchange
+from openarm_pipeline.geometry.step.exchange import SHELLS, Exchange, Ref
 from openarm_pipeline.geometry.step.names import instance_name, segment
+from openarm_pipeline.geometry.step.stated import Stated, read_hidden, read_stated
 
 MOST_LEVELS = 100
 MOST_PARTS = 100_000
 
 _SOLIDS = {"MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "FACETED_BREP"}
-_SURFACES = {"SHELL_BASED_SURFACE_MODEL", "FACE_BASED_SURFACE_MODEL", "TESSELLATED_SHELL", "TRIANGULATED_SURFACE_SET"}
-_OTHER_SOLIDS = {"TESSELLATED_SOLID", "CSG_SOLID", "EXTRUDED_AREA_SOLID", "REVOLVED_AREA_SOLID", "SOLID_REPLICA"}
+_SURFACES = {"SHELL_BASED_SURFACE_MODEL", "FACE_BASED_SURFACE_MODEL", "TESSELLATED_SHELL"}
+_SURFACES |= {"TRIANGULATED_SURFACE_SET", "COMPLEX_TRIANGULATED_SURFACE_SET"}
+_INEXACT_SOLIDS = {"TESSELLATED_SOLID", "CSG_SOLID", "SOLID_REPLICA", "SWEPT_DISK_SOLID", "SECTIONED_SPINE"}
+_INEXACT_SOLIDS |= {
+    f"{sweep}_{profile}_SOLID"
+    for sweep in ("EXTRUDED", "REVOLVED", "SURFACE_CURVE_SWEPT")
+    for profile in ("AREA", "FACE")
+}
 _DEFINITIONS = ("PRODUCT_DEFINITION", "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS")
 
 
 @dataclass(frozen=True)
 class Solid:
-    """A solid's record, and that of the context that gives its units."""
+    """A solid's or a shell's record, that of the context that gives its units, and what the file states of it."""
 
     step: Exchange
     number: int
     context: int
+    stated: tuple[Stated, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,25 +50,39 @@ class Body:
 
 @dataclass(frozen=True, eq=False)
 class Instance:
-    """`name` is empty if the file gives none that means something."""
+    """`name` is empty if the file gives none that means something. `stated` is in the parent's coordinates."""
 
     name: str
     product: Product
     matrix: Array
+    hidden: bool = False
+    stated: tuple[Stated, ...] = ()
 
 
 @dataclass(eq=False)
 class Product:
     name: str
+    stated: list[Stated] = field(default_factory=list)
     bodies: list[Body] = field(default_factory=list)
+    shells: list[Body] = field(default_factory=list)
+    """Of its surfaces, open or closed."""
     children: list[Instance] = field(default_factory=list)
     has_surfaces: bool = False
-    has_other_solids: bool = False
+    has_inexact_solids: bool = False
+    has_hidden_solids: bool = False
     documents: list[str] = field(default_factory=list)
 
+    def absorb(self, other: Product, matrix: Array) -> None:
+        """Take over the other's own geometry, which lies at `matrix`."""
+        self.bodies += [Body(body.solid, matrix @ body.matrix) for body in other.bodies]
+        self.shells += [Body(body.solid, matrix @ body.matrix) for body in other.shells]
+        self.has_surfaces |= other.has_surfaces
+        self.has_inexact_solids |= other.has_inexact_solids
+        self.has_hidden_solids |= other.has_hidden_solids
 
-def read_products(step: Exchange) -> tuple[list[Product], list[Product]]:
-    """All products, and those that no other one places. Refuses a file whose structure has a hole."""
+
+def read_products(step: Exchange) -> tuple[list[Product], list[Product], list[str]]:
+    """All products, those that no other one places, and remarks on the file. Refuses a structure with a hole."""
     try:
         reader = _Reader(step)
     except TypeError as error:
@@ -68,13 +91,15 @@ def read_products(step: Exchange) -> tuple[list[Product], list[Product]]:
         ) from error
     products = list(reader.products.values())
     placed = {instance.product for product in products for instance in product.children}
-    return products, [product for product in products if product not in placed]
+    return products, [product for product in products if product not in placed], reader.remarks()
 
 
 class _Reader:
     def __init__(self, step: Exchange) -> None:
         self.step = step
-        self.products = {number: Product(self._name(number)) for number in step.all(*_DEFINITIONS)}
+        self.stated, self.unreadable = read_stated(step)
+        self.hidden = read_hidden(step)
+        self.products = {n: Product(self._name(n), self.stated.get(n, [])) for n in step.all(*_DEFINITIONS)}
         self.usages = {number: self._usage(number) for number in step.all("NEXT_ASSEMBLY_USAGE_OCCURRENCE")}
         self.placements = dict(map(self._placement, step.all("CONTEXT_DEPENDENT_SHAPE_REPRESENTATION")))
         self.reps: dict[int, list[int]] = defaultdict(list)  # of each product or usage
@@ -89,6 +114,24 @@ class _Reader:
         self._add_children()
         self._add_bodies()
         self._add_documents()
+
+    def remarks(self) -> list[str]:
+        loose = [number for number in self.step.all("TESSELLATED_SOLID") if number not in self.reached]
+        found = {
+            "states volumes or centroids that cannot be read ({}); they were not checked": self.unreadable,
+            "has tessellated solids that belong to no part ({}); they add nothing": list(
+                filter(self._is_inexact, loose)
+            ),
+        }
+        return [text.format(some([f"#{n}" for n in numbers])) for text, numbers in found.items() if numbers]
+
+    def _is_inexact(self, item: int) -> bool:
+        """AP242 may give an exact solid a second time as triangles, and then links those to it or to its faces."""
+        if "TESSELLATED_SOLID" not in self.step.kinds(item):
+            return bool(self.step.kinds(item) & _INEXACT_SOLIDS)
+        with self.step.reading(item):
+            faces, link = self.step.values(item, "TESSELLATED_SOLID")[-2:]
+            return link is None and not any(isinstance(self.step.values(face)[4], Ref) for face in faces[:1])
 
     def _name(self, definition: int) -> str:
         with self.step.reading(definition):
@@ -156,7 +199,9 @@ class _Reader:
             else:
                 matrix = self._mapped_matrix(usage, parent, child)
             if matrix is not None:
-                self.products[parent].children.append(Instance(name, self.products[child], matrix))
+                hidden = not self.hidden.isdisjoint([usage, self.placements.get(usage), *self.reps[usage]])
+                stated = tuple(self.stated.get(usage, ()))
+                self.products[parent].children.append(Instance(name, self.products[child], matrix, hidden, stated))
 
     def _related_matrix(self, relationship: int, parent: int, child: int) -> Array:
         first, second = placement.related(self.step, relationship)
@@ -175,6 +220,8 @@ class _Reader:
                     shown, X_RS = placement.mapped(self.step, item, rep)
                     if shown in of_child:
                         self.reached.add(item)
+                        if item in self.hidden:
+                            self.hidden.add(usage)
                         return X_PR @ X_RS @ np.linalg.inv(of_child[shown])
         if of_child or child in self.assemblies:
             raise self.step.damaged(usage, f"is an instance of {self.products[child].name!r} with no placement")
@@ -199,7 +246,9 @@ class _Reader:
     def _item_kinds(self, rep: int) -> set[str]:
         return {kind for item in self._items(rep) for kind in self.step.kinds(item)}
 
-    def _collect(self, number: int, reps: list[int], X_PS: Array, instances: frozenset[int], level: int) -> None:
+    def _collect(
+        self, number: int, reps: list[int], X_PS: Array, instances: frozenset[int], level: int, hidden: bool = False
+    ) -> None:
         product = self.products[number]
         self.visits += level > 0
         if level > MOST_LEVELS or self.visits > MOST_PARTS:
@@ -212,19 +261,34 @@ class _Reader:
                     continue
                 seen.add(item)
                 kinds = self.step.kinds(item)
-                product.has_surfaces |= bool(kinds & _SURFACES)
-                product.has_other_solids |= bool(kinds & _OTHER_SOLIDS)
+                is_hidden = hidden or item in self.hidden or rep in self.hidden
                 if kinds & _SOLIDS:
                     placement.length_unit(self.step, rep)  # the kernel would assume millimetres if there were none
                     self.reached.add(item)
-                    product.bodies.append(Body(Solid(self.step, item, context), X_PS @ X_SR))
+                    solid = Solid(self.step, item, context, tuple(self.stated.get(item, ())))
+                    product.bodies.append(Body(solid, X_PS @ X_SR))
+                    product.has_hidden_solids |= is_hidden
+                elif kinds & _SURFACES:
+                    product.has_surfaces = True
+                    product.shells += [Body(Solid(self.step, s, context), X_PS @ X_SR) for s in self._shells(item)]
+                elif self._is_inexact(item):
+                    self.reached.add(item)
+                    product.has_inexact_solids = True
                 elif "MAPPED_ITEM" in kinds:
                     shown, X_RM = placement.mapped(self.step, item, rep)
                     owner, X_PM = self.owners.get(shown, number), X_PS @ X_SR @ X_RM
                     if owner == number:
-                        self._collect(number, [shown], X_PM, instances, level + 1)
+                        self._collect(number, [shown], X_PM, instances, level + 1, is_hidden)
                     elif (number, owner) not in self.placed:  # else the file states one instance in both notations
-                        product.children.append(Instance("", self.products[owner], X_PM))
+                        product.children.append(Instance("", self.products[owner], X_PM, is_hidden))
+
+    def _shells(self, surfaces: int) -> list[int]:
+        """A surface may be damaged without harm to any solid, so what is missing of it is passed over."""
+        listed = self.step.record(surfaces).get("SHELL_BASED_SURFACE_MODEL", [None])[-1]
+        present = (
+            [n for n in listed if isinstance(n, Ref) and n not in self.step.missing] if isinstance(listed, list) else []
+        )
+        return [shell for shell in present if self.step.kinds(shell) <= SHELLS]
 
     def _add_documents(self) -> None:
         step, file_names = self.step, {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from openarm_pipeline.base.packaged import data_root
 from openarm_pipeline.description import find_description, load_description
 from openarm_pipeline.geometry import default_lock
-from openarm_pipeline.geometry.locked import _meshes_path
+from openarm_pipeline.geometry.lock import meshes_path
 from openarm_pipeline.tools.init.json_schema import SCHEMA_FILE, SCHEMA_LINE, schema_text
 from openarm_pipeline.tools.init.starter import Starter, description_folder
 
@@ -29,6 +29,6 @@ def copy_packaged() -> Starter:
     folders = {description_folder(d.name): own | {SCHEMA_FILE: schema_text().encode()}}
     for cad in d.cad.values():
         lock = cad.lock or default_lock(cad.file)
-        for file in filter(Path.is_file, (cad.file, lock, _meshes_path(lock))):
+        for file in filter(Path.is_file, (cad.file, lock, meshes_path(lock))):
             folders.setdefault(Path(os.path.relpath(file.parent, root)).as_posix(), {})[file.name] = file.read_bytes()
     return Starter(d.name, folders)
