@@ -20,8 +20,8 @@ from OCP.TopAbs import TopAbs_FACE, TopAbs_REVERSED, TopAbs_SHELL
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS
 
+from openarm_pipeline.geometry.kernel.records import is_written_closed, with_spheres_turned
 from openarm_pipeline.geometry.notes import HEALED, INSIDE_OUT, OTHER_SIDE
-from openarm_pipeline.geometry.step.exchange import is_written_closed, with_spheres_turned
 
 Shape = Any
 MILLIMETRE = 1e-3

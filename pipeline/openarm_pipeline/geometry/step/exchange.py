@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.geometry.kernel.records import END
 from openarm_pipeline.geometry.step.names import decode_strings
 
 # Some exporters do not double an apostrophe, so a string ends only where a comma or a bracket follows.
@@ -24,15 +25,12 @@ _REFERENCE = re.compile(rb"#0*(\d{1,18})")
 _STAND_IN = re.compile(rb"'\d+'")
 _SECTION = re.compile(rb"(?<=;)DATA(?:\([^;]*\))?;(.*?)ENDSEC(?=;)", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
-_EDGE_USE = re.compile(rb"=ORIENTED_EDGE\([^,]*,[*$],[*$],(#\d+)")
-_SPHERE = re.compile(rb"(?<==SPHERICAL_SURFACE\()[^,]*,(#\d+)")
 _MOST_BRACKETS = 32
 
 _HEADER = (
     b"ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
     b"FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));ENDSEC;DATA;\n"
 )
-_END = b"ENDSEC;END-ISO-10303-21;\n"
 SHELLS = {"CLOSED_SHELL", "OPEN_SHELL"}
 
 
@@ -149,7 +147,7 @@ class Exchange:
             numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(own) + len(numbers) + 1)}
             pieces[1::2] = map(numbers.__getitem__, pieces[1::2])
             lines.append(_STAND_IN.sub(b"''", b"".join(pieces)))
-        return b"".join([*lines, _END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
+        return b"".join([*lines, END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int) or isinstance(number, Text):
@@ -170,30 +168,6 @@ class Exchange:
             yield
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:
             raise self.damaged(number, "has values that the standard does not allow") from error
-
-
-def is_written_closed(extract: bytes) -> bool:
-    """Whether every edge borders an even number of faces."""
-    uses = Counter(_EDGE_USE.findall(extract))
-    return bool(uses) and all(count % 2 == 0 for count in uses.values())
-
-
-def with_spheres_turned(extract: bytes) -> bytes:
-    """The same solid with the poles of its spheres on a skew axis, where no designer puts a vertex."""
-    if b"=PCURVE(" in extract:  # those are drawn in the surfaces' own coordinates
-        return extract
-    last = extract.count(b"\n#")
-    records = [b"DIRECTION('',(2.,3.,6.))", b"DIRECTION('',(3.,-2.,0.))"]
-
-    def turned(sphere: re.Match[bytes]) -> bytes:
-        centre = re.search(rb"\n%s=AXIS2_PLACEMENT_3D\([^,]*,(#\d+)" % sphere[1], extract)
-        if centre is None:
-            return sphere[0]
-        records.append(b"AXIS2_PLACEMENT_3D('',%s,#%d,#%d)" % (centre[1], last + 1, last + 2))
-        return b"'',#%d" % (last + len(records))
-
-    text = _SPHERE.sub(turned, extract).removesuffix(_END)
-    return text + b"".join(b"#%d=%s;\n" % numbered for numbered in enumerate(records, start=last + 1)) + _END
 
 
 def _as_bytes(content: bytes) -> bytes:

@@ -16,12 +16,12 @@ from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry import notes, patterns
 from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
+from openarm_pipeline.geometry.kernel.records import is_written_closed
 from openarm_pipeline.geometry.lock import Filled
 from openarm_pipeline.geometry.notes import Note, some
 from openarm_pipeline.geometry.polyhedron import cavity_signs
 from openarm_pipeline.geometry.simplify import simplified
 from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
-from openarm_pipeline.geometry.step.exchange import is_written_closed
 from openarm_pipeline.geometry.step.placement import scale_and_pose
 from openarm_pipeline.geometry.step.products import Body, Solid
 from openarm_pipeline.geometry.step.tasks import Measured, run_task
