@@ -49,7 +49,7 @@ FAULTS = {
         "spec.cylinder.radius, spec.cylinder.length",
         "spec.cylinder.length, spec.cylinder.radius",
     ),
-    "mesh left in the CAD's frame": ("model.shapes", "cad, link).inverse()", "cad, link)"),
+    "looks drawn upside down": ("model.shapes", "else name, mesh)", 'else name, mesh.mirrored("z"))'),
     "range not reversed": ("model.mirror", "if joint.range and sign < 0", "if False"),
     "shape's pose not mirrored": ("model.mirror", "pose=shape.pose.mirrored(axis)", "pose=shape.pose"),
     "mount's pose inverted": ("model.variants", "mount.parent, mount.pose)", "mount.parent, mount.pose.inverse())"),
@@ -81,6 +81,7 @@ def description(tmp_path_factory):
     parts = {
         "camera": {"inertial": camera, "link": "link7"},
         "motor_rear_screws": None,
+        "support_screws": {"link": {"hand": 0.7, "link7": 0.3}},
         "wrist_screws": {"select": ["wrist/M3x15_*", "wrist/M3x8_*"], "count": 10, "mass_each": 0.001},
     }
     links = {"link1": {"collisions": [{"cylinder": {"radius": 0.01, "length": 0.02}, "xyz": [0, 0.01, 0.05]}]}}
