@@ -4,11 +4,13 @@ PYTEST := $(BIN)/pytest -n auto --dist loadfile
 # The matrices here are tiny; threads only get in each other's way.
 export OMP_NUM_THREADS ?= 1
 export OPENBLAS_NUM_THREADS ?= 1
+ROBOTS := $(notdir $(patsubst %/robot.yaml,%,$(sort $(wildcard measurements/*/robot.yaml))))
+DRAWINGS := $(notdir $(patsubst %/__main__.py,%,$(sort $(wildcard cad/*/__main__.py))))
 
 .PHONY: models test test-slow test-engines check cad cad-check bench pictures constraints
 
-models: .venv/installed  ## Build and validate mjcf/ and urdf/
-	@$(BIN)/openarm-models build --strict
+models: .venv/installed  ## Build and validate mjcf/ and urdf/; ROBOTS=NAME builds one robot
+	@for robot in $(ROBOTS); do $(BIN)/openarm-models build --strict measurements/$$robot || exit; done
 
 test: .venv/installed  ## The tests
 	$(PYTEST) -m "not slow and not engines"
@@ -20,17 +22,17 @@ test-engines: .venv/engines  ## Other engines, ROS tools and a browser; .ci/run 
 	$(PYTEST) -m engines
 
 check: .venv/installed  ## Stale generated files, lint, types, import rules
-	$(BIN)/openarm-models build --check
+	for robot in $(ROBOTS); do $(BIN)/openarm-models build --check measurements/$$robot || exit; done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-cad: .venv-cad/installed  ## Export the STEP, if the drawing changed
-	.venv-cad/bin/python -m cad.openarm_v1
+cad: .venv-cad/installed  ## Export each STEP whose drawing changed
+	for robot in $(DRAWINGS); do .venv-cad/bin/python -m cad.$$robot || exit; done
 
-cad-check: .venv-cad/installed  ## Fail if the committed STEP is not the drawing's
-	.venv-cad/bin/python -m cad.openarm_v1 --check
+cad-check: .venv-cad/installed  ## Fail if a committed STEP is not its drawing's
+	for robot in $(DRAWINGS); do .venv-cad/bin/python -m cad.$$robot --check || exit; done
 
 bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
 	$(BIN)/python -m benchmarks.simulation
@@ -39,6 +41,8 @@ bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFEREN
 	$(BIN)/python -m benchmarks.review_growth
 	$(BIN)/python -m benchmarks.compare
 	$(BIN)/python -m benchmarks.surface
+	$(BIN)/python -m benchmarks.scenes
+	$(BIN)/python -m benchmarks.tensors
 	$(BIN)/python -m benchmarks.step
 
 pictures: .venv/installed  ## Render docs/images/

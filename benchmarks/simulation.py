@@ -1,7 +1,6 @@
 """Compiling and stepping our bimanual models beside upstream's, from the same poses and with the same options."""
 
 import json
-import statistics
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,11 +22,12 @@ UPSTREAM = {
 OPTIONS = ("timestep", "integrator", "cone", "impratio", "solver", "iterations", "tolerance")
 
 
-def compile_seconds(path: Path) -> float:
+def compile_seconds(path: Path) -> tuple[float, float]:
+    """Wall and CPU time. MuJoCo reads meshes on several threads."""
     mujoco.mj_clearCache(mujoco.mj_getCache())  # or the second compile would reuse the first one's meshes
-    start = time.perf_counter()
+    wall, cpu = time.perf_counter(), time.process_time()
     mujoco.MjModel.from_xml_path(str(path))
-    return time.perf_counter() - start
+    return time.perf_counter() - wall, time.process_time() - cpu
 
 
 def run_seconds(model: Any, data: Any, pose: dict[str, float]) -> float:
@@ -61,8 +61,10 @@ def report(robot: str, upstream: str, target: int) -> None:
     print(
         f"{robot}: {sum(file.stat().st_size for file in files[0].with_name('meshes').iterdir()) / 1e6:.1f} MB of meshes"
     )
-    ours, theirs = (statistics.median(compile_seconds(file) for _ in range(3)) for file in files)
-    print(f"compile: ours {ours:.3f} s, upstream {theirs:.2f} s, {theirs / ours:.1f} times faster (target {target})")
+    medians = np.median([[compile_seconds(file) for file in files] for _ in range(5)], axis=0)
+    for clock, (ours, theirs) in zip(("wall", "CPU"), medians.T, strict=True):
+        ratio = f"{theirs / ours:.1f} times faster (target {target})"
+        print(f"compile, {clock}: ours {ours:.3f} s, upstream {theirs:.2f} s, {ratio}")
     models = [mujoco.MjModel.from_xml_path(str(file)) for file in files]
     for option in OPTIONS:
         setattr(models[1].opt, option, getattr(models[0].opt, option))

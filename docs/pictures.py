@@ -1,6 +1,7 @@
 """Renders the manual's pictures. Without a screen, set MUJOCO_GL to `egl` or `osmesa`.
 
-Given a checkout of enactic/openarm_mujoco, it also writes `beside_official.png` to the working directory.
+Given a checkout of enactic/openarm_mujoco for the V1, and then one for the V2, it also writes each robot beside its
+official meshes to the working directory.
 """
 
 import sys
@@ -30,6 +31,9 @@ class View:
     size: tuple[int, int] = (480, 600)
 
 
+_HAND = View((0.33, 0.15, 0.48), 0.36, 120, -25)
+
+
 def render(scene: Path, view: View, layer: str = "visual") -> Pixels:
     """The scene at its key `home`, showing the layer `visual`, `collision` or `inertia`."""
     model = mujoco.MjModel.from_xml_path(str(scene))
@@ -54,12 +58,17 @@ def main() -> None:
     ours = model_path("scene")
     layers = [render(ours, View(), layer) for layer in ("visual", "collision", "inertia")]
     Image.fromarray(np.hstack(layers)).save(IMAGES / "openarm.png", optimize=True)
-    if len(sys.argv) > 1:
-        views = View(), View(azimuth=20), View((0.33, 0.15, 0.48), 0.36, 120, -25)
+    v2 = model_path("scene", robot="openarm_v2")
+    layers = [render(v2, View()), render(v2, _HAND), render(v2, _HAND, "collision")]
+    Image.fromarray(np.hstack(layers)).save(IMAGES / "openarm_v2.png", optimize=True)
+    for scene, checkout in zip((ours, v2), sys.argv[1:], strict=False):
+        robot, views = scene.parent.name, (View(), View(azimuth=20), _HAND)
         with tempfile.TemporaryDirectory() as folder:
-            official = build(out=folder, vendor_meshes=sys.argv[1]).mjcf_folder / ours.name
-            rows = [np.hstack([render(scene, view) for view in views]) for scene in (ours, official)]
-        Image.fromarray(np.vstack(rows)).save("beside_official.png")
+            built = build(IMAGES.parents[1] / "measurements" / robot, folder, vendor_meshes=checkout)
+            rows = [
+                np.hstack([render(each, view) for view in views]) for each in (scene, built.mjcf_folder / scene.name)
+            ]
+        Image.fromarray(np.vstack(rows)).save(f"{robot}_beside_official.png")
 
 
 if __name__ == "__main__":
