@@ -10,6 +10,7 @@ from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.schema import Description
 from openarm_pipeline.description.units import Figure
+from openarm_pipeline.description.variants import GAIN_KEYS, PASSIVE_KEYS
 from openarm_pipeline.description.yaml_file import Key
 
 MAX_CHAIN_DEPTH = 200
@@ -90,6 +91,7 @@ def _variant_references(d: Description) -> Iterator[_Reference]:
             yield (*key, "root"), "root link", mount.root, chains
             joints = [joint for joint, link in d.joint_links.items() if link in chains[mount.root]]
             yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
+            yield from (((*key, "inertials", link), "link", link, chains[mount.root]) for link in mount.inertials)
             yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
             yield (*key, "tcp"), "link", mount.tcp, [link for link in chains[mount.root] if link not in mount.without]
             if mount.mirrored and not d.mirror:
@@ -174,9 +176,16 @@ def _check_positions(d: Description) -> None:
             _check_unit(d, ("cad", name, "saved_at", joint), value, joints[joint].type == "prismatic")
     for name, variant in d.variants.items():
         for label, mount in variant.mounts.items():
+            if frames := [link for link in mount.inertials if d.links[link].frame_only]:
+                raise d.error(("variants", name, "mounts", label, "inertials", frames[0]), "this link is `frame_only`")
             for joint, change in mount.joints.items():
                 key = ("variants", name, "mounts", label, "joints", joint)
-                _check_units(d, key, change, ("range", "home"), joints[joint].type == "prismatic")
+                figures = change.stated(*PASSIVE_KEYS, *GAIN_KEYS)
+                _check_units(d, key, change, ("range", "home", *figures), joints[joint].type == "prismatic")
+                if figures and joints[joint].type == "fixed":
+                    raise d.error((*key, figures[0]), "has no meaning on a fixed joint")
+                if (gains := change.stated(*GAIN_KEYS)) and not joints[joint].motor:
+                    raise d.error((*key, gains[0]), "this joint has no `motor`, so it has no servo")
                 if change.range and joints[joint].range is None:
                     raise d.error((*key, "range"), "this joint has no `range` to change")
                 if change.home is not None and joint not in _free_joints(d):

@@ -1,17 +1,20 @@
 """The description's blocks that put chains together into robots."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.links import Range
-from openarm_pipeline.description.parts import Axis
+from openarm_pipeline.description.parts import Axis, Inertial
 
 RestPose = Literal["zero", "home"]
 SIDE = "{side}"
+GEOMETRY_KEYS = ("xyz", "rpy", "range", "home")
+PASSIVE_KEYS = ("friction", "damping", "armature")
+GAIN_KEYS = ("kp", "kv")
 
 
 class MirrorSpec(Block):
@@ -30,6 +33,16 @@ class JointChange(Block):
     rpy: f.Turn | None = None
     range: Range | None = None
     home: f.Travel | None = None
+    friction: f.Effort | None = None
+    """This and the next four replace the joint's and its motor's figures, on this copy alone."""
+    damping: f.Damping | None = None
+    armature: f.Armature | None = None
+    kp: f.Stiffness | None = None
+    kv: f.Damping | None = None
+
+    def values(self, *keys: str) -> dict[str, Any]:
+        """Of those `keys` that are stated."""
+        return {key: getattr(self, key) for key in self.stated(*keys)}
 
 
 class Mount(Posed):
@@ -52,11 +65,35 @@ class Mount(Posed):
     mirrored: bool = False
     joints: dict[f.Name, JointChange] = {}
     """Changes to joints, made before mirroring."""
+    inertials: dict[f.Name, Inertial] = {}
+    """By link: this copy's own, as they stand before mirroring. `symmetrize` and `diagonal` do not apply to them."""
     site_color: f.Color | None = None
     without: tuple[f.Name, ...] = ()
     """Links to leave out. Each must be `frame_only` and fixed, and carry no other."""
     tcp: f.Name | None = None
     """The tool centre point of this copy, in place of the chain's."""
+
+    @property
+    def geometry(self) -> dict[str, dict[str, Any]]:
+        """The changes that make this copy move differently from another."""
+        return {name: changes for name, joint in self.joints.items() if (changes := joint.values(*GEOMETRY_KEYS))}
+
+
+class ModelError(Block):
+    """A root mean square, in SI: of the model that was checked, and of the fitted one."""
+
+    before: Annotated[f.Number, f.NotNegative]
+    after: Annotated[f.Number, f.NotNegative]
+
+
+class Measured(Block):
+    """How far the model was from a real robot, on motion that the fit had not seen. It changes no model."""
+
+    torque_error: ModelError
+    position_error: ModelError | None = None
+    """When the logged targets are replayed."""
+    joints: dict[f.Name, ModelError] = {}
+    """The torque error of each joint, by its name with the prefix."""
 
 
 class VariantSpec(Block):
@@ -77,3 +114,5 @@ class VariantSpec(Block):
     extra_urdf: tuple[Path, ...] = ()
     exact_gripper: bool = False
     """Also write `<variant>_exact.xml`, whose grippers have a crank, rods and closed loops."""
+    measured: Measured | None = None
+    """As `openarm-models identify` writes it."""

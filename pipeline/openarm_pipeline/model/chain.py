@@ -9,15 +9,14 @@ from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import with_mimics
 from openarm_pipeline.description.links import JointSpec
-from openarm_pipeline.description.variants import Mount
+from openarm_pipeline.description.variants import GAIN_KEYS, GEOMETRY_KEYS, PASSIVE_KEYS, JointChange, Mount
 from openarm_pipeline.model.robot import Actuator, Arm, Camera, Coupling, Drive, Hand, Joint, Link, Robot, Site
 from openarm_pipeline.model.shapes import LinkShapes
 
 
 def _changed(joint: JointSpec, mount: Mount) -> JointSpec:
     change = mount.joints.get(joint.name)
-    keys = change.stated("xyz", "rpy", "range", "home") if change else []
-    return joint.model_copy(update={key: getattr(change, key) for key in keys})
+    return joint.model_copy(update=change.values(*GEOMETRY_KEYS, *PASSIVE_KEYS)) if change else joint
 
 
 def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None) -> Joint:
@@ -55,8 +54,8 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
     )
 
 
-def _joint_actuator(d: Description, spec: JointSpec, motor_name: str) -> Actuator:
-    motor = d.motors[motor_name]
+def _joint_actuator(d: Description, spec: JointSpec, motor_name: str, mount: Mount) -> Actuator:
+    motor = d.motors[motor_name].model_copy(update=mount.joints.get(spec.name, JointChange()).values(*GAIN_KEYS))
     limit = motor.peak_torque if spec.effort is None else spec.effort
     kp = motor.kp if d.control == "position" else None
     return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv)
@@ -129,13 +128,13 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
             Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
             for label, site in d.links[name].sites.items()
         )
-        inertia = derivation.bodies[name].inertia
+        inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
         looks, footing = shapes[name], d.links[name].footing
         cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in d.links[name].cameras.items())
         link = Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name)
         links.append(replace(link, cameras=cameras, names=d.links[name].names))
         if spec and spec.motor:
-            actuators.append(_joint_actuator(d, spec, spec.motor))
+            actuators.append(_joint_actuator(d, spec, spec.motor, mount))
         if spec and gripper and spec.name == gripper.spec.joints[0]:
             actuators.append(_gripper_actuator(gripper))
     excludes = {pair: "User" for pair in d.exclude if set(pair) <= set(names)}

@@ -16,7 +16,18 @@ from openarm_pipeline.description.fields import Block
 Record = dict[str, Any]
 
 # Prose, looks and the ways to find things in files change no figure.
-_LEFT_OUT = {"source", "color", "site_color", "visuals", "footing", "mesh", "hull", "extra_mjcf", "extra_urdf"}
+_LEFT_OUT = {
+    "source",
+    "color",
+    "site_color",
+    "visuals",
+    "footing",
+    "mesh",
+    "hull",
+    "extra_mjcf",
+    "extra_urdf",
+    "measured",
+}
 
 
 def _written(value: Any, keys: Iterable[str] | None = None) -> Any:

@@ -8,6 +8,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.schema import PayloadSpec
+from openarm_pipeline.model.chain import make_chain
 from openarm_pipeline.model.closed_loop import ExactGripper
 from openarm_pipeline.model.evidence import Record, evidence
 from openarm_pipeline.model.excludes import with_excludes
@@ -63,8 +64,9 @@ def make_robots(derivation: Derivation) -> RobotSet:
     for name, spec in d.all_variants().items():
         chains = make_chains(derivation, name, shapes)
         variants[name] = with_excludes(assemble(derivation, name, chains), d)
-        if exact and alone is None and (handed := [chain for chain in chains.values() if chain.arms[0].hand]):
-            alone = with_excludes(exact.alone(layout.EXACT_GRIPPER, handed[0]), d)
+        if exact and alone is None and (handed := [label for label, chain in chains.items() if chain.arms[0].hand]):
+            as_described = make_chain(derivation, shapes, spec.mounts[handed[0]].model_copy(update={"inertials": {}}))
+            alone = with_excludes(exact.alone(layout.EXACT_GRIPPER, as_described), d)
         if exact and spec.exact_gripper:
             closed = assemble(derivation, name, {label: exact.put_into(chain) for label, chain in chains.items()})
             exact_variants[name] = with_excludes(replace(closed, name=layout.exact_variant(name)), d)

@@ -130,7 +130,7 @@ def _mirrors(d: Description, spec: VariantSpec, chains: Mapping[str, Robot], arm
     for arm, other in permutations(arms, 2):
         original, image = spec.mounts[arm.label], spec.mounts[other.label]
         alike = all(
-            getattr(original, key) == getattr(image, key) for key in ("root", "parent", "joints", "without", "tcp")
+            getattr(original, key) == getattr(image, key) for key in ("root", "parent", "geometry", "without", "tcp")
         )
         if d.mirror and alike and image.mirrored and not original.mirrored:
             apart = original.pose.mirrored(d.mirror.axis).inverse() @ image.pose

@@ -1,6 +1,8 @@
 """The pieces of an inertial as plain values, and as a mounted link has them."""
 
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
+from openarm_pipeline.description.parts import Inertial
+from openarm_pipeline.description.variants import VariantSpec
 from openarm_pipeline.model.robot import Link
 
 Vector = tuple[float, float, float]
@@ -21,3 +23,8 @@ def six(tensor: Array) -> Six:
 
 def as_mounted(inertia: SpatialInertia, link: Link) -> SpatialInertia:
     return inertia.mirrored(link.mirror) if link.mirror else inertia
+
+
+def own_inertials(variant: VariantSpec) -> dict[str, Inertial]:
+    """Those that a mount states for its own copy of a link, by the link's name in the models."""
+    return {mount.prefix + link: each for mount in variant.mounts.values() for link, each in mount.inertials.items()}

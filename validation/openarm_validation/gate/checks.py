@@ -55,20 +55,20 @@ def _results(manifest: Manifest, path: Path) -> Iterator[Check | Finding]:
         yield Finding("warning", "evidence", path.name, message)
     for name, variant in manifest.variants.items():
         yield from _variant_checks(name, variant, manifest, derived, folder)
-    yield from _sound(_read(folder / manifest.scene, None, "MJCF"))
+    yield from _sound(_read(folder / manifest.scene, None, "MJCF"), derived)
     for name, variant in manifest.variants.items():
         if variant.exact_mjcf:
-            yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"))
+            yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"), derived)
             if derived and model.engine:
                 yield against_evidence.exact_variant_check(name, derived, variant, model)
     if manifest.gripper and (exact := manifest.gripper.exact):
-        yield from _sound(model := _read(folder / exact.mjcf, None, "MJCF"))
+        yield from _sound(model := _read(folder / exact.mjcf, None, "MJCF"), derived)
         if derived and model.engine:
             yield from against_evidence.exact_gripper_checks(derived, exact, model)
 
 
-def _sound(model: Model) -> Iterator[Check | Finding]:
-    yield from _lint(f"{model.path.name}: lint", model)
+def _sound(model: Model, derived: Derived | None) -> Iterator[Check | Finding]:
+    yield from _lint(f"{model.path.name}: lint", derived.with_motor_gains(model) if derived else model)
     yield from _run(f"{model.path.name}: driven run", model)
 
 
@@ -80,10 +80,11 @@ def _variant_checks(
         for format_name, files in variant.files.items()
     ]
     mjcf, *others = models
-    for model in models:
+    alike, own = (derived.with_motor_gains(mjcf), derived.own_figures(name)) if derived else (mjcf, set())
+    for model in (alike, *others):
         yield from _lint(f"{name}: lint {model.format}", model)
     for model in others:
-        yield _agreement(f"{name}: {model.format} = MJCF", model, mjcf, variant.files[model.format].link_names)
+        yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
@@ -103,7 +104,7 @@ def _variant_checks(
     if hands and manifest.gripper:
         yield saturation(f"{name}: grip force", hands, manifest.gripper, mjcf, mjcf.engine)
     if variant.mirrors:
-        yield reflection(f"{name}: reflection", variant.mirrors, mjcf, mjcf.engine)
+        yield reflection(f"{name}: reflection", variant.mirrors, alike, mjcf.engine, own)
 
 
 def _read(path: Path, srdf: Path | None, expected: str) -> Model:

@@ -1,6 +1,6 @@
 """What `robot.json` claims about a model, held against the model itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import mujoco
 import numpy as np
@@ -14,6 +14,9 @@ from openarm_validation.readers.manifest import Gripper, Hand, Mirror, Variant
 from openarm_validation.results.values import DEFAULT_POSES, Check
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.wording import against, counted
+
+Own = Collection[tuple[str, str]]
+"""The links and joints of which an arm states a figure for itself, each with the figure's name."""
 
 
 def claimed_names(name: str, variant: Variant, mjcf: Model) -> Check:
@@ -90,19 +93,21 @@ def saturation(name: str, hands: Sequence[Hand], gripper: Gripper, mjcf: Model, 
     return Check(name, not faults, max(gaps), LIMIT, "\n".join([f"saturates at ±{force_limit:g} {unit}", *faults]))
 
 
-def reflection(name: str, mirrors: Sequence[Mirror], mjcf: Model, engine: MujocoEngine) -> Check:
+def reflection(name: str, mirrors: Sequence[Mirror], mjcf: Model, engine: MujocoEngine, own: Own = ()) -> Check:
     """Link by link, since parts that are the same on both arms make the two arms' torques differ on correct data."""
-    gaps = [each for mirror in mirrors for each in _reflection_gaps(mirror, mjcf, engine)]
+    gaps = [each for mirror in mirrors for each in _reflection_gaps(mirror, mjcf, engine, own)]
     faults = [f"{what} by {apart:.3g}" for what, apart in gaps if not apart <= LIMIT]
-    faults += [fault for mirror in mirrors for fault in _unequal_joints(mirror, mjcf)]
+    faults += [fault for mirror in mirrors for fault in _unequal_joints(mirror, mjcf, own)]
     links, joints = sum(len(mirror.links) for mirror in mirrors), sum(len(mirror.joints) for mirror in mirrors)
     summary = f"{counted(links, 'pair')} of links, {joints} of joints and their actuators"
     return Check(name, not faults, max((apart for _, apart in gaps), default=0.0), LIMIT, "\n".join([summary, *faults]))
 
 
-def _reflection_gaps(mirror: Mirror, mjcf: Model, engine: MujocoEngine) -> Iterator[tuple[str, float]]:
+def _reflection_gaps(mirror: Mirror, mjcf: Model, engine: MujocoEngine, own: Own) -> Iterator[tuple[str, float]]:
     flip = np.where(np.arange(3) == "xyz".index(mirror.axis), -1.0, 1.0)
     for pair in mirror.links:
+        if (pair.original, "inertial") in own or (pair.image, "inertial") in own:
+            continue
         original, image = mjcf.links[pair.original].inertial, mjcf.links[pair.image].inertial
         signs = flip if pair.mirrored else np.ones(3)
         expected = f"{'the mirror image of ' if pair.mirrored else ''}{pair.original}'s"
@@ -125,7 +130,7 @@ def _reflection_gaps(mirror: Mirror, mjcf: Model, engine: MujocoEngine) -> Itera
         )
 
 
-def _unequal_joints(mirror: Mirror, mjcf: Model) -> Iterator[str]:
+def _unequal_joints(mirror: Mirror, mjcf: Model, own: Own) -> Iterator[str]:
     driven = actuators_by_joint(mjcf)
     for pair in mirror.joints:
         original, image = mjcf.joints[pair.original], mjcf.joints[pair.image]
@@ -136,7 +141,8 @@ def _unequal_joints(mirror: Mirror, mjcf: Model) -> Iterator[str]:
             ("friction", image.friction, original.friction),
             ("armature", image.armature or 0.0, original.armature or 0.0),
         ):
-            if not close(found, expected, LIMIT):
+            apart = (pair.original, what) in own or (pair.image, what) in own
+            if not apart and not close(found, expected, LIMIT):
                 yield f"{pair.image}: {what} {against(found, expected)} from {pair.original}"
         if how := drive_difference(driven[pair.image], driven[pair.original], LIMIT, (pair.sign,)):
             yield f"{pair.image}: driven unlike {pair.original}: {how}"

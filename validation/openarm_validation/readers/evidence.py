@@ -203,6 +203,11 @@ class JointChange(Record):
     rpy: Vector | None = None
     range: tuple[float, float] | None = None
     home: float | None = None
+    friction: float | None = None
+    damping: float | None = None
+    armature: float | None = None
+    kp: float | None = None
+    kv: float | None = None
 
 
 class Mount(Posed):
@@ -215,6 +220,7 @@ class Mount(Posed):
     rename: dict[str, str] = {}
     mirrored: bool = False
     joints: dict[str, JointChange] = {}
+    inertials: dict[str, Stated] = {}
 
 
 class Variant(Record):
@@ -275,7 +281,9 @@ class Evidence(Record):
         yield "CAD file", (part.cad for part in parts), self.cad
         yield "link", (name for part in parts for name in part.link), self.links
         yield "link", (joint.parent for joint in joints.values()), self.links
-        yield "link", (mount.root for each in self.variants.values() for mount in each.mounts.values()), self.links
+        mounts = [mount for each in self.variants.values() for mount in each.mounts.values()]
+        yield "link", (name for mount in mounts for name in (mount.root, *mount.inertials)), self.links
+        yield "joint", (name for mount in mounts for name in mount.joints), joints
         yield "contact", (shape.contact for link in self.links.values() for shape in link.collisions), self.contacts
         yield "motor", (joint.motor for joint in joints.values()), self.motors
         yield "joint", (name for follower, mimic in self.mimics.items() for name in (follower, mimic.joint)), joints

@@ -72,6 +72,8 @@ def _description_changes(old: object, new: object, key: tuple[str, ...] = ()) ->
     if key[:1] + key[2:] in _PLACES and len(key) != 2:
         return
     before, after = _children(old), _children(new)
+    if key[:1] == ("variants",) and key[4:5] in (("joints",), ("inertials",)) and len(key) == 6:
+        before, after = before or {}, after or {}  # what an arm states for itself shows figure by figure
     if before is not None and after is not None:
         for name in {**before, **after}:
             yield from _description_changes(before.get(name), after.get(name), (*key, name))

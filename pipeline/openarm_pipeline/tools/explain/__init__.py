@@ -7,9 +7,10 @@ from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.building.readme import gripper_arithmetic
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
+from openarm_pipeline.description.variants import Mount
 from openarm_pipeline.model.robot import Joint, Link
 from openarm_pipeline.model.variants import make_variants
-from openarm_pipeline.tools.explain.body import explain_body
+from openarm_pipeline.tools.explain.body import explain_body, own_figures
 from openarm_pipeline.tools.explain.values import Explanation, GripperExplanation
 
 GRIPPER = "gripper"
@@ -33,11 +34,20 @@ def _explain_gripper(gripper: Gripper) -> GripperExplanation:
 
 
 def explain(derivation: Derivation, name: str) -> Explanation:
-    """A link of the description, else a body of the first variant that has it, or `gripper`."""
+    """A link of the description, else a body or a joint of the first variant that has it, or `gripper`."""
     d = derivation.description
     known = {n: Link(n, Joint(n, None, Pose()), body.inertia, described=n) for n, body in derivation.bodies.items()}
-    for link in (link for robot in make_variants(derivation).values() for link in robot.links):
-        known.setdefault(link.name, link)
+    mounts: dict[str, Mount] = {}
+    for variant, robot in make_variants(derivation).items():
+        links = {link.name: link for link in robot.links}
+        for arm in robot.arms:
+            mount = d.all_variants()[variant].mounts[arm.label]
+            for each in arm.links:
+                # A mount without a prefix has the description's names, and what it states is what the models have.
+                if each not in known or (each not in mounts and own_figures(links[each], mount)):
+                    known[each], mounts[each] = links[each], mount
+    joints = {link.joint.name: each for each, link in known.items() if each in mounts and link.joint.type != "fixed"}
+    name = name if name in known or name == GRIPPER else joints.get(name, name)
     gripper = derivation.gripper if name == GRIPPER else None
     if name not in known and gripper is None:
         if name == GRIPPER:
@@ -45,5 +55,5 @@ def explain(derivation: Derivation, name: str) -> Explanation:
         if name in d.parts:
             raise InputError(f"{name!r} is a part; explain its link, {' or '.join(d.parts[name].link)}")
         raise InputError(unknown("body", name, [*[GRIPPER] * bool(derivation.gripper), *known]))
-    body = explain_body(derivation, known[name]) if name in known else None
+    body = explain_body(derivation, known[name], mounts.get(name)) if name in known else None
     return Explanation(body, _explain_gripper(gripper) if gripper else None)

@@ -7,6 +7,8 @@ import numpy as np
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.priors import density_warnings, material_density, stated_mass
+from openarm_pipeline.description.units import UNITS
+from openarm_pipeline.description.variants import GAIN_KEYS, PASSIVE_KEYS, JointChange, Mount
 from openarm_pipeline.model.robot import Link
 from openarm_pipeline.tools.explain.values import BodyExplanation, GroupSum, PartShare, Reading, Term
 from openarm_pipeline.tools.pieces import as_mounted, six, vector
@@ -101,7 +103,33 @@ def _stated(derivation: Derivation, placed: Link, sensitivities: Mapping[Compone
         yield PartShare(placed.described, 1, 1.0, raw.mass, sigma, 1.0, vector(raw.com), "stated", source=source)
 
 
-def explain_body(derivation: Derivation, placed: Link) -> BodyExplanation:
+def own_figures(placed: Link, mount: Mount) -> list[str]:
+    """A sentence for each figure of the link and its joint that the mount states."""
+    notes = []
+    if placed.described in mount.inertials:
+        notes.append(f"This arm states its own inertial, in place of that of {placed.described}.")
+    change = mount.joints.get(placed.joint.described, JointChange())
+    for key, figure in change.values(*PASSIVE_KEYS, *GAIN_KEYS).items():
+        sigma = "" if figure.uncertainty is None else f" ± {figure.uncertainty:.2g}"
+        unit = f" {next(iter(UNITS[figure.kind]))}" if figure.kind else ""
+        source = figure.source or change.source or mount.source
+        notes.append(
+            f"{placed.joint.name} has its own {key}, {figure:.4g}{sigma}{unit}" + (f": {source}" if source else ".")
+        )
+    return notes
+
+
+def _explain_own(placed: Link, mount: Mount) -> BodyExplanation:
+    inertial, whole = mount.inertials[placed.described], placed.inertia
+    sigma, source = inertial.mass.uncertainty, inertial.mass.source or inertial.source or mount.source
+    part = PartShare(placed.described, 1, 1.0, whole.mass, sigma, 1.0, vector(whole.com), "stated", source=source)
+    figures = whole.mass, sigma, vector(whole.com), six(whole.tensor)
+    return BodyExplanation(placed.name, placed.described, *figures, (part,), (), (), tuple(own_figures(placed, mount)))
+
+
+def explain_body(derivation: Derivation, placed: Link, mount: Mount | None = None) -> BodyExplanation:
+    if mount and placed.described in mount.inertials:
+        return _explain_own(placed, mount)
     body, model = derivation.bodies[placed.described], mass_model(derivation)
     sensitivities = dict(zip(model.components, model.sources()[1], strict=True))
     parts = list(_stated(derivation, placed, sensitivities)) or [
@@ -120,5 +148,5 @@ def explain_body(derivation: Derivation, placed: Link) -> BodyExplanation:
         parts=tuple(sorted(parts, key=lambda part: -part.mass)),
         groups=tuple(_group(derivation, group) for group in dict.fromkeys(p.group for p in parts if p.group)),
         weighings=tuple(Reading(r.name, r.mass, r.uncertainty, left, r.where) for r, left in rows if r.name in named),
-        notes=tuple(_notes(derivation, placed)),
+        notes=(*_notes(derivation, placed), *(own_figures(placed, mount) if mount else ())),
     )

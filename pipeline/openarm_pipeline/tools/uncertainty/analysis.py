@@ -15,6 +15,7 @@ from openarm_pipeline.description.units import Figure
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import sample_poses
 from openarm_pipeline.model.variants import make_variants
+from openarm_pipeline.tools.pieces import own_inertials
 from openarm_pipeline.tools.uncertainty.mass_model import MassModel, mass_model
 from openarm_pipeline.tools.uncertainty.monte_carlo import check_by_monte_carlo
 from openarm_pipeline.tools.uncertainty.propagation import body_pieces, body_uncertainty, torques_per_kilogram
@@ -59,6 +60,11 @@ def _limitations(derivation: Derivation, variant: str, components: tuple[Compone
         yield "Readings are independent: an error that they share, such as the scale's calibration, is not counted."
     if derivation.mechanism:
         yield "The gripper's linkage is frozen at the reference opening."
+    if own_inertials(spec := d.all_variants()[variant]):
+        yield "An arm's own masses count as independent, which overstates the uncertainty if they were fitted."
+    if spec.measured:
+        error = spec.measured.torque_error.after
+        yield f"Friction and sensors are left out. With them, the torques of a real robot were missed by {error:.3g}."
     roots = [mount.root for mount in d.all_variants()[variant].mounts.values()]
     twins = ", and every copy of a chain has the same errors" * (len(set(roots)) < len(roots))
     yield f"Robots do not differ from the one that was weighed{twins}."
@@ -98,7 +104,7 @@ def propagate(
         raise InputError(f"the scale's uncertainty must be above zero, not {scale:g} kg")
     scale = scale or statistics.median([row.uncertainty for row in derivation.weighings] or [_KITCHEN_SCALE])
 
-    model, robot = mass_model(derivation), make_variants(derivation)[variant]
+    model, robot = mass_model(derivation, own_inertials(d.all_variants()[variant])), make_variants(derivation)[variant]
     sources, S = model.sources(assume)
     links = {link.name: link for link in robot.links}
     placed = [links[name] for arm in robot.arms for name in arm.links if links[name].inertia.mass]

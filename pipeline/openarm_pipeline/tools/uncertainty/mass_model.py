@@ -10,6 +10,7 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.priors import material_density, stated_mass
 from openarm_pipeline.derive.mass.solve import on_scale
+from openarm_pipeline.description.parts import Inertial
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.tools.uncertainty.values import Source, SourceKind
 
@@ -89,10 +90,17 @@ def _prior_inputs(derivation: Derivation) -> Iterator[Input]:
             yield _input("density", str(part.spec.material), density)
 
 
-def mass_model(derivation: Derivation) -> MassModel:
+def own_name(link: str) -> str:
+    """Of the component for an inertial that a mount states, which must not be taken for the description's link."""
+    return f"{link} as mounted"
+
+
+def mass_model(derivation: Derivation, own: Mapping[str, Inertial] | None = None) -> MassModel:
+    """`own` are the inertials that a variant's mounts state."""
     d, priors = derivation.description, derivation.priors
     by_reading, by_prior = _solver_jacobians(derivation)
     links = [_input("link", name, link.inertial.mass) for name, link in d.links.items() if link.inertial]
+    links += [_input("link", own_name(name), inertial.mass) for name, inertial in (own or {}).items()]
     components: list[ComponentKey] = [("part", name) for name in priors]
     components += [("link", each.name) for each in links]
     masses = np.array([*(derivation.allocation.masses[name] for name in priors), *(each.value for each in links)])

@@ -16,7 +16,8 @@ from openarm_pipeline.derive.mass.solve import solve_masses
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.statics import gravity_torques
-from openarm_pipeline.tools.pieces import as_mounted, six
+from openarm_pipeline.tools.pieces import as_mounted, own_inertials, six
+from openarm_pipeline.tools.uncertainty.mass_model import own_name
 from openarm_pipeline.tools.uncertainty.values import MonteCarlo, Uncertainty
 
 LEAST_DRAWS = 100
@@ -61,7 +62,7 @@ def _gap(propagated: Array, scatter: Array, values: Array) -> float:
 def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertainty, draws: int) -> MonteCarlo:
     if draws < LEAST_DRAWS:
         raise InputError(f"a Monte Carlo check needs at least {LEAST_DRAWS} draws, not {draws}")
-    posed = derivation.posed_parts
+    posed, own = derivation.posed_parts, own_inertials(derivation.description.all_variants()[result.variant])
     q = np.reshape([torque.pose for torque in result.torques], (len(result.torques),) * 2)
     random = np.random.default_rng(0)
     inertials: list[list[list[float]]] = []
@@ -75,6 +76,9 @@ def check_by_monte_carlo(derivation: Derivation, robot: Robot, result: Uncertain
                 raise InputError(f"most draws have no solution, so the uncertainties are too large: {error}") from None
             continue
         bodies = {link.name: as_mounted(solved[link.described], link) for link in robot.links}
+        bodies |= {
+            k.name: k.inertia.scaled(drawn.get(("link", own_name(k.name)), 1)) for k in robot.links if k.name in own
+        }
         ordered = (bodies[body.name] for body in result.bodies)
         inertials.append([[each.mass, *each.com, *six(each.tensor)] for each in ordered])
         if len(q):

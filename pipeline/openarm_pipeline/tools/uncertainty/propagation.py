@@ -11,7 +11,7 @@ from openarm_pipeline.description.links import LinkSpec
 from openarm_pipeline.model.robot import Link, Robot
 from openarm_pipeline.model.statics import GRAVITY, link_poses
 from openarm_pipeline.tools.pieces import as_mounted, six, vector
-from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel
+from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel, own_name
 from openarm_pipeline.tools.uncertainty.values import BodyUncertainty, Piece, Product
 
 _PRODUCTS: tuple[Product, ...] = ("xy", "xz", "yz")
@@ -23,6 +23,8 @@ Pieces = Mapping[int, SpatialInertia]
 
 def body_pieces(derivation: Derivation, model: MassModel, placed: Link) -> Pieces:
     """Averaging about the origin is linear in the masses, so it is done to each piece."""
+    if (own := model.components.get(("link", own_name(placed.name)))) is not None:
+        return {own: placed.inertia}
     body, rule = derivation.bodies[placed.described], derivation.description.links[placed.described].symmetrize
     parts: dict[ComponentKey, SpatialInertia] = {("part", name): piece for name, piece in body.pieces.items()}
     if body.stated:
@@ -45,6 +47,7 @@ def body_uncertainty(
     tensor about c to the tensor. The COM's own move changes the tensor only in second order.
     """
     whole, zeroed = placed.inertia, _zeroed(derivation.description.links[placed.described])
+    zeroed = () if ("link", own_name(placed.name)) in model.components else zeroed
     kept = [key not in zeroed for key in TENSOR_KEYS]
     growth = np.array(
         [

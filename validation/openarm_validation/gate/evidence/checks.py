@@ -10,13 +10,13 @@ from openarm_validation.gate.evidence import differences
 from openarm_validation.gate.evidence.algebra import SE3, Inertia
 from openarm_validation.gate.evidence.bodies import compose, frames_in_cad
 from openarm_validation.gate.evidence.closed_loop import closed_loop_gaps
-from openarm_validation.gate.evidence.expected import Chain, expected_model
+from openarm_validation.gate.evidence.expected import Chain, expected_model, mounted_bodies
 from openarm_validation.gate.evidence.masses import mass_gaps, weighing_gaps
 from openarm_validation.gate.evidence.meshes import drawn_gaps, image_gaps
 from openarm_validation.gate.evidence.servo import Servo, servo_figures
 from openarm_validation.gate.gaps import LIMIT, Gap, as_check, gap
 from openarm_validation.model.engines import MujocoEngine
-from openarm_validation.model.robot import Model
+from openarm_validation.model.robot import Actuator, Model
 from openarm_validation.readers.evidence import Evidence
 from openarm_validation.readers.manifest import ExactGripper, Manifest, Variant
 from openarm_validation.results.values import Check, Finding
@@ -41,7 +41,34 @@ class Derived:
 
     def mass(self, variant: str) -> float:
         mounts = self.evidence.variants[variant].mounts.values()
-        return float(sum(self.bodies[link].mass for mount in mounts for link in self.evidence.depth_first(mount.root)))
+        chains = ((mounted_bodies(mount, self.bodies), self.evidence.depth_first(mount.root)) for mount in mounts)
+        return float(sum(bodies[link].mass for bodies, links in chains for link in links))
+
+    def own_figures(self, variant: str) -> set[tuple[str, str]]:
+        """Each link or joint of which one arm states a figure for itself, with that figure's name.
+
+        The evidence vouches for these, so they need not equal the other arm's.
+        """
+        found = set()
+        for mount in self.evidence.variants[variant].mounts.values():
+            found |= {(mount.prefix + link, "inertial") for link in mount.inertials}
+            for joint, change in mount.joints.items():
+                found |= {(mount.prefix + joint, key) for key, value in change if value is not None}
+        return found
+
+    def with_motor_gains(self, mjcf: Model) -> Model:
+        """With the motors' gains in place of an arm's own, for the checks that hold left against right."""
+        evidence, motors = self.evidence, {}
+        for mount in (mount for variant in evidence.variants.values() for mount in variant.mounts.values()):
+            for name, change in mount.joints.items():
+                if (motor := evidence.joints[name].motor) and (change.kp, change.kv) != (None, None):
+                    motors[mount.prefix + name] = evidence.motors[motor]
+
+        def reset(each: Actuator) -> Actuator:
+            motor = motors.get(next(iter(each.gears), "")) if each.kind == "position servo" else None
+            return replace(each, gain=motor.kp, kp=motor.kp, kv=motor.kv) if motor and motor.kp else each
+
+        return replace(mjcf, actuators=tuple(map(reset, mjcf.actuators))) if motors else mjcf
 
 
 def mass_checks(evidence: Evidence) -> Iterator[Check]:

@@ -26,6 +26,8 @@ from openarm_validation.model.robot import (
 from openarm_validation.readers import evidence as stated
 from openarm_validation.readers.evidence import Evidence, Mount
 
+GAINS = ("kp", "kv")
+
 _IDLE = stated.Motor(rated_torque=0, peak_torque=0, speed=0)
 
 
@@ -81,7 +83,13 @@ class Chain:
 
     def changed(self, joint: stated.Joint) -> stated.Joint:
         change = self.mount.joints.get(joint.name)
-        return joint.model_copy(update={k: v for k, v in change or () if v is not None})
+        return joint.model_copy(update={k: v for k, v in change or () if v is not None and k not in GAINS})
+
+    def motor(self, joint: stated.Joint, name: str) -> stated.Motor:
+        change = self.mount.joints.get(joint.name)
+        return self.evidence.motors[name].model_copy(
+            update={k: v for k, v in change or () if v is not None and k in GAINS}
+        )
 
     def control_name(self, name: str) -> str:
         mount = self.mount
@@ -128,7 +136,7 @@ def _actuator(
 def _actuators(chain: Chain, joint: stated.Joint, placed: Joint) -> Iterator[Actuator]:
     evidence, gripper, servo = chain.evidence, chain.evidence.gripper, chain.servo
     if joint.motor and placed.effort:
-        motor, name = evidence.motors[joint.motor], chain.control_name(joint.actuator or f"{joint.name}_ctrl")
+        motor, name = chain.motor(joint, joint.motor), chain.control_name(joint.actuator or f"{joint.name}_ctrl")
         gains = (motor.kp, motor.kv) if evidence.control == "position" and motor.kp is not None else None
         yield _actuator(name, {placed.name: 1.0}, placed.effort[1], gains, placed.limits)
     if gripper and servo and joint.name == gripper.joints[0]:
@@ -172,6 +180,10 @@ def _add_motion(expected: Expected, chain: Chain, joints: Mapping[str, stated.Jo
         expected.home[prefix + name] = sign * home
 
 
+def mounted_bodies(mount: Mount, bodies: Mapping[str, Inertia]) -> dict[str, Inertia]:
+    return {**bodies, **{name: algebra.stated(inertial) for name, inertial in mount.inertials.items()}}
+
+
 def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) -> None:
     evidence, mount, moving = chain.evidence, chain.mount, {}
     names = [name for name in evidence.depth_first(mount.root) if name not in mount.without]
@@ -202,5 +214,5 @@ def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) 
 def expected_model(evidence: Evidence, variant: str, bodies: Mapping[str, Inertia], servo: Servo | None) -> Expected:
     expected = Expected(excludes={link_pair(*pair) for pair in evidence.variants[variant].exclude})
     for mount in evidence.variants[variant].mounts.values():
-        _add_chain(expected, Chain(evidence, mount, servo), bodies)
+        _add_chain(expected, Chain(evidence, mount, servo), mounted_bodies(mount, bodies))
     return expected
