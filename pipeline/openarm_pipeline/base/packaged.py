@@ -5,6 +5,7 @@ from typing import Literal
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.layout import FORMATS
+from openarm_pipeline.base.shown import shown
 
 MAIN_FILE = "robot.yaml"
 DEFAULT_FILE = "measurements/default.txt"
@@ -36,6 +37,22 @@ def default_robot(folder: Path) -> str | None:
     if name not in found:
         raise InputError(unknown("robot", name, found), file=file)
     return name
+
+
+def find_description(path: Path | None = None) -> Path:
+    """The YAML file that `path` or its folder means; with none, the working directory's, else the packaged one."""
+    if path is not None and not path.is_dir():
+        return path
+    folder = path or Path.cwd()
+    if (folder / MAIN_FILE).is_file():
+        return folder / MAIN_FILE
+    project = data_root() if path is None and not descriptions_in(folder) else folder
+    found = descriptions_in(project)
+    if default := default_robot(project):
+        return found[default]
+    if found:
+        raise InputError(f"there are several descriptions; name one of {', '.join(map(shown, found.values()))}")
+    raise InputError(f"{shown(folder)}: holds neither {MAIN_FILE} nor measurements/*/{MAIN_FILE}")
 
 
 def model_path(name: str, file_format: Literal["mjcf", "urdf"] = "mjcf", *, robot: str | None = None) -> Path:

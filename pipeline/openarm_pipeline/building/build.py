@@ -10,6 +10,7 @@ from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import changes, replace_file, staging
+from openarm_pipeline.building.unchanged import Watched
 from openarm_pipeline.building.warnings import build_warnings
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
@@ -67,9 +68,19 @@ def build(
 
     With `strict`, a warning that the description does not answer fails the build.
     """
-    d = load_description(_path(description))
-    generated = generate(d, _path(vendor_meshes), progress)
-    root = Path(out).absolute()
+    return watched_build(_path(description), Path(out).absolute(), _path(vendor_meshes), progress, strict)[0]
+
+
+def watched_build(
+    description: Path | None,
+    root: Path,
+    vendor_meshes: Path | None,
+    progress: Callable[[str], None] | None,
+    strict: bool,
+) -> tuple[BuildResult, Watched | None]:
+    """A build, with the files that decide whether another would do the same, where those are known."""
+    d = load_description(description)
+    generated = generate(d, vendor_meshes, progress)
     with staging(root, generated.folders) as stage:
         validation = check_models(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
         details = build_warnings(generated, validation)
@@ -82,9 +93,12 @@ def build(
     warnings += _save_locks(generated.locks) if validation.passed else []
     folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
     unchecked = generated.cad_fit.unchecked
-    return BuildResult(
+    result = BuildResult(
         *folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details), unchecked
     )
+    if generated.inputs is None or generated.locks or not result.passed:
+        return result, None
+    return result, Watched(tuple(sorted(generated.inputs)), tuple(root / folder for folder in generated.folders))
 
 
 def stale_files(

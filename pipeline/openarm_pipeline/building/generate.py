@@ -25,6 +25,23 @@ class Generated:
     robots: RobotSet
     distance: Distance | None
     folders: Folders
+    reference: Derivation | None = None
+
+    @property
+    def inputs(self) -> set[Path] | None:
+        """The files that went in; None if hand-written XML names more, which only an engine follows."""
+        assets = self.derivation.require_assets()
+        if any(
+            root.xpath(".//@*[contains(name(), 'file') or contains(name(), 'dir')]")
+            for root in assets.fragments.values()
+        ):
+            return None
+        files = set(assets.mesh_files)
+        for derivation in filter(None, (self.derivation, self.reference)):
+            d = derivation.description
+            files |= d.files
+            files |= {d.cad[name].file.parent / f for name, cad in derivation.cads.items() for f in cad.table.external}
+        return files
 
     @property
     def locks(self) -> Mapping[Path, bytes]:
@@ -55,4 +72,4 @@ def generate(
         layout.MANIFEST: manifest_file(robots),
         layout.README: readme_file(derivation, robots, measured),
     }
-    return Generated(derivation, robots, measured, folders)
+    return Generated(derivation, robots, measured, folders, reference)

@@ -1,7 +1,9 @@
 """`openarm-models build`."""
 
 import json
-from dataclasses import asdict
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.packaged import find_description
+from openarm_pipeline.base.shown import shown
+from openarm_pipeline.building.unchanged import Printed, recall, remember
 from openarm_pipeline.cli.common import DescriptionArgument, say, show
 from openarm_validation.text.json_output import to_json
 from openarm_validation.text.tables import columns
@@ -20,7 +25,8 @@ if TYPE_CHECKING:
 _MOST_NAMES = 8
 
 
-def _as_text(result: "BuildResult", folders: str) -> str:
+def _as_text(result: "BuildResult") -> str:
+    folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
     blocks = [result.validation.as_text().rstrip()]
     if distance := result.yardstick:
         table = columns(*distance.as_table(), "<>>>", indent="  ")
@@ -35,11 +41,11 @@ def _as_text(result: "BuildResult", folders: str) -> str:
     return "\n\n".join(blocks)
 
 
-def _say_warnings(result: "BuildResult") -> None:
+def _notes(result: "BuildResult") -> Iterator[str]:
     for note in result.unchecked:
-        say(printable(f"note: {note}"))
+        yield printable(f"note: {note}")
     for warning in result.warnings:
-        say(printable(f"warning: {warning}"))
+        yield printable(f"warning: {warning}")
     subjects: dict[str, dict[str, str]] = {}
     for detail in result.warning_details:
         if detail.reason is None:
@@ -47,9 +53,9 @@ def _say_warnings(result: "BuildResult") -> None:
     if subjects:
         first = {rule: dict(islice(names.items(), 2)) for rule, names in subjects.items()}
         answer = json.dumps(first, ensure_ascii=False)
-        say(printable(f"Where a figure is right as it is, say why in the description: accept: {answer}"))
+        yield printable(f"Where a figure is right as it is, say why in the description: accept: {answer}")
     if accepted := sum(detail.reason is not None for detail in result.warning_details):
-        say(f"The description answers {counted(accepted, 'warning')}; --json lists them.")
+        yield f"The description answers {counted(accepted, 'warning')}; --json lists them."
 
 
 def _as_json(result: "BuildResult") -> dict[str, object]:
@@ -64,6 +70,42 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
         "yardstick": asdict(result.yardstick) if result.yardstick else None,
         "validation": result.validation.as_dict(),
     }
+
+
+def _printed(result: "BuildResult", as_json: bool) -> Printed:
+    return Printed(list(_notes(result)), to_json(_as_json(result)) if as_json else _as_text(result))
+
+
+def _print(printed: Printed) -> None:
+    for note in printed.notes:
+        say(note)
+    show(printed.result)
+
+
+def _build(file: Path, out: Path, vendor_meshes: Path | None, strict: bool, as_json: bool) -> bool:
+    request = (Path.cwd(), file.resolve(), out, vendor_meshes, strict, as_json)
+    if printed := recall(request):
+        say("No input, output or code has changed since the last build, so its checks stand.")
+        _print(printed)
+        return True
+    started = time.time_ns()
+    from openarm_pipeline.building.build import watched_build
+
+    vendor = vendor_meshes and vendor_meshes.absolute()
+    result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict)
+    _print(_printed(result, as_json))
+    if watched:
+        remember(request, watched, _printed(replace(result, changed=()), as_json), started)
+    return result.passed
+
+
+def _check(file: Path, out: Path, vendor_meshes: Path | None, as_json: bool) -> bool:
+    from openarm_pipeline.building.build import stale_files
+
+    stale = [shown(path) for path in stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
+    lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
+    show(to_json({"stale": stale}) if as_json else "\n  ".join(lines))
+    return not stale
 
 
 def build(
@@ -81,21 +123,9 @@ def build(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Compute, emit and validate the models, and only then replace the old ones."""
-    from openarm_pipeline.building import build as building
-    from openarm_pipeline.description import find_description
-    from openarm_pipeline.description.text import shown
-
     file = find_description(description)
     say(f"{'Checking' if check else 'Building'} {shown(file)}")
     if check and strict:
         raise InputError("--check only compares files, and finds no warnings; use --strict on a build")
-    if check:
-        stale = [shown(path) for path in building.stale_files(file, out, vendor_meshes=vendor_meshes, progress=say)]
-        lines = ["Stale; build again:", *stale] if stale else ["The generated files and locks are up to date."]
-        show(to_json({"stale": stale}) if as_json else "\n  ".join(lines))
-        raise typer.Exit(1 if stale else 0)
-    result = building.build(file, out, vendor_meshes=vendor_meshes, progress=say, strict=strict)
-    _say_warnings(result)
-    folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
-    show(to_json(_as_json(result)) if as_json else _as_text(result, folders))
-    raise typer.Exit(0 if result.passed else 1)
+    passed = _check(file, out, vendor_meshes, as_json) if check else _build(file, out, vendor_meshes, strict, as_json)
+    raise typer.Exit(0 if passed else 1)

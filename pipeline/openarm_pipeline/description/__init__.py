@@ -1,6 +1,7 @@
 """What somebody measured, looked up or chose: typed, validated and in SI."""
 
-from openarm_pipeline.description.load import find_description, load_description
+from openarm_pipeline.base.packaged import find_description
+from openarm_pipeline.description.load import load_description
 from openarm_pipeline.description.schema import Description
 from openarm_pipeline.description.weighings import Weighing, read_weighings
 

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.base.packaged import MAIN_FILE, data_root, default_robot, descriptions_in
+from openarm_pipeline.base.packaged import MAIN_FILE, data_root, descriptions_in, find_description
 from openarm_pipeline.description.blanks import refuse_blank_datasheet_masses
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.references import check_references
@@ -24,22 +24,6 @@ MAX_EXTENDS = 16
 _MOST_ERRORS = 10
 _PACKAGED = "packaged:"
 _BLANK = object()
-
-
-def find_description(path: Path | None = None) -> Path:
-    """The YAML file that `path` or its folder means; with none, the working directory's, else the packaged one."""
-    if path is not None and not path.is_dir():
-        return path
-    folder = path or Path.cwd()
-    if (folder / MAIN_FILE).is_file():
-        return folder / MAIN_FILE
-    project = data_root() if path is None and not descriptions_in(folder) else folder
-    found = descriptions_in(project)
-    if default := default_robot(project):
-        return found[default]
-    if found:
-        raise InputError(f"there are several descriptions; name one of {', '.join(map(shown, found.values()))}")
-    raise InputError(f"{shown(folder)}: holds neither {MAIN_FILE} nor measurements/*/{MAIN_FILE}")
 
 
 def _bare(annotation: Any) -> Any:
@@ -118,7 +102,10 @@ def _extended(reference: Item) -> Path:
     return find_description(target)
 
 
-def _read_with_bases(file: Path, via: tuple[Path, ...] = ()) -> Item:
+def _read_with_bases(file: Path, read: list[Path]) -> Item:
+    """`read` collects the files, from the description to its last base."""
+    via = [path.resolve() for path in read]
+    read.append(file)
     if file.resolve() in via or len(via) > MAX_EXTENDS:
         route = " → ".join(shown(path) for path in (*via, file))
         raise InputError(f"`extends` goes in a circle or beyond the limit of {MAX_EXTENDS} files: {route}")
@@ -130,7 +117,7 @@ def _read_with_bases(file: Path, via: tuple[Path, ...] = ()) -> Item:
     if version.value != str(FORMAT):
         raise InputError(f"{version.line}: format {version.value!r} is unknown; this release reads format {FORMAT}")
     extends = top.get("extends")
-    base = _read_with_bases(_extended(extends), (*via, file.resolve())) if extends and extends.value else None
+    base = _read_with_bases(_extended(extends), read) if extends and extends.value else None
     return _merge(base, written, Description)
 
 
@@ -178,13 +165,15 @@ def load_description(path: Path | None = None) -> Description:
     """The validated description that `find_description(path)` names."""
     file = Path(os.path.normpath(find_description(path).absolute()))
     lines: dict[Key, Line] = {}
+    read: list[Path] = []
     blanks: list[Key] = []
-    data = _plain(_read_with_bases(file), (), lines, blanks)
+    data = _plain(_read_with_bases(file, read), (), lines, blanks)
     try:
         description = Description.model_validate(data | {"format": FORMAT})
     except ValidationError as error:
         raise InputError("\n".join(_messages(error, lines, file))) from None
     description._file, description._lines, description._blanks = file, lines, tuple(blanks)
     refuse_blank_datasheet_masses(description)
+    description._bases = tuple(read[1:])
     check_references(description)
     return description

@@ -106,6 +106,7 @@ class Description(Block):
     """Answers to warnings: for a rule, each subject (or pattern) that is right as it is, with the reason."""
 
     _file: Path = PrivateAttr(Path("description"))
+    _bases: tuple[Path, ...] = PrivateAttr(())
     _lines: Mapping[Key, Line] = PrivateAttr({})
     _blanks: tuple[Key, ...] = PrivateAttr(())
 
@@ -121,6 +122,12 @@ class Description(Block):
     def error(self, key: Key, cause: object) -> InputError:
         """An error that names the file and line of `key`."""
         return error_at(self._lines, key, self._file, cause)
+
+    @property
+    def files(self) -> set[Path]:
+        """Its own, those that it extends, and all that it names."""
+        named = (value for _, value in f.leaves(self) if isinstance(value, Path))
+        return {self._file, *self._bases, *named}
 
     def line(self, key: Key) -> Line | None:
         """Where `key` was written, in this file or one that it extends."""

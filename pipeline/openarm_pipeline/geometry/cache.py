@@ -1,48 +1,18 @@
-"""The user's cache of what was derived from CAD files. Losing or damaging it only costs time."""
+"""The cache of what was derived from CAD files."""
 
 import functools
 import hashlib
-import os
-import sys
-from contextlib import suppress
 from pathlib import Path
 
-_CHECKSUM_BYTES = 32
-
-
-def folder() -> Path:
-    if chosen := os.environ.get("OPENARM_MODELS_CACHE"):
-        return Path(chosen)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local") / "openarm-models/cache"
-    if sys.platform == "darwin":
-        return Path.home() / "Library/Caches/openarm-models"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "openarm-models"
+from openarm_pipeline.base import cache
 
 
 def get(*key: object) -> bytes | None:
-    with suppress(OSError, RuntimeError):  # RuntimeError: the user has no home folder
-        stored = _path(key).read_bytes()
-        content = stored[_CHECKSUM_BYTES:]
-        if hashlib.sha256(content).digest() == stored[:_CHECKSUM_BYTES]:
-            return content
-    return None
+    return cache.get("geometry", (_code_version(), key))
 
 
 def put(content: bytes, *key: object) -> None:
-    with suppress(OSError, RuntimeError):
-        path = _path(key)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.urandom(6).hex()}")
-        try:
-            draft.write_bytes(hashlib.sha256(content).digest() + content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _path(key: tuple[object, ...]) -> Path:
-    return folder() / "geometry" / hashlib.sha256(repr((_code_version(), key)).encode()).hexdigest()
+    cache.put(content, "geometry", (_code_version(), key))
 
 
 @functools.cache

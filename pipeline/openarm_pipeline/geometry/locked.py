@@ -89,7 +89,8 @@ class LockedCad:
         for a, b in coincident([part.unit_inertia for part in parts.values()]):
             found.append(Note(f"{paths[a]} = {paths[b]}", notes.DUPLICATE))
         warnings = (*self._lock_warnings(), *notes.as_warnings(found))
-        return PartTable(saved.origin.combined_sha256, tuple(parts.values()), warnings, surfaces)
+        external = tuple(name for name, _ in saved.origin.external)
+        return PartTable(saved.origin.combined_sha256, tuple(parts.values()), warnings, surfaces, external)
 
     def _paths_to_fill(self) -> list[str]:
         paths = self._saved.with_surfaces

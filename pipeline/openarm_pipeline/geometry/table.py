@@ -54,6 +54,8 @@ class PartTable:
     parts: tuple[Part, ...]
     warnings: tuple[BuildWarning, ...]
     surfaces: tuple[str, ...] = ()
+    external: tuple[str, ...] = ()
+    """The other files of an assembly, relative to its own folder."""
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -62,6 +62,7 @@ FAULTS = {
     ),
     "too few digits": ("emit.numbers", "places = DIGITS - 1 -", "places = 5 -"),
     "kv written as kp": ("emit.mjcf.defaults", "number(actuator.kv)", "number(actuator.kp / 100)"),
+    "torque motor written as a servo": ("emit.mjcf.defaults", 'return "motor" if', 'return "position" if'),
     "tendon pulls twice": ("emit.mjcf.robot", "1 / len(actuator.joints)", "1"),
     "home's controls at zero": ("emit.mjcf.robot", "0 if actuator.kp is None", "0 if actuator.kp"),
     "URDF's damping and friction swapped": (

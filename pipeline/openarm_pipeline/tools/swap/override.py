@@ -45,7 +45,7 @@ class Swap:
 def override(swap: Swap) -> dict[str, Any]:
     """Everything but `format` and `extends`. Paths are absolute."""
     d = swap.d
-    written = _plain(_read_with_bases(d.file), (), {})
+    written = _plain(_read_with_bases(d.file, []), (), {})
     name = plain_name(swap.file).stem.strip() or "new"
     while name in d.cad:
         name += "_new"

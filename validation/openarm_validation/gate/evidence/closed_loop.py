@@ -7,6 +7,7 @@ import numpy as np
 from openarm_validation.gate.evidence.algebra import Inertia
 from openarm_validation.gate.evidence.differences import inertial_gaps
 from openarm_validation.gate.gaps import Gap, gap
+from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.kinematics import inverse, link_poses
 from openarm_validation.model.robot import Inertial, Model
 from openarm_validation.readers.evidence import Motor
@@ -34,3 +35,6 @@ def closed_loop_gaps(
     actuator = {each.name: each for each in model.actuators}[hand.actuator]
     yield gap(f"{hand.actuator}: the torque limit", actuator.force, (-motor.peak_torque, motor.peak_torque))
     yield gap(f"{hand.actuator}: the gear on the crank", actuator.gears.get(names.crank_joint, 0.0), 1.0)
+    yield gap(f"{hand.actuator}: gain, kp and kv", (actuator.gain, actuator.kp, actuator.kv), (1.0, 0.0, 0.0))
+    if isinstance(model.engine, MujocoEngine):
+        yield gap("the largest torque in a key", np.abs(model.engine.model.key_ctrl).max(initial=0), 0.0)

@@ -79,7 +79,7 @@ class Chain:
             return 1
         if self.flipped(joint.parent):
             return -1 if joint.name in mirror.reversed_joints else 1
-        return -1 if not self.is_finger(joint) and self.image_axis(joint, mirror.axis) @ joint.axis < 0 else 1
+        return -1 if not self.is_finger(joint) and self.image_axis(joint, mirror.axis) @ np.array(joint.axis) < 0 else 1
 
     def changed(self, joint: stated.Joint) -> stated.Joint:
         change = self.mount.joints.get(joint.name)
