@@ -50,3 +50,16 @@ def test_the_so101_pair_has_one_body_and_different_drives(reference):
     assert result.unmatched == ("sites only in B: baseframe",)
     assert "base_link = base" in result.notes[0]
     assert all(measure.passed for measure in result.measures)
+
+
+def test_the_v2_pair_has_each_difference_once(reference):
+    folder = reference / "openarm_v2"
+    urdf = folder / "openarm_description" / "urdf" / "v2_default_bimanual.urdf"
+    result = compare(urdf, folder / "openarm_mujoco" / "v2" / "openarm_bimanual.xml", poses=5)
+    for arm in ("openarm_left_", "openarm_right_"):
+        assert [cause.kind for cause in result.causes if cause.subject == f"{arm}base_link"] == ["frame", "com"]
+        assert "turned by 180° about the link's Y axis" in said(result, f"{arm}base_link", "com")
+        for finger in ("ee_link1", "ee_link2"):
+            words = said(result, arm + finger, "collision")
+            assert words.startswith("1 collision shape against 4, whose hulls taken together agree to 0.")
+            assert float(words.split()[-2]) <= 0.2

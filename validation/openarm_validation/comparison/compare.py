@@ -8,12 +8,15 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
+from openarm_validation.comparison.cameras import compare_cameras
+from openarm_validation.comparison.contents import merge_rigid_motions
 from openarm_validation.comparison.context import Context
 from openarm_validation.comparison.frames import compare_frames
 from openarm_validation.comparison.inertials import compare_inertials
 from openarm_validation.comparison.joints import compare_joints
 from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.measures import measure_dynamics
+from openarm_validation.comparison.options import compare_options
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.comparison.shapes import compare_collisions
 from openarm_validation.comparison.structure import compare_structure
@@ -61,10 +64,12 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
         (side, finding)
         for side, model in (("A", a), ("B", b))
         for finding in structural_findings(model)
-        if finding.severity == "error" and finding.rule != "mesh"
+        if finding.rule == "axis" or (finding.severity == "error" and finding.rule != "mesh")
     ]
     unsound = tuple(f"{side}: {finding}" for side, finding in faults)
-    fatal = [(side, finding) for side, finding in faults if finding.rule in _FATAL_RULES]
+    fatal = [
+        (side, finding) for side, finding in faults if finding.rule in _FATAL_RULES and finding.severity == "error"
+    ]
     broken = [Cause("unsound", f.subject or f"file {side}", f"{f.message} (in {side})", 100.0) for side, f in fatal]
     if not (a.links and b.links):
         skipped = ("everything, because a file cannot be read as a robot",)
@@ -76,7 +81,11 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
     compare_inertials(context)
     compare_joints(context)
     compare_transmissions(context)
+    compare_options(context)
+    compare_cameras(context)
+    context.not_compared.append("visual geometry, sensors, keyframes, and contact and constraint parameters")
     compare_collisions(context)
+    merge_rigid_motions(context)
     measure_dynamics(context)
 
     # MuJoCo's refusal of an impossible body is explained better by the difference in that body.

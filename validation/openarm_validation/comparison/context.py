@@ -4,18 +4,21 @@ from functools import cached_property
 
 import numpy as np
 
-from openarm_validation.comparison.matching import Match
+from openarm_validation.comparison.matching import Match, Side
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.model.kinematics import (
     GRAVITY,
     TILTED_GRAVITY,
+    angle_between,
     link_poses,
+    norm,
     own_weight,
     sample_states,
     static_torques,
 )
 from openarm_validation.model.robot import WORLD, Array, Joint
 from openarm_validation.results.values import Cause, Measure
+from openarm_validation.text.wording import degrees, millimetres
 
 # An effect is a share of the robot's largest gravity torque, or of its size. These kinds have no such measure:
 # a robot that is put together differently comes first, and what only shows at a limit or in a contact comes late.
@@ -58,6 +61,18 @@ class Context:
 
     def cause(self, kind: str, subject: str, message: str, effect: float) -> None:
         self.causes.append(Cause(kind, subject, message, float(effect)))
+
+    def in_a_world(self, side: Side, link: str) -> Array:
+        """A link's pose at the zero pose, with each of B's laid onto its match in A."""
+        X_WL = side.model.links[link].X_WL
+        return X_WL if side is self.match.in_a else self.X_AB[side.owner[link]] @ X_WL
+
+    def gap(self, X_a: Array, X_b: Array, slack: float = 1.0) -> tuple[str, float]:
+        """How far two poses are apart, in words and as an effect; no words if they agree."""
+        shift, turn = norm(X_a[:3, 3] - X_b[:3, 3]), float(angle_between(X_a[:3, :3], X_b[:3, :3]))
+        parts = [f"moved by {millimetres(shift)}"] * (shift > slack * self.length_tolerance)
+        parts += [f"turned by {degrees(turn)}"] * (turn > slack * self.tolerance)
+        return " and ".join(parts), max(shift / self.size, turn)
 
     def withdraw(self, kind: str, subject: str) -> None:
         """Take back a cause, for one that says more."""

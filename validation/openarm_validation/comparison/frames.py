@@ -42,7 +42,7 @@ def compare_frames(context: Context) -> None:
         if "between" in (mine.role, theirs.role):
             continue
         own = mine.X_WL @ inverse(theirs.X_WL)
-        if _gap(context, mine.X_WL, inherited @ theirs.X_WL, math.sqrt(unanchored[name]))[0]:
+        if context.gap(mine.X_WL, inherited @ theirs.X_WL, math.sqrt(unanchored[name]))[0]:
             readings = (own, inherited, *_shifted(inherited, mine, theirs, contents[name]))
             X_AB = context.X_AB[name] = max(readings, key=lambda X: _agreement(context, contents[name], X))
             _report(context, name, inherited, X_AB, is_base=on_the_world == [name])
@@ -69,8 +69,8 @@ def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base:
         cause.kind == "parent" and cause.subject in (name, mine.joint and mine.joint.name) for cause in context.causes
     ):
         return
-    moved, effect = _gap(context, mine.X_WL, inherited @ inverse(X_AB) @ mine.X_WL)
-    reframed, frame_effect = _gap(context, mine.X_WL, X_AB @ theirs.X_WL)
+    moved, effect = context.gap(mine.X_WL, inherited @ inverse(X_AB) @ mine.X_WL)
+    reframed, frame_effect = context.gap(mine.X_WL, X_AB @ theirs.X_WL)
     if moved and is_base and _may_stand_anywhere(context, name, X_AB):
         context.X_AB_base = X_AB
         context.harmless("frame", name, f"the base is {moved}, but one file leaves open where it stands")
@@ -87,14 +87,6 @@ def _report(context: Context, name: str, inherited: Array, X_AB: Array, is_base:
         else:
             context.reframed.add(name)
             context.harmless("frame", name, f"frame {reframed}, with its contents written to match")
-
-
-def _gap(context: Context, X_a: Array, X_b: Array, slack: float = 1.0) -> tuple[str, float]:
-    """How far two poses are apart, in words and as an effect; no words if they agree."""
-    shift, turn = norm(X_a[:3, 3] - X_b[:3, 3]), float(angle_between(X_a[:3, :3], X_b[:3, :3]))
-    parts = [f"moved by {millimetres(shift)}"] * (shift > slack * context.length_tolerance)
-    parts += [f"turned by {degrees(turn)}"] * (turn > slack * context.tolerance)
-    return " and ".join(parts), max(shift / context.size, turn)
 
 
 def _about_own_axis(context: Context, joint: Joint, inherited: Array, X_AB: Array) -> str:

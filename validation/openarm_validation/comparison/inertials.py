@@ -50,6 +50,10 @@ def compare_inertials(context: Context) -> None:
     context.measure("link tensors", "kg·m²", tensors, max(tensors_a, default=0))
 
 
+def same_inertial(context: Context, a: Inertial, b: Inertial) -> bool:
+    return not any(_differences(context, a, b, 0.0))
+
+
 def _members(context: Context) -> dict[str, tuple[list[Link], list[Link]]]:
     members: dict[str, tuple[list[Link], list[Link]]] = {name: ([], []) for name in context.match.links}
     for index, side in enumerate(context.sides):

@@ -18,6 +18,8 @@ def compare_joints(context: Context) -> None:
         context.not_compared.append("speed limits, which MJCF cannot express")
         if any(joint.armature for joint in joints):
             context.not_compared.append("armature, which URDF cannot express; it is taken out of the mass matrix")
+        if soft := [x.name for pair in context.joint_pairs for x in pair if x.safety]:
+            context.not_compared.append(f"soft limits, which only URDF can express, on {listed(soft)}")
         if sprung := [joint.name for joint in joints if joint.spring and joint.spring[0]]:
             context.not_compared.append(f"springs, which URDF cannot express, on {listed(sprung)}")
 
@@ -58,3 +60,17 @@ def _compare_figures(context: Context, first: Joint, second: Joint) -> None:
         if not close(speed_a, speed_b, context.tolerance):
             message = f"speed limit {against(speed_a, speed_b, f'{first.unit}/s')}"
             context.cause("velocity", first.name, message, AT_THE_LIMIT / 2)
+        _compare_safety(context, first, second)
+
+
+def _compare_safety(context: Context, first: Joint, second: Joint) -> None:
+    if bool(first.safety) != bool(second.safety):
+        parts = [f"only in {'A' if first.safety else 'B'}"]
+    else:
+        values = {
+            key: [each.safety.get(key, (0.0,))[0] for each in (first, second)]
+            for key in {**first.safety, **second.safety}
+        }
+        parts = [f"{key} {against(a, b)}" for key, (a, b) in values.items() if not close(a, b, context.tolerance)]
+    if parts and first.name not in context.flipped:
+        context.cause("limits", first.name, f"safety controller: {', '.join(parts)}", AT_THE_LIMIT / 2)

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
+from openarm_validation.model.engines import MOST_DENSE_JOINTS
 from openarm_validation.model.kinematics import GRAVITY, TILTED_GRAVITY, angle_between, norm
 from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
 from openarm_validation.text.wording import listed
 
 # Causes of these kinds show in the frames and dynamics.
 _DYNAMIC = ("missing", "parent", "joint-type", "axis", "frame", "mass", "com", "tensor")
+_PROBES = 4
 
 
 def measure_dynamics(context: Context) -> None:
@@ -21,9 +23,12 @@ def measure_dynamics(context: Context) -> None:
         return
     gravities = np.array([GRAVITY, TILTED_GRAVITY])
     names = [first.name for first, _ in context.moving]
-    mine = a.engine.evaluate(names, context.q, context.v, gravities)
+    # A large mass matrix is compared by its product with a few accelerations, in which any one entry shows in full.
+    signs = np.random.default_rng(context.settings.seed).choice([-1.0, 1.0], (_PROBES, len(names)))
+    probes = signs if len(names) > MOST_DENSE_JOINTS else None
+    mine = a.engine.evaluate(names, context.q, context.v, gravities, probes)
     in_b = [second.name for _, second in context.moving]
-    theirs = b.engine.evaluate(in_b, context.q, context.v, gravities @ context.X_AB_base[:3, :3])
+    theirs = b.engine.evaluate(in_b, context.q, context.v, gravities @ context.X_AB_base[:3, :3], probes)
     _measure_frames(context, mine, theirs)
     if any(link.mass_from == "unknown" for model in (a, b) for link in model.links.values()):
         context.not_compared.append("dynamics, because some masses come from meshes that are missing")

@@ -12,7 +12,7 @@ from openarm_validation.text.errors import InputError, unknown
 KINDS = (
     *("missing", "name", "parent", "joint-type", "axis", "frame", "mass", "com", "tensor"),
     *("limits", "effort", "velocity", "damping", "friction", "armature", "spring", "coupling", "actuator", "option"),
-    *("collision", "exclude", "contact"),
+    *("collision", "exclude", "contact", "camera"),
 )
 _MOST_POSES = 10_000
 

@@ -1,16 +1,17 @@
 """Collision shapes, compared as the sets of points they fill, on each rigid body."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
+from openarm_validation.comparison.matching import Side
 from openarm_validation.comparison.touching import compare_contacts
 from openarm_validation.model.drives import close
-from openarm_validation.model.kinematics import angle_between, norm
-from openarm_validation.model.robot import Array, Shape
+from openarm_validation.model.kinematics import angle_between, inverse, norm
+from openarm_validation.model.robot import SCENERY, Array, Shape
 from openarm_validation.model.shapes import reach
 from openarm_validation.text.wording import against, counted, degrees, listed, millimetres
 
@@ -25,11 +26,13 @@ def _spread_directions(count: int) -> Array:
     return np.vstack([upper, -upper])
 
 
-_DIRECTIONS = _spread_directions(64)
+_DIRECTIONS, _FINE_DIRECTIONS = _spread_directions(64), _spread_directions(1000)
+# Shapes whose hulls together are within this share of their size are one shape, split in another way.
+_SAME_OUTLINE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class _Placed:
+class Placed:
     """A shape in A's world at the zero pose, on the matched link `owner`."""
 
     shape: Shape
@@ -42,19 +45,32 @@ class _Placed:
         name = self.shape.name or PurePosixPath(self.shape.mesh or "").name
         return f"{self.shape.kind} {name}".strip()
 
+    def reach_along(self, directions: Array) -> Array | None:
+        return reach(self.shape, self.X_WS @ inverse(self.shape.X_LS), directions)
+
+
+def placed_shapes(context: Context, side: Side) -> list[Placed]:
+    """One file's collision shapes, without scenery and those on links that the other file lacks."""
+    lost = side.lost_links()
+    solid = (x for x in side.model.shapes if x.collides and x.kind not in SCENERY and x.link not in lost)
+    poses = ((shape, context.in_a_world(side, shape.link)) for shape in solid)
+    return [Placed(x, side.owner[x.link], X_WL @ x.X_LS, reach(x, X_WL, _DIRECTIONS)) for x, X_WL in poses]
+
+
+def coincide(context: Context, mine: list[Placed], theirs: list[Placed], X: Array) -> bool:
+    """Whether the two sets of shapes are the same once `theirs` are moved by X."""
+    moved = [replace(each, X_WS=X @ each.X_WS) for each in theirs]
+    moved = [replace(each, reach=each.reach_along(_DIRECTIONS)) for each in moved]
+    return not any(_without_twins(context, mine, moved, []))
+
 
 def compare_collisions(context: Context) -> None:
-    bodies: dict[str, tuple[list[_Placed], list[_Placed]]] = defaultdict(lambda: ([], []))
+    bodies: dict[str, tuple[list[Placed], list[Placed]]] = defaultdict(lambda: ([], []))
     for index, side in enumerate(context.sides):
-        model, lost = side.model, side.lost_links()
-        for shape in model.shapes:
-            owner = side.owner[shape.link]
-            if shape.collides and shape.kind in ("plane", "hfield"):
-                context.not_compared.append(f"the {shape.kind} on {shape.link} in {side.label}, taken as scenery")
-            elif shape.collides and shape.link not in lost:
-                X_WL = (context.X_AB[owner] if index else np.eye(4)) @ model.links[shape.link].X_WL
-                placed = _Placed(shape, owner, X_WL @ shape.X_LS, reach(shape, X_WL, _DIRECTIONS))
-                bodies[context.match.in_a.mover[owner]][index].append(placed)
+        scenery = (shape for shape in side.model.shapes if shape.collides and shape.kind in SCENERY)
+        context.not_compared += (f"the {x.kind} on {x.link} in {side.label}, taken as scenery" for x in scenery)
+        for placed in placed_shapes(context, side):
+            bodies[context.match.in_a.mover[placed.owner]][index].append(placed)
     bare = [label for index, label in enumerate("AB") if not any(pair[index] for pair in bodies.values())]
     if len(bare) == 2 or (bare and not context.settings.strict):
         context.not_compared.append(f"collision shapes and contacts: there are no shapes in {' or '.join(bare)}")
@@ -67,15 +83,44 @@ def compare_collisions(context: Context) -> None:
     compare_contacts(context, differing)
 
 
-def _compare_body(context: Context, mine: list[_Placed], theirs: list[_Placed], unknown: list[str]) -> bool:
-    """Report the shapes of one rigid body that differ, and say whether there are any."""
-    before, spare, left = len(context.causes), list(theirs), []
+def _without_twins(
+    context: Context, mine: list[Placed], theirs: list[Placed], unknown: list[str]
+) -> tuple[list[Placed], list[Placed]]:
+    left, spare = [], list(theirs)
     for placed in mine:
         if twin := next((other for other in spare if _same(context, placed, other)), None):
             spare.remove(twin)
             unknown += [placed.owner] * (placed.reach is None or twin.reach is None)
         else:
             left.append(placed)
+    return left, spare
+
+
+def _split_differently(context: Context, mine: list[Placed], theirs: list[Placed]) -> bool:
+    """Report, as one cause, a link's shapes that have one outline in both files but are other pieces."""
+    if not (mine and theirs) or any(each.reach is None for each in (*mine, *theirs)):
+        return False
+    other_meshes = all(x.shape.mesh and y.shape.mesh and not _same_file(x, y) for x in mine for y in theirs)
+    if len(mine) == len(theirs) and not (len(mine) > 1 and other_meshes):
+        return False
+    a, b = (np.max(np.array([each.reach_along(_FINE_DIRECTIONS) for each in side]), axis=0) for side in (mine, theirs))
+    gap, width = float(np.abs(a - b).max()), float(a.reshape(2, -1).sum(axis=0).max())
+    if gap > _SAME_OUTLINE * width:
+        return False
+    within = millimetres(round(gap, 4) or 1e-4)
+    shapes = f"{counted(len(mine), 'collision shape')} against {len(theirs)}"
+    message = f"{shapes}, whose hulls taken together agree to {within}"
+    context.cause("collision", mine[0].owner, message, AT_THE_LIMIT * min(gap / context.size, 0.5))
+    return True
+
+
+def _compare_body(context: Context, mine: list[Placed], theirs: list[Placed], unknown: list[str]) -> bool:
+    """Report the shapes of one rigid body that differ, and say whether there are any."""
+    before = len(context.causes)
+    left, spare = _without_twins(context, mine, theirs, unknown)
+    for owner in dict.fromkeys(placed.owner for placed in left):
+        if _split_differently(context, *([x for x in side if x.owner == owner] for side in (left, spare))):
+            left, spare = ([x for x in side if x.owner != owner] for side in (left, spare))
     alone = []
     for placed in left:
         candidates = [other for other in spare if other.owner == placed.owner]
@@ -96,22 +141,22 @@ def _compare_body(context: Context, mine: list[_Placed], theirs: list[_Placed], 
     return len(context.causes) > before
 
 
-def _same_file(a: _Placed, b: _Placed) -> bool:
+def _same_file(a: Placed, b: Placed) -> bool:
     names = [PurePosixPath(each.shape.mesh).stem for each in (a, b) if each.shape.mesh]
     return len(names) == 2 and names[0] == names[1]
 
 
-def _unlikeness(a: _Placed, b: _Placed) -> tuple[bool, bool, float]:
+def _unlikeness(a: Placed, b: Placed) -> tuple[bool, bool, float]:
     return a.label != b.label, not _same_file(a, b), norm(a.X_WS[:3, 3] - b.X_WS[:3, 3])
 
 
-def _slack(context: Context, placed: _Placed) -> float:
+def _slack(context: Context, placed: Placed) -> float:
     """Rounding in a shape's pose and size both move its surface."""
     extent = context.size if placed.reach is None else max(context.size, float(np.abs(placed.reach).max()))
     return 2 * extent * max(context.tolerance, _MESH_PRECISION * (placed.shape.kind == "mesh"))
 
 
-def _same(context: Context, a: _Placed, b: _Placed) -> bool:
+def _same(context: Context, a: Placed, b: Placed) -> bool:
     if a.reach is not None and b.reach is not None:
         return bool(np.abs(a.reach - b.reach).max() <= max(_slack(context, a), _slack(context, b)))
     return (
@@ -122,7 +167,7 @@ def _same(context: Context, a: _Placed, b: _Placed) -> bool:
     )
 
 
-def _difference(context: Context, a: _Placed, b: _Placed) -> tuple[str, float]:
+def _difference(context: Context, a: Placed, b: Placed) -> tuple[str, float]:
     shift, turn = norm(a.X_WS[:3, 3] - b.X_WS[:3, 3]), float(angle_between(a.X_WS[:3, :3], b.X_WS[:3, :3]))
     gap = shift if a.reach is None or b.reach is None else float(np.abs(a.reach - b.reach).max())
     parts = []

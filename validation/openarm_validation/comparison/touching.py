@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.model.contacts import NoContacts, never_tested, overlaps
-from openarm_validation.model.robot import LinkPair, link_pair
+from openarm_validation.model.robot import SCENERY, LinkPair, link_pair
 from openarm_validation.results.values import Measure
 from openarm_validation.text.wording import counted, millimetres
 
@@ -36,7 +36,7 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
             context.contact_failure = f"in {each.label}, {reason}"
             context.not_compared.append(f"contacts: {context.contact_failure}")
             return
-        scenery = {shape.link for shape in each.model.shapes if shape.kind in ("plane", "hfield")}
+        scenery = {shape.link for shape in each.model.shapes if shape.kind in SCENERY}
         deepest: dict[tuple[int, LinkPair], tuple[float, LinkPair]] = {}
         for number, row in enumerate(rows):
             for (first, second), depth in sorted(row.items(), key=lambda item: item[1]):

@@ -1,4 +1,4 @@
-"""Effort limits and actuators, and the options that only MJCF has."""
+"""Effort limits and actuators."""
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.couplings import compare_couplings
@@ -11,22 +11,17 @@ from openarm_validation.model.drives import (
     ties,
     unequal_sides,
 )
-from openarm_validation.model.robot import UNLIMITED, Joint, Model, Range
-from openarm_validation.text.wording import against, figure, listed
+from openarm_validation.model.robot import UNLIMITED, Actuator, Joint, Model, Range
+from openarm_validation.text.wording import figure, listed
 
 
 def compare_transmissions(context: Context) -> None:
     explained = _with_coupled(context, compare_couplings(context))
     if context.a.format != context.b.format:
         _compare_sides(context, explained)
-        context.not_compared.append("actuator types and gains, and solver options, which URDF cannot express")
-        if special := [*context.a.extras, *context.b.extras]:
-            context.not_compared.append(f"{listed(special)}, which URDF cannot express")
     elif context.a.format == "MJCF":
         explained |= _compare_actuators(context, explained)
-        _compare_extras(context)
     _compare_efforts(context, explained)
-    context.not_compared.append("visual geometry, sensors, cameras, keyframes, and contact and constraint parameters")
 
 
 def _with_coupled(context: Context, differing: set[str]) -> set[str]:
@@ -45,7 +40,7 @@ def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
     for first, second in context.joint_pairs:
         mine, theirs = driven_a[first.name], driven_b[second.name]
         signs = (1, -1) if first.name in context.flipped else (1,)
-        how = drive_difference(mine, theirs, context.tolerance, signs)
+        how = drive_difference(mine, theirs, context.tolerance, signs) or _other_shares(context, mine, theirs)
         directions = [
             sorted(x.gears[j.name] * x.gain > 0 for x in side) for side, j in ((mine, first), (theirs, second))
         ]
@@ -57,22 +52,25 @@ def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
                 reported.add(key)
                 context.cause("actuator", first.name, f"actuator: {how}", 5 * AT_THE_LIMIT)
     for side, model in (("A", context.a), ("B", context.b)):
-        if elsewhere := [actuator.name for actuator in model.actuators if not actuator.gears]:
-            context.not_compared.append(f"actuators of {side} that drive no joint directly: {listed(elsewhere)}")
+        if elsewhere := [actuator.name for actuator in model.actuators if not (actuator.gears or actuator.on_tendon)]:
+            context.not_compared.append(f"actuators of {side} that drive no joint or tendon: {listed(elsewhere)}")
     tied = ties(context.a)
     roots = {tied[name].root for name in differing}
     return {name for name, tie in tied.items() if tie.root in roots}
 
 
-def _compare_extras(context: Context) -> None:
-    in_a, in_b = ({**model.options, **model.extras} for model in (context.a, context.b))
-    for name in in_a | in_b:
-        mine, theirs = in_a.get(name), in_b.get(name)
-        if mine is None or theirs is None:
-            context.cause("option", name, f"only in {'B' if mine is None else 'A'}", 5 * AT_THE_LIMIT)
-        elif not close(mine, theirs, context.tolerance):
-            values = against(mine, theirs) if len(mine) > 1 else against(mine[0], theirs[0])
-            context.cause("option", name, values, 5 * AT_THE_LIMIT)
+def _other_shares(context: Context, mine: list[Actuator], theirs: list[Actuator]) -> DriveDifference | None:
+    """Actuators on fixed tendons must pull on the same joints, each by the same amount."""
+    a, b = (
+        sorted((side.joints.get(name, name), abs(gear)) for each in actuators for name, gear in each.gears.items())
+        for side, actuators in zip(context.sides, (mine, theirs), strict=True)
+    )
+    if len(a) == len(b) and all(
+        x[0] == y[0] and close(x[1], y[1], context.tolerance) for x, y in zip(a, b, strict=True)
+    ):
+        return None
+    sums = (" + ".join(f"{figure(gear, 9)} × {name}" for name, gear in each) for each in (a, b))
+    return DriveDifference("gear", f"it drives {' against '.join(sums)}")
 
 
 def _compare_sides(context: Context, explained: set[str]) -> None:

@@ -56,12 +56,13 @@ def _contact_findings(model: Model) -> Iterator[Finding]:
     except NoContacts as reason:
         yield Finding("warning", "contact", "", f"contact at rest is not checked: {reason}")
         return
-    reported = set()
+    reported, meshed = set(), {shape.link for shape in model.shapes if shape.collides and shape.mesh}
     remedy = "an <exclude>" if model.format == "MJCF" else "an entry in the SRDF"
     for (label, pair), depth in found.items():
         if depth > _RESTING_OVERLAP and pair not in reported:
             reported.add(pair)
-            message = f"overlaps {pair[1]} by {millimetres(depth)} at {label}; change a shape or add {remedy}"
+            hulls = ", with meshes taken as their convex hulls" if meshed.intersection(pair) else ""
+            message = f"overlaps {pair[1]} by {millimetres(depth)} at {label}{hulls}; change a shape or add {remedy}"
             yield Finding("warning", "contact", pair[0], message, model.links[pair[0]].line)
 
 

@@ -16,6 +16,7 @@ STEPS = 1000
 _SWING = 0.25
 # Torque motors and bare joints follow their targets as a critically damped oscillator of this frequency, in rad/s.
 _BANDWIDTH = 20.0
+_LOCKING_RATE = 1e7  # damping over inertia, in 1/s
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,9 @@ class _Driver:
         # 1 / invweight is the inertia that a joint shows when all others are free: the least, so the gains are stable.
         self._inertia = 1 / np.maximum(compiled.dof_invweight0[dofs], 1e-12)
         self._frequency = min(_BANDWIDTH, 0.2 / compiled.opt.timestep)
-        self._damping = compiled.dof_damping[dofs]
+        # Some files lock a joint with a huge damping. The force to move it would overflow MuJoCo's accelerations.
+        damping = compiled.dof_damping[dofs]
+        self._damping = np.where(damping < _LOCKING_RATE * self._inertia, damping, 0.0)
 
         column = {name: i for i, name in enumerate(names)}
         self._controls = np.tile(data.ctrl, (STEPS, 1))

@@ -10,6 +10,8 @@ from openarm_validation.model.robot import Actuator, Coupling, Model, Range
 from openarm_validation.text.wording import against, figure
 
 _LEFT = re.compile(r"(?<![a-z])left|Left|LEFT")
+_SHORT_LEFT = re.compile(r"(?<![A-Za-z])[lL](?![A-Za-z0-9])|(?<![A-Za-z])L(?=[A-Z][a-z])|(?<=^[FHR])L(?=_)")
+_RIGHT = {"left": "right", "Left": "Right", "LEFT": "RIGHT", "l": "r", "L": "R"}
 
 
 @dataclass(frozen=True)
@@ -123,13 +125,19 @@ def drive_difference(
     return None
 
 
+def opposite(name: str, short: bool = False) -> str | None:
+    """The name of the right twin of something on the left. `short` admits l_arm, LArm and FL_hip too."""
+    twin, count = (_SHORT_LEFT if short and not _LEFT.search(name) else _LEFT).subn(
+        lambda side: _RIGHT[side[0]], name, count=1
+    )
+    return twin if count else None
+
+
 def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, DriveDifference]]:
     """Joints whose names differ only by left and right but whose actuators differ: left, right, and how."""
     driven: Mapping[str, list[Actuator]] = actuators_by_joint(model)
     for name in driven:
-        if side := _LEFT.search(name):
-            right = {"left": "right", "Left": "Right", "LEFT": "RIGHT"}[side[0]]
-            twin = name[: side.start()] + right + name[side.end() :]
+        if twin := opposite(name):
             # One actuator often serves a left and a right finger through a coupling.
             coupled = any({name, twin} == {coupling.follower, coupling.leader} for coupling in model.couplings)
             how = drive_difference(driven[name], driven[twin], tolerance, (1, -1)) if twin in driven else None

@@ -10,7 +10,11 @@ import numpy as np
 import pinocchio
 
 from openarm_validation.model.kinematics import pose
-from openarm_validation.model.robot import WORLD, Array, Dynamics
+from openarm_validation.model.newton_euler import tree_dynamics
+from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
+
+# Pinocchio's work space grows as the cube of the joints: 66 MB for this many, and 4 GB for 400.
+MOST_DENSE_JOINTS = 100
 
 
 @contextmanager
@@ -27,13 +31,20 @@ def mujoco_warnings() -> Iterator[list[str]]:
 
 @dataclass(frozen=True, eq=False)
 class PinocchioEngine:
+    """`tree` has the same links, with the inertials that Pinocchio read."""
+
     model: Any
+    tree: Model | None = None
 
     @property
     def mass(self) -> float:
         return float(sum(inertia.mass for inertia in self.model.inertias))
 
-    def evaluate(self, joints: Sequence[str], q: Array, v: Array, gravities: Array) -> Dynamics:
+    def evaluate(
+        self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
+    ) -> Dynamics:
+        if self.tree and self.model.nv > MOST_DENSE_JOINTS:
+            return tree_dynamics(self.tree, joints, q, v, gravities, np.eye(len(joints)) if probes is None else probes)
         model = self.model.copy()
         data = model.createData()
         # The first entry is Pinocchio's "universe", a name that a joint of the file may have too.
@@ -65,7 +76,8 @@ class PinocchioEngine:
             return np.array([np.atleast_1d(pinocchio.nonLinearEffects(model, data, *state))[dofs] for state in states])
 
         gravity = np.stack([bias(vector, np.zeros_like(full_v)) for vector in gravities], axis=1)
-        return Dynamics(X_WL, np.array(mass_matrix), gravity, bias(np.zeros(3), full_v))
+        M = np.array(mass_matrix)
+        return Dynamics(X_WL, M if probes is None else probes @ M, gravity, bias(np.zeros(3), full_v))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +99,16 @@ class MujocoEngine:
         qpos[:, self.model.jnt_qposadr[[self.joint_ids[name] for name in joints]]] = q
         return qpos
 
-    def evaluate(self, joints: Sequence[str], q: Array, v: Array, gravities: Array) -> Dynamics:
+    def evaluate(
+        self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
+    ) -> Dynamics:
         model, data = self.model, mujoco.MjData(self.model)
         dofs = model.jnt_dofadr[[self.joint_ids[name] for name in joints]]
-        block, dense, force = np.ix_(dofs, dofs), np.zeros((model.nv, model.nv)), np.zeros(model.nv)
+        probes = np.eye(len(joints)) if probes is None else probes
+        accelerations, force = np.zeros((len(probes), model.nv)), np.zeros(model.nv)
+        accelerations[:, dofs] = probes
         position, rotation = np.zeros((len(q), model.nbody, 3)), np.zeros((len(q), model.nbody, 9))
-        mass_matrix = np.zeros((len(q), len(dofs), len(dofs)))
+        mass_matrix = np.zeros((len(q), len(probes), model.nv))
         bias = np.zeros((len(q), len(gravities) + 1, len(dofs)))
         # Copying the model would copy its meshes, so its options are changed and put back.
         saved = model.opt.gravity.copy(), model.opt.disableflags
@@ -103,8 +119,9 @@ class MujocoEngine:
                 mujoco.mj_kinematics(model, data)
                 mujoco.mj_comPos(model, data)
                 mujoco.mj_crb(model, data)
-                mujoco.mj_fullM(model, data, dense)
-                position[i], rotation[i], mass_matrix[i] = data.xpos, data.xmat, dense[block]
+                position[i], rotation[i] = data.xpos, data.xmat
+                for row, acceleration in zip(mass_matrix[i], accelerations, strict=True):
+                    mujoco.mj_mulM(model, data, row, acceleration)
                 for k, (gravity, velocity) in enumerate([*((vector, 0.0) for vector in gravities), (0.0, v[i])]):
                     model.opt.gravity[:], data.qvel[dofs] = gravity, velocity
                     mujoco.mj_comVel(model, data)
@@ -113,7 +130,7 @@ class MujocoEngine:
         finally:
             model.opt.gravity[:], model.opt.disableflags = saved
         X = pose(rotation.reshape(len(q), -1, 3, 3), position)
-        mass_matrix -= np.diag([self.armature[name] for name in joints])
+        mass_matrix = mass_matrix[..., dofs] - probes * [self.armature[name] for name in joints]
         return Dynamics({name: X[:, i] for i, name in enumerate(self.bodies)}, mass_matrix, bias[:, :-1], bias[:, -1])
 
 

@@ -44,7 +44,7 @@ def travel(joint: Joint) -> Range:
     """The joint's limits, or a stand-in where it has none."""
     if np.isfinite(joint.limits).all():
         return min(joint.limits), max(joint.limits)
-    return -_FREE_TRAVEL[joint.kind], _FREE_TRAVEL[joint.kind]
+    return joint.reference - _FREE_TRAVEL[joint.kind], joint.reference + _FREE_TRAVEL[joint.kind]
 
 
 def sample_states(joints: Sequence[Joint], count: int, seed: int) -> tuple[Array, Array]:
@@ -56,8 +56,8 @@ def sample_states(joints: Sequence[Joint], count: int, seed: int) -> tuple[Array
 
 
 def rest_pose(model: Model) -> dict[str, float]:
-    """The zero pose, brought within the limits, with each coupled joint following its leader."""
-    q = {name: float(np.clip(0.0, *travel(joint))) for name, joint in model.joints.items() if joint.scalar}
+    """The pose that the file draws, brought within the limits, with each coupled joint following its leader."""
+    q = {name: float(np.clip(joint.reference, *travel(joint))) for name, joint in model.joints.items() if joint.scalar}
     couplings = [coupling for coupling in model.couplings if coupling.follower in q]
     for _ in couplings:  # a chain of couplings settles one more in each pass
         before = dict(q)

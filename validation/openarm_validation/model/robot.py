@@ -19,8 +19,10 @@ Range: TypeAlias = tuple[float, float]
 LinkPair: TypeAlias = tuple[str, str]  # in alphabetical order
 JointKind: TypeAlias = Literal["floating", "ball", "prismatic", "revolute", "planar"]  # as in mjtJoint, and one more
 MassSource: TypeAlias = Literal["inertial", "nothing", "geometry", "unknown"]
+Figures: TypeAlias = Mapping[str, tuple[float, ...]]
 
 WORLD = "world"
+SCENERY = ("plane", "hfield")  # kinds of shape
 # Exporters give frames a token mass, such as 1e-9 kg, to get them past an engine.
 TOKEN_MASS = 1e-6
 UNLIMITED: Range = (-np.inf, np.inf)
@@ -86,6 +88,8 @@ class Joint:
     spring: tuple[float, float] | None = None  # stiffness, rest position
     named: bool = True
     line: int | None = None
+    reference: float = 0.0  # MJCF's `ref`: the position at which the file draws the joint
+    safety: Figures = field(default_factory=dict)  # the attributes of URDF's <safety_controller>
 
     @property
     def scalar(self) -> bool:
@@ -162,6 +166,45 @@ class Actuator:
     kv: float
     control: Range
     force: Range
+    on_tendon: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class End:
+    """What a constraint holds on to: the pose `X` in the link `name`, or else a joint, a flex or a pulley.
+
+    `value` is a joint's coefficient, a pulley's divisor, or the radius of a shape that a tendon wraps.
+    """
+
+    kind: str
+    name: str = ""
+    X: Array | None = None
+    value: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """An equality that is no `Coupling`, or a tendon that gives a force."""
+
+    kind: str
+    name: str
+    ends: tuple[End, ...]
+    figures: Figures
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.name}"
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """It looks along −Z of its frame C, with +Y up. `fovy` is the vertical field of view."""
+
+    name: str
+    link: str
+    X_LC: Array
+    fovy: float
+    resolution: tuple[int, int] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +212,7 @@ class Dynamics:
     """An engine's results, with the pose as first index. Armature is left out of the mass matrix."""
 
     X_WL: Mapping[str, Array]
-    mass_matrix: Array
+    mass_matrix: Array  # or, with probes, its product with each of them: pose, probe, joint
     gravity: Array  # pose, gravity vector, joint
     coriolis: Array
 
@@ -179,8 +222,13 @@ class Engine(Protocol):
     def mass(self) -> float:
         """The total mass, with that of links fixed to the world."""
 
-    def evaluate(self, joints: Sequence[str], q: Array, v: Array, gravities: Array) -> Dynamics:
-        """Dynamics of the named hinges and slides at each row of `q` and `v`. Other joints stay at the zero pose."""
+    def evaluate(
+        self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
+    ) -> Dynamics:
+        """Dynamics of the named hinges and slides at each row of `q` and `v`. Other joints stay at the zero pose.
+
+        Each row of `probes` is an acceleration of those joints.
+        """
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,8 +236,8 @@ class Model:
     """`links` starts with the world and has parents before children; it is empty if no tree could be read.
 
     `engine` is None if the engine refused the file, and `findings` then say why. `placed` is false for a URDF that
-    does not say where its base stands. `excludes` is None for a URDF without an SRDF. `extras` holds, by name,
-    the figures of MJCF features that URDF lacks.
+    does not say where its base stands. `excludes` is None for a URDF without an SRDF. `keys` holds keyframes,
+    or an SRDF's states. `options`, the `disabled` flags and `extras` are what else an MJCF says that a URDF cannot.
     """
 
     path: Path
@@ -201,8 +249,11 @@ class Model:
     sites: Mapping[str, Link] = field(default_factory=dict)
     excludes: frozenset[LinkPair] | None = None
     keys: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    options: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    extras: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    constraints: tuple[Constraint, ...] = ()
+    cameras: Mapping[str, Camera] = field(default_factory=dict)
+    options: Mapping[str, tuple[float, ...] | str] = field(default_factory=dict)
+    disabled: tuple[str, ...] = ()
+    extras: Figures = field(default_factory=dict)
     placed: bool = True
     engine: Engine | None = None
     findings: tuple[Finding, ...] = ()

@@ -7,12 +7,12 @@ import numpy as np
 
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.mjcf import read_mjcf
+from openarm_validation.readers.srdf import ELEMENTS as SRDF_ELEMENTS
 from openarm_validation.readers.urdf import read_urdf
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.xmlfile import load_xml
 
-_SRDF_ELEMENTS = "disable_collisions | group | virtual_joint"
 _LARGEST = 1e30
 
 
@@ -31,7 +31,7 @@ def read_model(
     `package://` paths. With `visuals` off, MuJoCo does not load meshes that are only looked at, which is much faster.
     """
     root = load_xml(path)
-    if root.tag == "robot" and (root.find("link") is not None or not root.xpath(_SRDF_ELEMENTS)):
+    if root.tag == "robot" and (root.find("link") is not None or not root.xpath(SRDF_ELEMENTS)):
         return _computable(read_urdf(path, root, srdf, packages or {}))
     if root.tag == "mujoco":
         return _computable(read_mjcf(path, root, visuals))

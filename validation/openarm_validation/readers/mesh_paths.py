@@ -20,7 +20,7 @@ class MeshFinder:
     def locate(self, written: str) -> Path | None:
         """Where the file should be; None for a URL or a package that is not on this machine."""
         if written.startswith(PACKAGE):
-            name, _, inside = written.removeprefix(PACKAGE).partition("/")
+            name, _, inside = written.removeprefix(PACKAGE).lstrip("/").partition("/")
             if name not in self._packages:
                 self._packages[name] = next(self._package_folders(name), None)
             folder = self._packages[name]

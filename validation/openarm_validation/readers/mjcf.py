@@ -24,8 +24,17 @@ from openarm_validation.model.robot import (
     Shape,
     link_pair,
 )
+from openarm_validation.readers.cameras import mjcf_cameras
 from openarm_validation.readers.mjcf_compile import Compiled, compile_mjcf, derives_mass, has_mass
-from openarm_validation.readers.mjcf_drives import actuators, added_by_actuators, as_range, couplings, extras, options
+from openarm_validation.readers.mjcf_constraints import constraints
+from openarm_validation.readers.mjcf_drives import (
+    actuators,
+    added_by_actuators,
+    as_range,
+    couplings,
+    disabled_flags,
+    options,
+)
 from openarm_validation.readers.mjcf_sources import vet_sources
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element
@@ -63,12 +72,15 @@ def read_mjcf(path: Path, root: Element, visuals: bool) -> Model:
         sites={site.name: site for site in _sites(model, data, bodies)},
         excludes=frozenset(link_pair(bodies[s >> 16], bodies[s & 0xFFFF]) for s in model.exclude_signature.tolist()),
         keys={
-            model.key(k).name: {n: float(model.key_qpos[k, model.jnt_qposadr[engine.joint_ids[n]]]) for n in scalar}
-            for k in range(model.nkey)
-            if model.key(k).name
+            model.key(k).name or f"#{k}": {n: float(qpos[model.jnt_qposadr[engine.joint_ids[n]]]) for n in scalar}
+            for k, qpos in enumerate(model.key_qpos)
+            if model.key(k).name or (qpos != model.qpos0).any()  # <size nkey> makes empty ones
         },
+        constraints=tuple(constraints(model, bodies, joints)),
+        cameras={camera.name: camera for camera in mjcf_cameras(model, bodies)},
         options=options(model),
-        extras=extras(model, bodies),
+        disabled=disabled_flags(model),
+        extras={f"gravcomp of {bodies[i]}": (value,) for i, value in enumerate(model.body_gravcomp.tolist()) if value},
         engine=None if compiled.refused else engine,
         findings=(*findings, *([] if compiled.refused else _compiler_repairs(compiled, links))),
     )
@@ -137,6 +149,9 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
         spring=(stiffness, float(model.qpos_spring[model.jnt_qposadr[j]]) if stiffness else 0.0),
         named=bool(model.joint(j).name),
         line=line,
+        reference=float(model.qpos0[model.jnt_qposadr[j]])
+        if model.jnt_type[j] > int(mujoco.mjtJoint.mjJNT_BALL)
+        else 0.0,
     )
 
 

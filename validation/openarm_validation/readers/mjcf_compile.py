@@ -1,7 +1,8 @@
 """Compiling an MJCF so that a missing mesh or an impossible inertial does not hide the rest of the model."""
 
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def compile_mjcf(path: Path, root: Element, folders: Iterable[Path], visuals: bo
                 if inertial and (finding := inertial_error(body.name or "a body without a name", inertial)):
                     result.findings.append(finding)
             result.model = spec.compile()
+            result.findings += _dropped_faces(result)
         except _REFUSALS as error:
             result.refused = True
             result.findings.append(Finding("error", "engine", "", f"MuJoCo refuses the file: {_one_line(error)}"))
@@ -116,6 +118,18 @@ def _replace_assets(result: Compiled, folders: list[Path], visuals: bool) -> Non
     for geom in spec.geoms:
         if geom.meshname in result.stand_ins:
             geom.material = ""  # a textured material would ask the stand-in for texture coordinates
+
+
+def _dropped_faces(result: Compiled) -> Iterator[Finding]:
+    """MuJoCo keeps the faces of an OBJ's first object or group, and says nothing of the others."""
+    for name, (written, file) in result.meshes.items():
+        if file and file.suffix.lower() == ".obj" and name not in result.stand_ins:
+            content = file.read_bytes()
+            if sum(b"\nf" in part for part in re.split(rb"\n[og]\s", content)) > 1:
+                faces = sum(len(face.split()) - 2 for face in re.findall(rb"\nf[ \t]([^\n#]*)", content))
+                if (kept := int(result.model.mesh(name).facenum[0])) < faces:
+                    message = f"has several objects, and MuJoCo reads only the first: {kept} of {faces} faces"
+                    yield Finding("warning", "mesh", written, f"{message}; give each a file of its own")
 
 
 def _stated_inertial(body: Any) -> Inertial | None:

@@ -51,14 +51,14 @@ def actuators(model: Any, joints: list[str]) -> Iterator[Actuator]:
         gear = float(model.actuator_gear[model.actuator_outadr[i], 0])
         target = model.actuator_trnid[i, 0]
         gears = {joints[target]: gear} if model.actuator_trntype[i] in _ON_JOINT else {}
-        if model.actuator_trntype[i] == int(mujoco.mjtTrn.mjTRN_TENDON):
+        if on_tendon := bool(model.actuator_trntype[i] == int(mujoco.mjtTrn.mjTRN_TENDON)):
             wraps = range(model.tendon_adr[target], model.tendon_adr[target] + model.tendon_num[target])
             fixed = [w for w in wraps if model.wrap_type[w] == int(mujoco.mjtWrap.mjWRAP_JOINT)]
             gears = {joints[model.wrap_objid[w]]: gear * float(model.wrap_prm[w]) for w in fixed}
             if model.tendon_actfrclimited[target] and gear:
                 force = as_range(np.clip(force, *as_range(model.tendon_actfrcrange[target] / gear)))
         name = model.actuator(i).name or f"actuator #{i}"
-        yield Actuator(name, kind, gears, gain, float(kp), float(kv), control, force)
+        yield Actuator(name, kind, gears, gain, float(kp), float(kv), control, force, on_tendon)
 
 
 def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity servo", "general actuator"]:
@@ -76,24 +76,21 @@ def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity se
     return "general actuator"
 
 
-def options(model: Any) -> dict[str, tuple[float, ...]]:
-    names = ("gravity", "timestep", "integrator", "cone", "impratio", "density", "viscosity", "disableflags")
-    return {f"option {name}": tuple(map(float, np.atleast_1d(getattr(model.opt, name)))) for name in names}
+def options(model: Any) -> dict[str, tuple[float, ...] | str]:
+    names = ("gravity", "timestep", "impratio", "density", "viscosity", "wind", "disableactuator")
+    figures = {f"option {name}": tuple(map(float, np.atleast_1d(getattr(model.opt, name)))) for name in names}
+    return figures | {
+        "option integrator": _word(mujoco.mjtIntegrator(model.opt.integrator)),
+        "option cone": _word(mujoco.mjtCone(model.opt.cone)),
+    }
 
 
-def extras(model: Any, bodies: list[str]) -> dict[str, tuple[float, ...]]:
-    """Parts of the robot that have no place in URDF."""
-    found = {}
-    for i in np.flatnonzero(model.body_gravcomp).tolist():
-        found[f"gravcomp of {bodies[i]}"] = model.body_gravcomp[i : i + 1]
-    for number, i in enumerate(np.flatnonzero(model.eq_type != int(mujoco.mjtEq.mjEQ_JOINT)).tolist()):
-        kind = mujoco.mjtEq(model.eq_type[i]).name.removeprefix("mjEQ_").lower()
-        found[f"{kind} equality {model.eq(i).name or f'#{number}'}"] = np.r_[model.eq_active0[i], model.eq_data[i]]
-    for i in range(model.ntendon):
-        passive = [getattr(model, f"tendon_{name}")[i] for name in ("stiffness", "damping", "frictionloss", "armature")]
-        if any(passive) or model.tendon_limited[i]:
-            name = model.tendon(i).name or f"#{i}"
-            found[f"stiffness, damping, friction, armature and range of tendon {name}"] = np.r_[
-                passive, model.tendon_range[i]
-            ]
-    return {name: tuple(map(float, values)) for name, values in found.items()}
+def disabled_flags(model: Any) -> tuple[str, ...]:
+    flags = (flag for name, flag in mujoco.mjtDisableBit.__members__.items() if name != "mjNDISABLE")
+    return tuple(_word(flag) for flag in flags if model.opt.disableflags & flag.value)
+
+
+def _word(member: Any) -> str:
+    """An enum's member as MJCF spells it."""
+    word: str = member.name.partition("_")[2].lower()
+    return {"euler": "Euler", "rk4": "RK4"}.get(word, word)

@@ -18,14 +18,16 @@ import pinocchio
 from lxml import etree
 
 from openarm_validation.model.engines import PinocchioEngine
-from openarm_validation.model.robot import WORLD, Inertial, Link, LinkPair, Model, link_pair
+from openarm_validation.model.robot import WORLD, Inertial, Link, Model
 from openarm_validation.model.soundness import inertial_error
+from openarm_validation.readers.cameras import urdf_cameras
 from openarm_validation.readers.mesh_paths import MeshFinder
+from openarm_validation.readers.srdf import with_srdf
 from openarm_validation.readers.urdf_elements import ElementReader
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
-from openarm_validation.text.xmlfile import Element, is_file, load_xml
+from openarm_validation.text.xmlfile import Element, is_file
 
 
 def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[str, Path]) -> Model:
@@ -41,6 +43,7 @@ def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[st
     couplings = tuple(filter(None, map(reader.mimic, joint_elements.values())))
     malformed = any(finding.severity == "error" for finding in reader.findings)
     shapes = tuple(shape for element in link_elements.values() for shape in reader.shapes(element))
+    cameras = {camera.name: camera for camera in urdf_cameras(root, links, reader.findings)}
 
     engine = None
     if not malformed:
@@ -51,27 +54,27 @@ def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[st
         if complaint:
             reader.error("engine", "", f"Pinocchio refuses the file: {complaint}", None)
         else:
-            engine = PinocchioEngine(compiled)
             links = _with_engine_inertials(links, root)
+            engine = PinocchioEngine(compiled, Model(path, "URDF", links))
     findings = reader.findings
     findings += filter(None, (inertial_error(link.name, link.inertial, link.line) for link in unplaced.values()))
     if not links:
         return Model(path, "URDF", findings=tuple(findings))
 
-    if srdf is None and is_file(path.with_suffix(".srdf")):
-        srdf = path.with_suffix(".srdf")
-    excludes = None if srdf is None else _excludes(srdf, links, findings)
-    return Model(
+    model = Model(
         path,
         "URDF",
         links,
         shapes,
         couplings,
-        excludes=excludes,
+        cameras=cameras,
         placed=WORLD in unplaced,
         engine=engine,
         findings=tuple(findings),
     )
+    if srdf is None and is_file(path.with_suffix(".srdf")):
+        srdf = path.with_suffix(".srdf")
+    return model if srdf is None else with_srdf(model, srdf)
 
 
 def _by_name(root: Element, tag: str, reader: ElementReader) -> dict[str, Element]:
@@ -167,18 +170,3 @@ def _with_engine_inertials(links: Mapping[str, Link], root: Element) -> dict[str
             read = frame.inertia
             result[name] = replace(links[name], inertial=Inertial(read.mass, read.lever.copy(), read.inertia.copy()))
     return result
-
-
-def _excludes(srdf: Path, links: Mapping[str, Link], findings: list[Finding]) -> frozenset[LinkPair]:
-    root = load_xml(srdf)
-    if root.tag != "robot" or root.find("link") is not None:
-        raise InputError("not an SRDF, which has <disable_collisions> elements in a <robot>", file=srdf)
-    pairs = set()
-    for element in root.iterchildren("disable_collisions"):
-        pair = link_pair(element.get("link1", ""), element.get("link2", ""))
-        if absent := [name for name in pair if name not in links]:
-            message = str(unknown("link", absent[0], links))
-            findings.append(Finding("warning", "srdf", f"{srdf.name}:{element.sourceline}", message))
-        else:
-            pairs.add(pair)
-    return frozenset(pairs)

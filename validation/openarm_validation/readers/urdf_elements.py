@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pinocchio
 
 from openarm_validation.model.kinematics import norm, pose, rotation_from_wxyz
-from openarm_validation.model.robot import UNLIMITED, Array, Coupling, Inertial, Joint, Link, Shape
+from openarm_validation.model.robot import UNLIMITED, Array, Coupling, Figures, Inertial, Joint, Link, Range, Shape
 from openarm_validation.readers.mesh_paths import PACKAGE, MeshFinder
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import unknown
+from openarm_validation.text.wording import figure
 from openarm_validation.text.xmlfile import Element, is_file
 
 _JOINT_TYPES = ("revolute", "continuous", "prismatic", "planar", "floating", "fixed")
@@ -84,6 +86,9 @@ class ElementReader:
         if written not in _JOINT_TYPES[:-1]:
             return None
         axis = self.numbers(element.find("axis"), "xyz", name, 1, 0, 0)
+        if written != "floating" and element.xpath("axis[1][not(@xyz)]"):
+            message = "its <axis> has no xyz: Pinocchio reads no axis, MuJoCo refuses the file, and the default is X"
+            self.findings.append(Finding("warning", "axis", name, message, element.sourceline))
         if not axis.any():
             if written != "floating":
                 self.error("axis", name, "its axis has zero length", element)
@@ -95,6 +100,9 @@ class ElementReader:
                 self.error("limits", name, f"a {written} joint needs a <limit>", element)
             else:
                 limits = (self.number(limit, "lower", name), self.number(limit, "upper", name))
+        elif written == "continuous" and (bounds := _stated_bounds(limit)):
+            message = f"is continuous, so engines ignore its limits {figure(bounds)}; make it revolute, or drop them"
+            self.findings.append(Finding("warning", "limits", name, message, element.sourceline))
         effort = None if limit is None or "effort" not in limit.attrib else self.number(limit, "effort", name)
         return Joint(
             name,
@@ -108,6 +116,7 @@ class ElementReader:
             damping=self.number(dynamics, "damping", name),
             friction=self.number(dynamics, "friction", name),
             line=element.sourceline,
+            safety=_numbers_of(element.find("safety_controller")),
         )
 
     def mimic(self, joint: Element) -> Coupling | None:
@@ -157,7 +166,7 @@ class ElementReader:
         path = self._meshes.locate(written)
         if path is not None and is_file(path):
             return path
-        package = written.removeprefix(PACKAGE).partition("/")[0]
+        package = written.removeprefix(PACKAGE).lstrip("/").partition("/")[0]
         if path is not None:
             finding = Finding("error", "mesh", written, "no such file", form.sourceline)
         elif written.startswith(PACKAGE):
@@ -169,3 +178,18 @@ class ElementReader:
             self._reported.add(finding.subject)
             self.findings.append(finding)
         return None
+
+
+def _numbers_of(element: Element | None) -> Figures:
+    """The attributes that hold a number. Pinocchio reports those that should and do not."""
+    found = {}
+    for key, text in () if element is None else element.attrib.items():
+        with suppress(ValueError):
+            found[key] = (float(text),)
+    return found
+
+
+def _stated_bounds(limit: Element | None) -> Range | None:
+    """Limits that would stop a hinge short of a full turn. Exporters write 0 and 0, or ±π, to mean none."""
+    (low,), (high,) = (_numbers_of(limit).get(key, (0.0,)) for key in ("lower", "upper"))
+    return (low, high) if 0 < high - low < 2 * math.pi - 0.01 else None

@@ -111,14 +111,16 @@ class Comparison(JsonResult):
         return not self.causes
 
     def as_text(self) -> str:
-        verdict = "The same robot." if self.passed else f"Not the same robot: {counted(len(self.causes), 'cause')}."
+        causes = cause_lines(self.causes)
+        places = f" in {len(self.causes)} places" if len(causes) < len(self.causes) else ""
+        verdict = "The same robot." if self.passed else f"Not the same robot: {counted(len(causes), 'cause')}{places}."
         lines = [f"A: {self.a}", f"B: {self.b}", verdict]
         measures = [
             f"{m.name:<23}{m.value:>9.3g} {m.unit:<6}" + ("ok" if m.passed else f"over {m.limit:.2g}, at {m.where}")
             for m in self.measures
         ]
         for title, entries in (
-            ("Causes, largest effect first (A against B)", cause_lines(self.causes)),
+            ("Causes, largest effect first (A against B)", causes),
             ("Errors in one file", self.unsound),
             ("Unmatched", self.unmatched),
             ("Differences with no effect", self.notes),

@@ -30,7 +30,7 @@ def load_xml(path: Path) -> Element:
     except OSError as error:
         raise InputError(error.strerror, file=path) from None
     try:
-        root = _parse(content)
+        root = parse_xml(content)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}", file=path, line=error.lineno) from None
     except expat.ExpatError as error:
@@ -45,7 +45,18 @@ def load_xml(path: Path) -> Element:
     return root
 
 
-def _parse(content: bytes) -> Element:
+def _with_plain_declaration(content: bytes) -> bytes:
+    """The engines skip `<?xml ...?>` unread, wherever blank space puts it. Keep its encoding, and the line numbers."""
+    if not (found := re.match(rb"(?:\xef\xbb\xbf)?(?:\s*<\?xml(?:\s[^>]*)?\?>)+", content)):
+        return content
+    encoding = re.search(rb"""\sencoding\s*=\s*(["'])[\w.-]+\1""", found[0])
+    stated = b" " + encoding[0][1:].replace(b"\n", b" ") if encoding and content[:1] != b"\xef" else b""
+    return b'<?xml version="1.0"' + stated + b"?>" + b"\n" * found[0].count(b"\n") + content[found.end() :]
+
+
+def parse_xml(content: bytes) -> Element:
+    """For content that `load_xml` has accepted."""
+    content = _with_plain_declaration(content)
     options = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
     try:
         return etree.fromstring(content, etree.XMLParser(**options))

@@ -13,7 +13,7 @@ from lxml import etree
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.text import shown
-from openarm_validation.text.xmlfile import Element
+from openarm_validation.text.xmlfile import Element, parse_xml
 
 _ATTRIBUTE = r"""(?P<space>\s+)(?P<key>[^\s=<>/]+)\s*=\s*(?P<quote>["'])(?P<value>.*?)(?P=quote)"""
 _MARKUP = re.compile(
@@ -44,7 +44,7 @@ class Document:
 
     @staticmethod
     def from_bytes(path: Path, content: bytes) -> "Document":
-        declared = _parse(content).getroottree().docinfo.encoding
+        declared = parse_xml(content).getroottree().docinfo.encoding
         encoding = _MARKS.get(content[:2], declared or "utf-8")
         try:
             document = Document(path, content.decode(encoding), encoding)
@@ -70,15 +70,11 @@ class Document:
 
     def tags(self) -> dict[Element, "Tag"]:
         """The elements of a new tree, the root first, each with its start tag."""
-        elements = list(_parse(self.as_bytes()).iter(etree.Element))
+        elements = list(parse_xml(self.as_bytes()).iter(etree.Element))
         starts = [Tag(self, match) for match in _MARKUP.finditer(self.text) if match["name"]]
         if len(starts) != len(elements):
             raise InputError("its markup cannot be edited in place; remove its DOCTYPE", file=shown(self.path))
         return dict(zip(elements, starts, strict=True))
-
-
-def _parse(content: bytes) -> Element:
-    return etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True))
 
 
 @dataclass(frozen=True)

@@ -128,8 +128,13 @@ def _facts(model: Model, renames: Mapping[str, Mapping[str, str]]) -> dict[Key, 
     found += [("actuator", each.name, _actuator_facts(each, model, joints)) for each in model.actuators]
     for pair in sorted(model.excludes or ()):
         found.append(("bodies", " and ".join(sorted(bodies.get(n, n) for n in pair)), [("exclude", PRESENT, "")]))
-    settings = {**model.options, **model.extras}
+    settings = {**model.options, **model.extras, **{f"flag {flag}": "disable" for flag in model.disabled}}
     found += [("setting", name, [("value", v[0] if len(v) == 1 else v, "")]) for name, v in settings.items()]
+    for each in model.constraints:
+        ends = ", ".join((joints if end.X is None else bodies).get(end.name, end.name or end.kind) for end in each.ends)
+        places = np.concatenate([[end.value] if end.X is None else [*end.X[:3].flat, end.value] for end in each.ends])
+        figures = _vector(np.concatenate([places, *each.figures.values()]))
+        found.append(("setting", each.label, [("joins", ends, ""), ("value", figures, "")]))
     return {
         (kind, renames.get(kind, {}).get(subject, subject), quantity): (value, unit)
         for kind, subject, facts in found

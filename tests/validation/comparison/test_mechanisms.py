@@ -1,0 +1,100 @@
+"""Equalities, tendons, flags and soft limits: one mechanism written in two ways, and two that look alike."""
+
+# ruff: noqa: E501
+import pytest
+
+from openarm_validation import compare
+from support.small_robot_files import edit, write
+from support.tiny_files import four_bar, inertial, joint, urdf
+
+PINNED = '<connect site1="tip" site2="hole"/>'
+WELDED = '<weld site1="tip" site2="hole"/>'
+
+
+def said(a, b):
+    return [cause.message for cause in compare(a, b, poses=0).causes]
+
+
+def spatial(*sites, attributes='stiffness="5"'):
+    path = "".join(f'<site site="{site}"/>' for site in sites)
+    return f'<tendon><spatial name="t" {attributes}>{path}</spatial></tendon>'
+
+
+def fixed(attributes='range="-1 1"', name="t", **coefficients):
+    terms = "".join(f'<joint joint="{each}" coef="{value}"/>' for each, value in coefficients.items())
+    return f'<tendon><fixed name="{name}" {attributes}>{terms}</fixed></tendon>'
+
+
+def motor(gear=1):
+    return f'<actuator><motor tendon="t" gear="{gear}"/></actuator>'
+
+
+TIED = '<tendon tendon1="t" tendon2="u"/>'
+# fmt: off
+PAIRS = {
+    "a connect by bodies": ((PINNED,), ('<connect name="x" body1="rod" body2="lever" anchor=".3 0 0"/>',), None),
+    "a connect from its other end": ((PINNED,), ('<connect body1="lever" body2="rod" anchor="0 0 .05"/>',), None),
+    "a weld by bodies": ((WELDED,), ('<weld body1="lever" body2="rod" anchor=".1 0 0"/>',), None),
+    "a weld without torque": ((WELDED.replace("/>", ' torquescale="0"/>'),), (WELDED,), "has point, point against frame"),
+    "another hole": ((PINNED,), (PINNED.replace("hole", "inner"),), "its point on lever is moved by 20 mm"),
+    "another body": ((PINNED,), (PINNED.replace("hole", "root"),), "joins rod, lever against rod, crank"),
+    "no connect": ((PINNED,), ("",), "only in A, where it joins rod, lever"),
+    "an inactive connect": ((PINNED,), (PINNED.replace("/>", ' active="false"/>'),), "is active only in A"),
+    "a weld for a connect": ((PINNED,), (WELDED,), "only in"),
+    "a weld elsewhere": ((WELDED,), (WELDED.replace("hole", "beside"),), "moved by 12 mm"),
+    "a weld at an angle": ((WELDED,), ('<weld body1="lever" body2="rod" relpose="-.3 0 .05 1 0 1 0"/>',), "turned by 90°"),
+    "a tendon run backwards": (("", spatial("root", "tip", "inner")), ("", spatial("inner", "tip", "root")), None),
+    "a tendon to another site": (("", spatial("root", "inner", attributes='range="0 1"')), ("", spatial("root", "hole", attributes='range="0 1"')), "moved by 20 mm"),
+    "a stiffer tendon": (("", spatial("root", "hole")), ("", spatial("root", "hole", attributes='stiffness="6"')), "stiffness 5 against 6"),
+    "a driven tendon to another site": (("", spatial("root", "inner", attributes="") + motor()), ("", spatial("root", "hole", attributes="") + motor()), "moved by 20 mm"),
+    "a tendon's motor": (("", spatial("root", "hole") + motor()), ("", spatial("root", "hole") + motor(2)), "gear of actuator 1"),
+    "a sum in another order": (("", fixed(drive=1, idle=2)), ("", fixed(idle=2, drive=1)), None),
+    "another coefficient": (("", fixed(drive=1, idle=2)), ("", fixed(drive=1, idle=-2)), "coefficient of idle 2 against -2"),
+    "another joint": (("", fixed(drive=1, idle=2)), ("", fixed(drive=1, knee=2)), "joins drive, idle against drive, knee"),
+    "a motor's shares swapped": (("", fixed("", drive=1, idle=2) + motor()), ("", fixed("", drive=2, idle=1) + motor()), "drives 1 × drive + 2 × idle"),
+    "tendons tied": ((TIED, fixed("", drive=1) + fixed("", "u", idle=1)), (TIED, fixed("", drive=1) + fixed("", "u", knee=1)), "joins drive, idle against drive, knee"),
+    "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
+    "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_mechanism_is_compared_by_what_it_joins(name, tmp_path):
+    first, second, words = PAIRS[name]
+    a, b = four_bar(tmp_path, *first, name="a.xml"), four_bar(tmp_path, *second, name="b.xml")
+    found = said(a, b)
+    assert all(words in message for message in found) if words else not found, found
+    assert bool(found) == bool(said(b, a)) == bool(words)
+    assert not said(b, b)
+
+
+def test_a_pin_is_the_same_in_another_frame(tmp_path):
+    a, b = (four_bar(tmp_path, PINNED, name=name) for name in ("a.xml", "b.xml"))
+    old = '<body name="lever" pos=".3 0 0"><joint name="idle"/>'
+    new = '<body name="lever" pos=".3 .1 0"><joint name="idle"/><frame pos="0 -.1 0">'
+    assert not said(a, edit(edit(b, old, new), '.012 .05"/>', '.012 .05"/></frame>'))
+
+
+@pytest.mark.parametrize("flag", ["limit", "damper", "actuation", "warmstart"])
+def test_a_flag_that_switches_off_what_the_urdf_states(flag, robot, clean, tmp_path):
+    option = f'<option><flag {flag}="disable"/></option></mujoco>'
+    result = compare(clean["urdf"], edit(write(robot, tmp_path, "mjcf"), "</mujoco>", option), poses=0)
+    assert [cause.subject for cause in result.causes] == [f"flag {flag}"] * (flag != "warmstart")
+    assert flag in result.as_text()
+
+
+def test_soft_limits(tmp_path):
+    def arm(name, safety):
+        limit = f'<limit lower="-1" upper="1" effort="9" velocity="1"/>{safety}'
+        return urdf(
+            tmp_path,
+            f'<link name="a"/><link name="b">{inertial(1)}</link>' + joint("j", "revolute", "a", "b", limit),
+            name,
+        )
+
+    soft = '<safety_controller soft_lower_limit="-0.9" soft_upper_limit="{}" k_velocity="3"/>'
+    a = arm("a.urdf", soft.format(0.9))
+    assert said(a, arm("b.urdf", soft.format("9e-1"))) == []
+    assert said(a, arm("b.urdf", soft.format(0.5))) == ["safety controller: soft_upper_limit 0.9 against 0.5"]
+    assert said(a, arm("b.urdf", "")) == ["safety controller: only in A"]

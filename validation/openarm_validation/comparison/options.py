@@ -1,0 +1,71 @@
+"""What only MJCF can say: options, flags, gravity compensation, equalities and tendons."""
+
+from openarm_validation.comparison.constraints import compare_constraints
+from openarm_validation.comparison.context import AT_THE_LIMIT, Context
+from openarm_validation.model.drives import close
+from openarm_validation.model.robot import UNLIMITED, Model
+from openarm_validation.text.wording import against, listed
+
+
+def compare_options(context: Context) -> None:
+    a, b = context.a, context.b
+    if a.format == b.format:
+        _compare_values(context)
+        compare_constraints(context)
+        return
+    context.not_compared.append("actuator types and gains, and solver options, which URDF cannot express")
+    for side, other in zip(context.sides, (b, a), strict=True):
+        model, stated = side.model, _stated(other)
+        special = [*model.extras, *(constraint.label for constraint in model.constraints)]
+        for flag in model.disabled:
+            if lost := [what for what in _SWITCHED_OFF.get(flag, ()) if what in stated]:
+                message = f"disabled in {side.label}, which switches off the {listed(lost)} that the other file states"
+                context.cause("option", f"flag {flag}", message, 5 * AT_THE_LIMIT)
+            else:
+                special.append(f"the disabled flag {flag}")
+        if special:
+            context.not_compared.append(f"{listed(special)}, which URDF cannot express")
+
+
+# A flag that drops the joint equalities shows as a difference in the couplings.
+_SWITCHED_OFF = {
+    "constraint": ("joint limits", "friction"),
+    "limit": ("joint limits",),
+    "frictionloss": ("friction",),
+    "damper": ("damping",),
+    "actuation": ("effort limits",),
+}
+
+
+def _stated(model: Model) -> set[str]:
+    return {
+        what
+        for joint in model.joints.values()
+        for what, present in (
+            ("joint limits", joint.limits != UNLIMITED),
+            ("friction", joint.friction),
+            ("damping", joint.damping),
+            ("effort limits", joint.effort and any(joint.effort)),
+        )
+        if present
+    }
+
+
+def _compare_values(context: Context) -> None:
+    a, b = context.a, context.b
+    for flag in dict.fromkeys((*a.disabled, *b.disabled)):
+        if (flag in a.disabled) != (flag in b.disabled):
+            context.cause("option", f"flag {flag}", f"disabled only in {'AB'[flag in b.disabled]}", 5 * AT_THE_LIMIT)
+    in_a, in_b = ({**model.options, **model.extras} for model in (a, b))
+    for name in in_a | in_b:
+        mine, theirs = in_a.get(name), in_b.get(name)
+        if mine is None or theirs is None:
+            message = f"only in {'B' if mine is None else 'A'}"
+        elif isinstance(mine, str) or isinstance(theirs, str):
+            message = "" if mine == theirs else f"{mine} against {theirs}"
+        elif close(mine, theirs, context.tolerance):
+            message = ""
+        else:
+            message = against(mine, theirs) if len(mine) > 1 else against(mine[0], theirs[0])
+        if message:
+            context.cause("option", name, message, 5 * AT_THE_LIMIT)
