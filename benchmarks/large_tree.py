@@ -57,7 +57,7 @@ def cost(job: str, paths: tuple[Path, Path]) -> tuple[float, float]:
 
 
 def main() -> int:
-    costs = {}
+    costs: dict[tuple[str, int], tuple[float, float]] = {}
     for count in COUNTS:
         with tempfile.TemporaryDirectory() as folder:
             paths = write_tree(Path(folder), count)

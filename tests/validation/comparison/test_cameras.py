@@ -45,8 +45,7 @@ def test_a_camera_that_differs(old, new, words, pair):
 
 
 @pytest.mark.parametrize(("old", "new"), [("<pose>0.1", "<pose>0,1"), ("400", "0"), ('reference="a"', 'reference="b"')])
-def test_a_camera_that_cannot_be_read_is_said_and_counts_only_when_strict(old, new, pair):
+def test_a_camera_that_cannot_be_read_is_said_and_left_unmatched(old, new, pair):
     assert [finding.rule for finding in lint(edit(pair[0], old, new)).findings] == ["camera"]
-    result = compare(*pair, poses=0)
+    result = compare(*pair, poses=0, strict=True)
     assert (result.passed, result.unmatched) == (True, ("cameras only in B: eye",))
-    assert not compare(*pair, poses=0, strict=True).passed

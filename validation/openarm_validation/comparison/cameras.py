@@ -12,11 +12,7 @@ def compare_cameras(context: Context) -> None:
     mine = {name.removeprefix(settings.prefix_a): camera for name, camera in context.a.cameras.items()}
     theirs = {name.removeprefix(settings.prefix_b): camera for name, camera in context.b.cameras.items()}
     for side, own, other in (("A", mine, theirs), ("B", theirs, mine)):
-        alone = [camera.name for name, camera in own.items() if name not in other]
-        if settings.strict:
-            for name in alone:
-                context.cause("camera", name, f"this camera is only in {side}", AT_THE_LIMIT)
-        elif alone:
+        if alone := [camera.name for name, camera in own.items() if name not in other]:
             context.unmatched.append(f"cameras only in {side}: {listed(alone, len(alone))}")
     for a, b in ((camera, theirs[name]) for name, camera in mine.items() if name in theirs):
         if in_a.mover[a.link] != in_b.mover[b.link]:
