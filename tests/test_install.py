@@ -33,6 +33,8 @@ def test_an_installed_copy_builds_the_committed_models_and_its_commands_work(tmp
     command = tools / "openarm-models"
 
     run(command, "build", "--out", "out", cwd=empty)
+    (empty / "v2.yaml").write_text("format: 1\nextends: packaged:openarm_v2\n")
+    run(command, "build", "--strict", "v2.yaml", "--out", "out", cwd=empty)
     assert snapshot(empty / "out") == {
         f"{name}/{file}": content for name in ("mjcf", "urdf") for file, content in snapshot(CHECKOUT / name).items()
     }
@@ -45,5 +47,5 @@ def test_an_installed_copy_builds_the_committed_models_and_its_commands_work(tmp
     run(command, "trial", "gravity", cwd=empty)
     run(command, "init", "mine", cwd=empty)
     run(command, "build", cwd=empty / "mine")
-    assert snapshot(empty / "mine/mjcf") == snapshot(CHECKOUT / "mjcf")
+    assert snapshot(empty / "mine/mjcf/openarm_v1") == snapshot(CHECKOUT / "mjcf/openarm_v1")
     assert "J8_A" in run(command, "parts", "mine/cad/openarm_v1/openarm_v1.step", "J8_A", "--fresh", cwd=empty)
