@@ -14,8 +14,9 @@ import numpy as np
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
 from openarm_pipeline.geometry.contact.rays import Mask, RayTree
-from openarm_pipeline.geometry.contact.rounds import Round, bolt_circles, cylinders
+from openarm_pipeline.geometry.contact.rounds import SAME, Round, bolt_circles, cylinders
 from openarm_pipeline.geometry.simplify import area_vectors
+from openarm_pipeline.geometry.table import Bore
 
 # Steps of the sequence that spreads points most evenly over a square: powers of the plastic number.
 _EVEN_STEPS = np.array([0.7548776662466927, 0.5698402909980532])
@@ -66,12 +67,16 @@ class Surface:
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """`exact` is false for a box that stands in for a part of which only the inertia is known."""
+    """`exact` is false for a box that stands in for a part of which only the inertia is known.
+
+    `bores` are the CAD's own, where they are known: a simplified mesh has lost them.
+    """
 
     name: str
     mesh: Mesh
     inertia: SpatialInertia
     exact: bool = True
+    bores: tuple[Bore, ...] = ()
 
     @staticmethod
     def from_inertia(name: str, inertia: SpatialInertia) -> Solid:
@@ -102,6 +107,9 @@ class Solid:
     @cached_property
     def rounds(self) -> list[Round]:
         found = cylinders(self.mesh) if self.exact else []
+        if self.bores:
+            known = list(map(Round.from_bore, self.bores))
+            found = known + [a for a in found if a.kind != "bore" or not any(b.holds(a, SAME) for b in known)]
         return found + bolt_circles(found)
 
     @cached_property

@@ -1,0 +1,185 @@
+"""What an assembly is made of, as far as joints go: motors, each perhaps of many parts, fasteners, and the rest."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from openarm_pipeline.base.spatial import SpatialInertia
+from openarm_pipeline.geometry import Part
+from openarm_pipeline.geometry.contact.mates import EXACT
+from openarm_pipeline.geometry.contact.rounds import Line
+from openarm_pipeline.geometry.contact.solid import Solid, clusters, size_of
+from openarm_pipeline.geometry.patterns import bare_name, matching
+
+_MOTOR_NAME = re.compile(
+    r"motor|servo|actuator|drive|stepper|dynamixel|feetech|damiao|robstride|cybergear|nema|モータ|サーボ|电机|舵机"
+    r"|(?<![a-z])(?:x[lcmhw]|sts|scs|sm|ak|dm(?:.?[jh])?|rmd(?:.?[xls])?|gim|mg|sg|ds|lx|rs)[-_ ]?\d{2}"
+    r"|(?<![a-z])[amr]x-\d{2}",
+    re.IGNORECASE,
+)
+_ACCESSORY = re.compile(
+    r"hold|mount|bracket|connect|adapt|cover|plate|horn|frame|clamp|support|spacer|board|driver|cable|shaft|pulley"
+    r"|[-_ ]to[-_ ]",
+    re.IGNORECASE,
+)
+_FASTENER = re.compile(
+    r"(?<![a-z])(?:(?:screw|bolt|nut|washer|rivet|dowel|schraube|mutter)s?(?![a-z])|M\d[\d._]* ?x ?\d)", re.IGNORECASE
+)
+_FASTENER_RADIUS, _FASTENER_LENGTH = 5.1e-3, 0.06  # m; up to an M6's head
+_TOUCHING = 2e-3  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    """One part, or all those of one motor. `path` is the part's, or the sub-assembly's."""
+
+    path: str
+    parts: tuple[Part, ...]
+    solids: tuple[Solid, ...]
+    is_motor: bool = False
+
+    @cached_property
+    def inertia(self) -> SpatialInertia:
+        """At unit density."""
+        return SpatialInertia.from_sum(part.unit_inertia for part in self.parts)
+
+    @property
+    def volume(self) -> float:
+        return self.inertia.mass
+
+    @property
+    def size(self) -> float:
+        return size_of(self.solids)
+
+    @property
+    def label(self) -> str:
+        """The path without the file's own name."""
+        return self.path.partition("/")[2] or self.path
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """Equal for copies of one thing."""
+        return tuple(sorted(part.shape for part in self.parts))
+
+    @cached_property
+    def is_fastener(self) -> bool:
+        """By its name, or as a small turned part."""
+        if self.is_motor or len(self.solids) > 1:
+            return False
+        (solid,), name = self.solids, self.path.rpartition("/")[2]
+        if _FASTENER.search(name) and not _ACCESSORY.search(name) and solidity(solid.inertia) > 0.25:
+            return True
+        if solid.symmetry_axis is None or solid.size > _FASTENER_LENGTH:
+            return False
+        return bool(Line(solid.inertia.com, solid.symmetry_axis).radii(solid.mesh.vertices).max() < _FASTENER_RADIUS)
+
+
+def solidity(inertia: SpatialInertia) -> float:
+    """The share that it fills of the box with its radii of gyration: near 1 for a motor, far less for a bracket."""
+    moments = inertia.principal_moments() / inertia.mass
+    return inertia.mass / float(np.prod(np.sqrt(12 * np.maximum(moments.sum() / 2 - moments, 1e-18))))
+
+
+def _nodes(parts: Sequence[Part]) -> dict[str, list[Part]]:
+    """Each part and sub-assembly by its path, a sub-assembly before what it holds."""
+    nodes = defaultdict(list)
+    for part in parts:
+        segments = part.path.split("/")
+        for depth in range(1, len(segments) + 1):
+            nodes["/".join(segments[:depth])].append(part)
+    return nodes
+
+
+def _outermost(paths: Sequence[str]) -> list[str]:
+    chosen: list[str] = []
+    for path in sorted(paths, key=lambda path: path.count("/")):
+        if not any(path.startswith(f"{outer}/") for outer in chosen):
+            chosen.append(path)
+    return chosen
+
+
+def _matched(nodes: Mapping[str, Sequence[Part]], pattern: str, count: int) -> list[str]:
+    """The nodes that the pattern names. The whole assembly is no motor, even if it is called `servo_arm`."""
+    parts = [path for path, members in nodes.items() if path == members[0].path]
+    hits = {parts[index] for index in matching(parts, pattern)}
+    inner = [path for path, members in nodes.items() if len(members) < count and hits >= {p.path for p in members}]
+    if len(hits) == count:
+        names = [bare_name(path.rpartition("/")[2]) for path in inner]
+        return [path for path, name in zip(inner, names, strict=True) if matching([name], pattern)]
+    # A sub-assembly that holds nothing but matches counts only if it is a match itself.
+    return [path for path in inner if matching([path], pattern)]
+
+
+def _split(path: str, nodes: Mapping[str, Sequence[Part]], solids: Mapping[Part, Solid]) -> Iterator[str]:
+    """A sub-assembly that only gathers several motors gives way to them."""
+    groups = clusters([solids[part] for part in nodes[path]], lambda _: _TOUCHING)
+    volumes = sorted(sum(solid.inertia.mass for solid in group) for group in groups)
+    if len(volumes) == 1 or volumes[-2] < 0.2 * volumes[-1]:
+        yield path
+        return
+    for child in nodes:
+        if child.rpartition("/")[0] == path:
+            yield from _split(child, nodes, solids)
+
+
+def _piece_of(small: Component, large: Component) -> bool:
+    """Whether two matches are pieces of one motor that has no sub-assembly, as a body and its rotor or lid are."""
+    siblings = small.path.rpartition("/")[0] == large.path.rpartition("/")[0]
+    if not siblings or len(small.parts) > 1 or large.path != large.parts[0].path or small.volume > 0.7 * large.volume:
+        return False
+    piece, body = small.solids[0], large.solids[0]
+    if piece.gap(body) > EXACT:
+        return False
+    coaxial = piece.symmetry_axis is not None and any(
+        found.holds(Line(piece.inertia.com, piece.symmetry_axis), EXACT) for found in body.rounds
+    )
+    return coaxial or small.volume < 0.15 * large.volume
+
+
+def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Sequence[str]) -> list[Component]:
+    """In the file's order."""
+    nodes = _nodes(parts)
+    named = _outermost([path for pattern in patterns for path in _matched(nodes, pattern, len(parts))])
+    found = [
+        Component(path, tuple(nodes[path]), tuple(solids[part] for part in nodes[path]), is_motor=True)
+        for outer in dict.fromkeys(named)
+        for path in _split(outer, nodes, solids)
+    ]
+    motors: list[Component] = []
+    for piece in sorted(found, key=lambda motor: -motor.volume):
+        for index, body in enumerate(motors):
+            if _piece_of(piece, body):
+                motors[index] = Component(body.path, body.parts + piece.parts, body.solids + piece.solids, True)
+                break
+        else:
+            motors.append(piece)
+    taken, order = {part for motor in motors for part in motor.parts}, {part: n for n, part in enumerate(parts)}
+    rest = [Component(part.path, (part,), (solids[part],)) for part in parts if part not in taken]
+    return sorted(motors + rest, key=lambda component: order[component.parts[0]])
+
+
+def likely_motors(parts: Sequence[Part]) -> dict[str, int]:
+    """The names of what may be motors, with their counts: bulky things that are called so, or else that recur."""
+    nodes = {path: members for path, members in _nodes(parts).items() if len(members) < len(parts)}
+    total = sum(part.unit_inertia.mass for part in parts)
+    names = {path: bare_name(path.rpartition("/")[2]) for path in nodes}
+    counts: dict[str, int] = defaultdict(int)
+    for name in names.values():
+        counts[name] += 1
+
+    def bulky(path: str, least_solidity: float) -> bool:
+        inertia = SpatialInertia.from_sum(part.unit_inertia for part in nodes[path])
+        smallest, _, largest = inertia.principal_moments()
+        compact = solidity(inertia) > least_solidity and largest < 8 * smallest
+        return compact and inertia.mass > 0.004 * total and not _ACCESSORY.search(names[path])
+
+    called = [path for path in nodes if _MOTOR_NAME.search(names[path]) and bulky(path, 0.4)]
+    recurring = [path for path in nodes if counts[names[path]] > 1 and not _FASTENER.search(names[path])]
+    chosen = _outermost(called or [path for path in recurring if bulky(path, 0.7)])
+    return {names[path]: counts[names[path]] for path in chosen}

@@ -1,0 +1,245 @@
+"""Each motor's axis, and which of its neighbours it turns.
+
+A motor drives near its axis and is held further out. So of the neighbours that are free to turn about the axis, the one
+that grips it at the smallest radius is on the output, and those that grip it further out hold its housing.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from openarm_pipeline.geometry.contact.fit import beside
+from openarm_pipeline.geometry.contact.interference import Interference
+from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, REACH, Mate, hub_radius
+from openarm_pipeline.geometry.contact.rounds import SAME, Line, Round
+from openarm_pipeline.tools.init.assembly.components import Component
+from openarm_pipeline.tools.init.assembly.touches import Touch
+
+_TRIAL_TURN = math.radians(12)
+_SKEW = math.radians(3)
+_MOST_AXES = 4
+_FACE_PENALTY = 1.25  # on the radius of faces that merely touch, so that bolts at about that radius come first
+_TAIL_PENALTY = 1.5  # likewise, on the end away from a motor's nose
+_NOSE = 0.75
+_SAME_GRIP = 1.15
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """How a neighbour holds a motor: at about `radius` from its axis, through `mate` if their features fit."""
+
+    touch: Touch
+    radius: float
+    mate: Mate | None
+    turns: bool
+    """Whether it could be on the output."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drive:
+    """`line` is centred where the motor meets what it turns, and points that way."""
+
+    motor: Component
+    line: Line
+    output: Grip
+    driven: tuple[Touch, ...]
+    """Its touches on the output's side; the others hold the housing."""
+    holder: Touch
+    """The firmest of those others."""
+    evidence: str
+    guessed: bool = False
+    reversible: bool = False
+    """Nothing shows which end is the output."""
+    rivals: tuple[Line, ...] = ()
+    """Other axes that fit as well."""
+
+
+@dataclass(frozen=True)
+class Unclear:
+    motor: Component
+    reason: str
+    candidates: tuple[Line, ...] = ()
+
+
+def _own_axes(motor: Component) -> list[Round]:
+    """The widest feature on each of the motor's likeliest axes, the one with the most on it first."""
+    rounds = sorted((found for solid in motor.solids for found in solid.rounds), key=lambda found: -found.diameter)
+    bores = [found for found in rounds if found.kind == "bore"]
+    lines: dict[Round, list[Round]] = {}
+    for found in rounds:
+        lines.setdefault(next((line for line in lines if line.holds(found, EXACT)), found), []).append(found)
+
+    def is_output(found: Round) -> bool:
+        """A shaft may be, or a bore that is not one of several for screws."""
+        alike = sum(abs(bore.diameter - found.diameter) < SAME and bore.angle(found) < _SKEW for bore in bores)
+        return found.kind == "shaft" or (found.kind == "bore" and alike == 1)
+
+    scores = {
+        next(found for found in on_it if found.kind != "arc"): sum(found.diameter for found in on_it)
+        for on_it in lines.values()
+        if any(map(is_output, on_it))
+    }
+    return sorted(scores, key=lambda line: -scores[line])[:_MOST_AXES]
+
+
+def _round_axes(motor: Component, touches: Sequence[Touch]) -> Iterator[Round]:
+    """Bolt circles, and the neighbours' lone bores and shafts, that lie on the faces where they touch the motor."""
+    for touch in touches:
+        theirs = [found for solid in touch.other(motor).solids for found in solid.rounds]
+        lone = [a for a in theirs if sum(abs(a.diameter - b.diameter) < SAME and a.kind == b.kind for b in theirs) == 1]
+        ours = [found for solid in motor.solids for found in solid.rounds if found.kind == "bolt circle"]
+        for found in sorted(ours + lone, key=lambda found: (found.kind != "bolt circle", found.diameter)):
+            across = touch.tight.where(np.abs(touch.tight.normals @ found.axis) > 0.99)
+            near = across.area and np.abs(found.heights(across.points)).min() < found.length / 2 + REACH
+            if near and not beside(found, across.points):
+                yield found
+
+
+def _face_axis(motor: Component, touch: Touch) -> Line:
+    """Square to the largest flat face where they meet, through its middle."""
+    faces = touch.tight
+    _, first, kinds = np.unique(np.abs(faces.normals).round(2), axis=0, return_index=True, return_inverse=True)
+    normal = faces.normals[first[np.bincount(kinds.ravel(), faces.areas).argmax()]]
+    flat = faces.where(np.abs(faces.normals @ normal) > 0.999)
+    # The middle of scattered points is good to about a millimetre, so it is rounded to that in the motor's own frame.
+    X_FM, centroid = motor.parts[0].pose, motor.inertia.com
+    offset = (flat.areas @ flat.points / flat.area - centroid) @ X_FM.rotation
+    return Line(centroid + X_FM.rotation @ np.where(np.abs(offset) < 1.5e-3, 0, offset.round(3)), normal)
+
+
+def _rms_radius(line: Line, touch: Touch) -> float:
+    return math.sqrt(touch.tight.areas @ line.radii(touch.tight.points) ** 2 / touch.tight.area)
+
+
+def _grip(motor: Component, line: Line, touch: Touch, deflection: float) -> Grip:
+    other = touch.other(motor)
+    if other.is_fastener:
+        return Grip(touch, _rms_radius(line, touch), None, turns=False)
+    fitting = [(mate, own) for mate, own, _ in touch.rounds_of(motor) if mate.fitting and line.holds(own, EXACT)]
+    fitting.sort(key=lambda pair: (pair[1].kind == "bolt circle", pair[1].diameter))
+    mate, own = fitting[-1] if fitting else (None, None)
+    bolted = max((line.miss(hole) for hole in touch.bolts), default=0)
+    if own and own.kind == "bolt circle":
+        radius = own.diameter / 2
+    elif bolted > EXACT:
+        radius, mate = bolted, None
+    else:
+        # A plate with a hole round the shaft may still lie against the housing further out.
+        radius = max(own.diameter / 2, _rms_radius(line, touch)) if own else _FACE_PENALTY * _rms_radius(line, touch)
+    if mate is None and beside(line, touch.tight.points) > EXACT:
+        return Grip(touch, radius, None, turns=False)
+    hub = hub_radius(line, [mate] if mate else [], motor.solids)
+    interference = Interference.about(line, motor.solids, other.solids, deflection, hub)
+    return Grip(touch, radius, mate, any(not interference.clash(line.turn(way * _TRIAL_TURN)) for way in (1, -1)))
+
+
+def _height(line: Line, touch: Touch) -> float:
+    return float(np.average(line.heights(touch.tight.points), weights=touch.tight.areas))
+
+
+def _nose(motor: Component, line: Line) -> int:
+    """1 or −1 for the end that tapers to a clearly narrower shaft or boss than the other does, else 0."""
+    points = np.vstack([solid.mesh.vertices for solid in motor.solids])
+    heights, radii = line.heights(points), line.radii(points)
+    back, front = (radii[np.abs(heights - end) < EXACT].max() for end in (heights.min(), heights.max()))
+    return int(front < _NOSE * back) - int(back < _NOSE * front)
+
+
+def _output(motor: Component, line: Line, free: Sequence[Grip], nose: int) -> Grip:
+    circles = [r.diameter for s in motor.solids for r in s.rounds if r.kind == "bolt circle" and line.holds(r, EXACT)]
+    if any(grip.mate and 2 * grip.radius < _SAME_GRIP * min(circles, default=0) for grip in free):
+        # What is merely near lies behind the part that is bolted on.
+        free = [grip for grip in free if grip.mate or grip.touch.gap < EXACT]
+
+    def radius(grip: Grip) -> float:
+        return grip.radius * (_TAIL_PENALTY if not grip.mate and _height(line, grip.touch) * nose < 0 else 1)
+
+    alike = [grip for grip in free if radius(grip) <= _SAME_GRIP * min(map(radius, free)) + EXACT]
+    if fitting := [grip for grip in alike if grip.mate]:
+        return min(fitting, key=radius)
+    # With no feature to go by, the one that was given clearance turns, if just one touches.
+    clear = [grip for grip in free if grip.touch.gap > EXACT]
+    if len(free) == 2 and len(clear) == 1 and _height(line, free[0].touch) * _height(line, free[1].touch) < 0:
+        return clear[0] if not nose and not any(grip.mate for grip in clear) else min(free, key=radius)
+    return min(alike, key=lambda grip: (round(grip.touch.gap, 4), radius(grip)))
+
+
+def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: float, evidence: str) -> Drive | None:
+    line = Line(axis.centre + axis.axis * float(axis.heights(motor.inertia.com)), axis.axis)
+    grips = [_grip(motor, line, touch, deflection) for touch in touches]
+    free = [grip for grip in grips if grip.turns]
+    if not free:
+        return None
+    nose = _nose(motor, line)
+    output = _output(motor, line, free, nose)
+    height = _height(line, output.touch)
+    screws = [grip for grip in grips if grip.touch.other(motor).is_fastener]
+    driven = [grip for grip in free if grip.radius <= _SAME_GRIP * output.radius + EXACT]
+    if len(driven) + len(screws) == len(grips) or not output.mate:  # the one at the other end holds it
+        driven = [grip for grip in driven if _height(line, grip.touch) * height > 0 or grip is output]
+    holders = [grip for grip in grips if grip not in driven and grip not in screws]
+    if not holders:
+        return None
+    holder = max(holders, key=lambda grip: grip.touch.strength())
+    driven += [grip for grip in screws if grip.radius < min(output.radius + REACH / 2, holder.radius - REACH / 2)]
+    if output.mate:
+        own = next(own for mate, own, _ in output.touch.rounds_of(motor) if mate is output.mate)
+        evidence = f"its {own} fits {output.touch.other(motor).label}"
+    return Drive(
+        motor,
+        Line(line.centre + line.axis * height, line.axis * math.copysign(1, height)),
+        output,
+        tuple(grip.touch for grip in driven),
+        holder.touch,
+        evidence,
+        reversible=not (nose or output.mate or holder.mate) and holder.turns and _height(line, holder.touch) * height < 0,
+    )
+
+
+def _distinct(lines: Sequence[Line]) -> list[Line]:
+    kept: list[Line] = []
+    for line in lines:
+        if not any(other.holds(line, MISASSEMBLED, _SKEW) for other in kept):
+            kept.append(line)
+    return kept
+
+
+def _on_own_axes(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | None:
+    tried = (_drive(motor, line, touches, deflection, f"the axis of its {line}") for line in _own_axes(motor))
+    drives = [drive for drive in tried if drive]
+    fitted = [drive for drive in drives if drive.output.mate]
+    # A gearbox's shaft may stand beside the body's axis.
+    on_shafts = [drive for drive in fitted if drive.output.mate and "shaft" in drive.output.mate.kinds]
+    return min(fitted[:1] + on_shafts, key=lambda drive: drive.output.radius, default=drives[0] if drives else None)
+
+
+def _guessed(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | None:
+    """For a motor that is drawn as a plain block."""
+    firm = [touch for touch in touches if not touch.other(motor).is_fastener]
+    options: list[tuple[Line, str]] = [(found, f"the axis of a {found} at it") for found in _round_axes(motor, firm)]
+    by_clearance = sorted(firm, key=lambda touch: (-round(touch.gap, 4), touch.tight.area))
+    options += [(_face_axis(motor, t), f"the middle of its face against {t.other(motor).label}") for t in by_clearance]
+    evidence = dict(options)
+    tried = (_drive(motor, line, touches, deflection, evidence[line]) for line in _distinct(list(evidence)))
+    drives = sorted(filter(None, tried), key=lambda drive: -round(drive.output.touch.gap, 4))
+    if not drives:
+        return None
+    return replace(drives[0], guessed=not drives[0].output.mate, rivals=tuple(drive.line for drive in drives[1:]))
+
+
+def find_drive(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | Unclear:
+    """`touches` are the motor's own."""
+    others = [touch.other(motor).label for touch in touches if not touch.other(motor).is_fastener]
+    candidates = tuple(_own_axes(motor))
+    if len(others) < 2:
+        reason = f"it touches only {others[0]}" if others else "it touches no other part"
+        return Unclear(motor, reason, candidates)
+    drive = _on_own_axes(motor, touches, deflection)
+    # A wide shaft is the motor's body or horn. Small ones, on a motor that is otherwise a block, may be anything.
+    if drive is None and not any(found.diameter > motor.size / 4 for found in candidates):
+        drive = _guessed(motor, touches, deflection)
+    return drive or Unclear(motor, f"none of {', '.join(others)} is free to turn on its axis", candidates)
