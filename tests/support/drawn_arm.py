@@ -157,3 +157,34 @@ def draw_arm(folder, stages, X_FB=None, names=("foot", "holder", "beam")):
         seat = X_FO @ at(0.086, 0, 0.034, rpy=(0, math.pi / 2, 0))
     assembly.save(folder / "arm.step")
     return DrawnArm(folder / "arm.step", axes, links)
+
+
+def draw_forked_arm(folder, twin):
+    """A lever of two cheeks on a level axis. The far cheek rests on a bearing or, with `twin`, on a second motor.
+
+    Nothing but the motor's flange is bolted, and the bearing's faces are larger than those that hold the lever together.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    assembly, links, kind = StepAssembly("arm"), {}, KINDS["pancake"]()
+    X_FM = at(0, 0, 0.1, rpy=(0, math.pi / 2, 0))  # the motor's X points down
+    X_FN = X_FM @ at(0, 0, -0.084, rpy=(math.pi, 0, 0))  # the far side
+
+    def add(name, shape, pose, link):
+        file = folder / f"{name.partition(':')[0]}.step"
+        assembly.add(name, file if file.exists() else save(shape, file), pose)
+        links.update({} if link is None else {f"arm/{name}": link})
+
+    cheek = box((-120, -30, 0), (30, 30, 4))
+    add("floor", box((-90, -60, -8), (30, 60, 0)), Pose(), 0)
+    add("wall", drilled(box((-30, -30, -44), (100, 30, -40)), kind.seat_holes, -50, 0), X_FM, 0)
+    add("drive:1", kind.pieces[""], X_FM, 0)
+    add("cheek:1", drilled(cheek, kind.output_holes, 0, 4), X_FM, 1)
+    add("tie", box((-120, -4, -84), (-112, 4, 0)), X_FM, 1)
+    if twin:
+        add("drive:2", None, X_FN, 0)
+        add("cheek:2", None, X_FN, 1)
+    else:
+        add("stub", fused(rod(40, -40, -1), rod(30, -1, 4)), X_FN, 0)
+        add("bearing", cut(rod(47, 0, 4), rod(30, 0, 4)), X_FN, None)
+        add("far_cheek", cut(cheek, rod(47, 0, 4)), X_FN, 1)
+    return DrawnArm(assembly.save(folder / "arm.step"), [X_FM], links)

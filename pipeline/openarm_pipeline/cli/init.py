@@ -19,6 +19,13 @@ def init(
         typer.Option("--from", metavar="FILE", help="A URDF or a STEP file. By default, copy the packaged robot."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="The robot's name. By default the URDF's, or the file's.")] = None,
+    motors: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Find a STEP file's joints at these motors: 'XL430*'. Repeatable."),
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help="With --motors, a part of the base. By default it is guessed.")
+    ] = None,
     packages: _Packages = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -26,14 +33,22 @@ def init(
     from openarm_pipeline.description.text import shown
     from openarm_pipeline.tools.init import start
 
-    starter = start(folder, source, name=name, packages=_package_folders(packages), progress=say)
+    starter = start(
+        folder, source, name=name, packages=_package_folders(packages), progress=say, motors=motors or (), base=base
+    )
     file = shown(folder / starter.description)
     if as_json:
-        typer.echo(to_json({"description": file, "notes": starter.notes, "problems": starter.problems}))
+        typer.echo(
+            to_json(
+                {"description": file, "notes": starter.notes, "problems": starter.problems, "summary": starter.summary}
+            )
+        )
     else:
         for kind, messages in (("warning", starter.notes), ("problem", starter.problems)):
             for message in messages:
                 say(printable(f"{kind}: {message}"))
+        for line in starter.summary:
+            show(printable(line))
         first = f"Put the {counted(len(starter.problems), 'problem')} right there, then" if starter.problems else "Next"
         command = shlex.join(["openarm-models", "build", file, "--out", shown(folder)])
         show(printable(f"Wrote {file}. {first}:\n  {command}"))

@@ -1,7 +1,7 @@
 """The description's CAD files, opened: their parts, and where each link is in them."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +10,17 @@ from openarm_pipeline.base.errors import did_you_mean
 from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import spread_frames
-from openarm_pipeline.description.parts import Feature, Frame, Selector
+from openarm_pipeline.description.links import JointSpec
+from openarm_pipeline.description.parts import Anchor, Feature, Frame, Selector
+from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Bore, LockedCad, Part, PartTable, default_lock, select
+from openarm_pipeline.geometry.contact.rounds import SAME, Round, bolt_circles
 from openarm_pipeline.geometry.lock import meshes_path
 from openarm_pipeline.geometry.notes import SURFACES_ADVICE, some
 from openarm_pipeline.geometry.patterns import matching
 
-_BORE_TOLERANCE = 5e-5  # drill sizes step by 0.1 mm
+_ANCHOR_DECIMALS = 10
 _SQUARE_TOLERANCE = 1e-4  # the cosine between two axes typed with four or five digits
 _MOST_PATHS = 12
 
@@ -56,18 +59,42 @@ def _one_part(d: Description, key: Key, cad: LockedCad, feature: Feature) -> Par
     return parts[0]
 
 
-def _bore(d: Description, key: Key, cad: LockedCad, feature: Feature) -> Bore:
-    every = cad.bores(_one_part(d, key, cad, feature))
-    bores = [bore for bore in every if abs(bore.diameter - (feature.bore or 0)) <= _BORE_TOLERANCE]
-    if not bores:
-        sizes = ", ".join(dict.fromkeys(f"{size * 1e3:.5g} mm" for size in sorted(bore.diameter for bore in every)))
-        raise d.error(
-            key, f"{feature.part!r} has no bore of {(feature.bore or 0) * 1e3:g} mm; it has {sizes or 'none'}"
-        )
-    if len(bores) > 1 and feature.near is None:
-        places = "; ".join(", ".join(f"{value * 1e3:.2f}" for value in bore.centre) for bore in bores)
-        raise d.error(key, f"{feature.part!r} has {len(bores)} such bores; pick one with `near`. In mm: {places}")
-    return min(bores, key=lambda bore: float(np.linalg.norm(bore.centre - (feature.near or bore.centre))))
+def round_features(bores: Sequence[Bore], circles: bool) -> list[Round]:
+    """A part's bores or bolt circles, as a description can name them. Equal circles on one axis are one."""
+    found = list(map(Round.from_bore, bores))
+    if not circles:
+        return found
+    kept: list[Round] = []
+    for circle in bolt_circles(found):
+        if not any(abs(other.diameter - circle.diameter) <= SAME and other.holds(circle, SAME) for other in kept):
+            kept.append(circle)
+    return kept
+
+
+def _round(d: Description, key: Key, cad: LockedCad, feature: Feature) -> Round:
+    kind, wanted = "bolt circle" if feature.circle else "bore", feature.diameter or 0
+    every = round_features(cad.bores(_one_part(d, key, cad, feature)), circles=bool(feature.circle))
+    found = [one for one in every if abs(one.diameter - wanted) <= SAME]
+    if not found:
+        sizes = ", ".join(dict.fromkeys(f"{size * 1e3:.5g} mm" for size in sorted(one.diameter for one in every)))
+        raise d.error(key, f"{feature.part!r} has no {kind} of {wanted * 1e3:g} mm; it has {sizes or 'none'}")
+    if len(found) > 1 and feature.near is None:
+        places = "; ".join(", ".join(f"{value * 1e3:.2f}" for value in one.centre) for one in found)
+        raise d.error(key, f"{feature.part!r} has {len(found)} such {kind}s; pick one with `near`. In mm: {places}")
+    return min(found, key=lambda one: float(np.linalg.norm(one.centre - (feature.near or one.centre))))
+
+
+def _centre(d: Description, key: Key, cad: LockedCad, feature: Feature) -> Array:
+    if feature.diameter:
+        return _round(d, key, cad, feature).centre
+    return _one_part(d, key, cad, feature).unit_inertia.com
+
+
+def _pointing(d: Description, key: Key, axis: Array, roughly: Array, name: str) -> Array:
+    """`axis` or its opposite, whichever points the way that the key `name` does."""
+    if abs(axis @ roughly) < 0.5:
+        raise d.error(key, f"`{name}` must point roughly along the bore, {axis.round(3) + 0.0}")
+    return axis if axis @ roughly > 0 else -axis
 
 
 def _rotation(d: Description, key: Key, cad: LockedCad, frame: Frame) -> Array:
@@ -75,10 +102,8 @@ def _rotation(d: Description, key: Key, cad: LockedCad, frame: Frame) -> Array:
     for name, axis in frame.axes.items():
         direction = np.array(axis.along)
         if axis.of:
-            along_bore = _bore(d, (*key, "axes", name), cad, axis.of).axis
-            if abs(along_bore @ direction) < 0.5:
-                raise d.error((*key, "axes", name), f"`along` must point roughly along the bore, {along_bore.round(3)}")
-            direction = along_bore * np.sign(along_bore @ direction)
+            place = (*key, "axes", name)
+            direction = _pointing(d, place, _round(d, place, cad, axis.of).axis, direction, "along")
         columns["xyz".index(name)] = direction / np.linalg.norm(direction)
     if not columns:
         return np.eye(3)
@@ -94,11 +119,7 @@ def _rotation(d: Description, key: Key, cad: LockedCad, frame: Frame) -> Array:
 
 
 def _frame_pose(d: Description, key: Key, cad: LockedCad, frame: Frame) -> Pose:
-    origin = np.zeros(3)
-    if frame.at and frame.at.bore:
-        origin = _bore(d, (*key, "at"), cad, frame.at).centre
-    elif frame.at:
-        origin = _one_part(d, (*key, "at"), cad, frame.at).unit_inertia.com
+    origin = _centre(d, (*key, "at"), cad, frame.at) if frame.at else np.zeros(3)
     return Pose(_rotation(d, key, cad, frame), origin) @ frame.pose
 
 
@@ -132,6 +153,36 @@ def locate_links(d: Description, name: str, file: LockedCad) -> OpenCad:
     spec = d.cad[name]
     known = {link: _frame_pose(d, ("cad", name, "frames", link), file, frame) for link, frame in spec.frames.items()}
     return OpenCad(name, file.table, spread_frames(d, known, spec.saved_at))
+
+
+def _figures(values: Array) -> tuple[Figure, ...]:
+    """Rounded, so that noise in the CAD does not reach the models."""
+    return tuple(Figure(round(value, _ANCHOR_DECIMALS) + 0.0) for value in values.tolist())
+
+
+def _anchored(d: Description, link: str, joint: JointSpec, at: Anchor, file: LockedCad, X_CP: Pose) -> JointSpec:
+    key = ("links", link, "joint", "at")
+    origin = X_CP.inverse().apply(_centre(d, key, file, at)) + joint.xyz
+    update: dict[str, object] = {"at": None, "xyz": _figures(origin)}
+    if joint.axis and at.diameter:
+        along = _round(d, key, file, at).axis @ (X_CP @ joint.pose).rotation
+        update["axis"] = _figures(_pointing(d, key, along, np.array(joint.axis), "axis"))
+    return joint.model_copy(update=update)
+
+
+def anchor_joints(d: Description, files: Mapping[str, LockedCad]) -> Description:
+    """`d` with the place and axis of each joint that has `at` written out in figures."""
+    for link in (link for chain in d.chains().values() for link in chain):
+        if not (joint := d.links[link].joint) or not joint.at:
+            continue
+        name = joint.at.cad or next(iter(files))
+        frames = locate_links(d, name, files[name]).frames
+        if joint.parent not in frames:
+            cause = f"where is {joint.parent} in the CAD? Add it, or a link nearer the root, to cad.{name}.frames"
+            raise d.error(("links", link, "joint", "at"), cause)
+        placed = _anchored(d, link, joint, joint.at, files[name], frames[joint.parent])
+        d = d.model_copy(update={"links": {**d.links, link: d.links[link].model_copy(update={"joint": placed})}})
+    return d
 
 
 def cad_of(cads: Mapping[str, OpenCad], selector: Selector) -> OpenCad:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.assets import Assets, read_assets
-from openarm_pipeline.derive.cad_frames import OpenCad, locate_links, open_cad_files
+from openarm_pipeline.derive.cad_frames import OpenCad, anchor_joints, locate_links, open_cad_files
 from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, find_mechanism, pose_mechanism
 from openarm_pipeline.derive.gripper.servo import Gripper, derive_gripper
 from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
@@ -13,6 +13,7 @@ from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, plac
 from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
 from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
 from openarm_pipeline.derive.plausibility import implausible_figures
+from openarm_pipeline.derive.unfinished import placeholder_warnings, until_weighed
 from openarm_pipeline.description import Description, Weighing, read_weighings
 from openarm_pipeline.description.blanks import blank_warnings
 from openarm_pipeline.description.weighings import Weighings
@@ -23,6 +24,7 @@ from openarm_pipeline.geometry import Part
 @dataclass(frozen=True)
 class Derivation:
     description: Description
+    """With its anchored joints written out in figures."""
     sheet: Weighings
     cads: Mapping[str, OpenCad]
     claimed: Mapping[Key, tuple[Part, ...]]
@@ -64,6 +66,7 @@ class Derivation:
         inertias = {name: body.raw for name, body in self.bodies.items()}
         return [
             *self.sheet.warnings,
+            *placeholder_warnings(self.description),
             *blank_warnings(self.description),
             *implausible_figures(self.description, self.cads, inertias, self.assets.mesh_files if self.assets else {}),
             *(replace(warning, subject=name) for name, cad in self.cads.items() for warning in cad.table.warnings),
@@ -78,6 +81,7 @@ def derive(
     sheet = read_weighings(d.weighings, d.parts) if d.weighings else Weighings()
     gripper = derive_gripper(d)
     files = open_cad_files(d, progress, fresh)
+    d = until_weighed(anchor_joints(d, files), sheet)
     cads = {name: locate_links(d, name, file) for name, file in files.items()}
     claimed = claim_parts(d, cads)
     parts = place_parts(d, cads, claimed)

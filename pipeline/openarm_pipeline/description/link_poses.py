@@ -35,7 +35,7 @@ def spread_frames(description: Description, known: Mapping[str, Pose], q: Mappin
         (name, joint.parent, joint_pose(joint, positions.get(joint.name, 0.0)))
         for chain in description.chains().values()
         for name in chain
-        if (joint := description.links[name].joint)
+        if (joint := description.links[name].joint) and not joint.at  # an anchored one has no pose yet
     ]
     for _ in range(2):  # the second round reaches the branches of ancestors that the first one found
         for name, parent, X_PC in joined:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.cameras import CameraSpec
 from openarm_pipeline.description.fields import Block, Posed
-from openarm_pipeline.description.parts import Axis, Inertial, Selection, Selector
+from openarm_pipeline.description.parts import Anchor, Axis, Inertial, Selection, Selector
 from openarm_pipeline.description.units import Figure
 
 JointType = Literal["revolute", "continuous", "prismatic", "fixed"]
@@ -60,6 +60,8 @@ class JointSpec(Posed):
     name: f.Name
     parent: f.Name
     type: JointType = "revolute"
+    at: Anchor | None = None
+    """Puts the joint on a feature of the CAD. `xyz` is then an offset from it, and `axis` only says which way."""
     axis: f.Direction | None = None
     range: Range | None = None
     home: f.Travel | None = None

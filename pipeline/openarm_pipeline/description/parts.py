@@ -91,13 +91,32 @@ Selection = Annotated[Selector, _shorthand("select", Selector, str | list[str])]
 
 
 class Feature(Block):
-    """A part's centroid or, with `bore`, the middle of its bore of that diameter."""
+    """A part's centroid, or the middle of its `bore` or bolt `circle` of that diameter."""
 
     part: f.Name
     """A pattern that matches one part."""
     bore: f.Size | None = None
+    circle: f.Size | None = None
+    """The diameter of the circle through three or more equal, evenly spaced holes."""
     near: f.Point | None = None
-    """Picks the nearest of several bores, in the file's axes."""
+    """Picks the nearest of several, in the file's axes."""
+
+    @property
+    def diameter(self) -> float | None:
+        return self.bore or self.circle
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.bore and self.circle:
+            raise ValueError("a feature is a `bore` or a `circle`, not both")
+        return self
+
+
+class Anchor(Feature):
+    """The feature that a joint sits on."""
+
+    cad: f.Name | None = None
+    """Which CAD file, where the description has several."""
 
 
 class FrameAxis(Block):
@@ -118,8 +137,8 @@ class Frame(Posed):
     def _two_axes(self) -> Self:
         if len(self.axes) not in (0, 2):
             raise ValueError("`axes` takes exactly two of x, y and z")
-        if any(axis.of and axis.of.bore is None for axis in self.axes.values()):
-            raise ValueError("an axis taken from a part needs the diameter of its `bore`")
+        if any(axis.of and axis.of.diameter is None for axis in self.axes.values()):
+            raise ValueError("an axis taken from a part needs the diameter of its `bore` or `circle`")
         return self
 
 

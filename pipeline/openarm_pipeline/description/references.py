@@ -22,12 +22,16 @@ _MOTOR_FIGURES = ("rated_torque", "peak_torque", "speed", "armature", "damping",
 _Reference = tuple[Key, str, str | None, Collection[str]]
 
 
+def _cad_reference(d: Description, key: Key, cad: str | None) -> _Reference:
+    if cad is None and len(d.cad) != 1:
+        choices = f"Say which with `cad`: {', '.join(d.cad)}" if d.cad else "There is no `cad` block"
+        raise d.error(key, f"selects CAD parts, but from what file? {choices}")
+    return (*key, "cad"), "CAD file", cad, d.cad
+
+
 def _selector_references(d: Description, key: Key, selector: Selector | None) -> Iterator[_Reference]:
     if selector and selector.select:
-        if selector.cad is None and len(d.cad) != 1:
-            choices = f"say which with `cad`: {', '.join(d.cad)}" if d.cad else "there is no `cad` block"
-            raise d.error(key, f"selects CAD parts, but from what file? {choices[0].upper()}{choices[1:]}")
-        yield (*key, "cad"), "CAD file", selector.cad, d.cad
+        yield _cad_reference(d, key, selector.cad)
         yield (*key, "within", "link"), "link", selector.within.link if selector.within else None, d.links
 
 
@@ -37,6 +41,8 @@ def _link_references(d: Description) -> Iterator[_Reference]:
         key: Key = ("links", name)
         if joint := link.joint:
             yield (*key, "joint", "parent"), "link", joint.parent, d.links
+            if joint.at:
+                yield _cad_reference(d, (*key, "joint", "at"), joint.at.cad)
             yield (*key, "joint", "motor"), "motor", joint.motor, d.motors
             yield (*key, "joint", "mimic"), "joint", joint.mimic.joint if joint.mimic else None, joints
         for index, visual in enumerate(link.visuals):

@@ -14,12 +14,15 @@ from openarm_pipeline.description.readings import is_number, reading
 from openarm_pipeline.description.sheet import Sheet, read_sheet
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.xlsx import Row
+from openarm_validation.text.wording import listed as some_of
 
 # Columns whose numbers say nothing of a mass.
 _LABELS = re.compile(
     r"#|№|id|n[or]\.?|number|row|index|unnamed: 0|date|time|year|rev(ision)?|version|(serial|part) n.*"
 )
 _SOME_PIECES = re.compile(r"(\d+)\s*(?:x\s|×)\s*(.+)", re.IGNORECASE)
+
+NOT_YET = "?"  # in place of a mass
 
 _Pieces = tuple[str, int | None]
 
@@ -46,6 +49,8 @@ class Weighing:
 class Weighings:
     rows: tuple[Weighing, ...] = ()
     warnings: tuple[BuildWarning, ...] = ()
+    waiting: frozenset[str] = frozenset()
+    """The parts in rows that have no reading yet."""
 
 
 @lru_cache(maxsize=4096)
@@ -192,7 +197,8 @@ def read_weighings(path: Path, parts: Collection[str]) -> Weighings:
     try:
         listed, readings = {}, {}
         for key, row in rows.items():
-            readings[key] = reading(sheet, row, decimal_comma)
+            if sheet.text(row, "mass") != NOT_YET:
+                readings[key] = reading(sheet, row, decimal_comma)
             listed[key] = _listed(key, parts, cells)
         expanded: dict[str, dict[str, int | None]] = {}
         for key in TopologicalSorter({key: nested for key, (_, nested) in listed.items()}).static_order():
@@ -206,11 +212,14 @@ def read_weighings(path: Path, parts: Collection[str]) -> Weighings:
     except ValueError as error:
         raise InputError(error.args[0], file=file, line=rows[key].number, key=f"row {names[key]!r}") from None
     weighings, warnings = [], list(_column_doubts(path, sheet, rows.values()))
-    for key, row in rows.items():
-        found, where = readings[key], f"{file}:{row.number}"
+    for key, found in readings.items():
+        row, where = rows[key], f"{file}:{rows[key].number}"
         tare = f"Less a tare of {found.tare * 1e3:.10g} g. " if found.tare else ""
         note = (tare + sheet.text(row, "note")).strip()
         weighings.append(Weighing(names[key], found.mass, found.uncertainty, expanded[key], note, where))
         doubts = [*(("sheet-cell", doubt) for doubt in found.doubts), *_row_doubts(sheet, key, row, parts, expanded)]
         warnings += [BuildWarning(rule, names[key], f"{message} ({where})") for rule, message in doubts]
-    return Weighings(tuple(weighings), tuple(warnings))
+    if waiting := [key for key in rows if key not in readings]:
+        message = f"no reading yet for {some_of(names[key] for key in waiting)}, so their masses are guesses ({file})"
+        warnings.append(BuildWarning("unweighed", path.name, message))
+    return Weighings(tuple(weighings), tuple(warnings), frozenset(part for key in waiting for part in expanded[key]))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.geometry.contact.rounds import Round, bolt_circles
 from openarm_pipeline.geometry.table import Bore, Part
 from openarm_validation.text.tables import columns
 
@@ -39,7 +40,8 @@ def _rows(
         label = "/".join(segments[: level + 1]) if flat else indent + name
         if len(segments) == level + 1:
             yield _row(label, members, boxes)
-            yield from (_bore_row(indent, bore) for bore in bores.get(members[0], ()))
+            holes = list(map(Round.from_bore, bores.get(members[0], ())))
+            yield from (_round_row(indent, found) for found in (*holes, *bolt_circles(holes)))
         elif level + 1 >= depth:
             yield _row(label + "/", members, boxes)
         else:
@@ -59,9 +61,10 @@ def _row(label: str, parts: Sequence[Part], boxes: Boxes) -> Row:
     return label, str(len(parts)), f"{volumes.sum() * 1e9:.3f}", *_millimetres(centroid), *spans
 
 
-def _bore_row(indent: str, bore: Bore) -> Row:
+def _round_row(indent: str, bore: Round) -> Row:
     axis = ", ".join(f"{round(value, 4) + 0.0:g}" for value in bore.axis.tolist())
-    label = f"{indent}  bore Ø{bore.diameter * 1e3:.6g} × {bore.length * 1e3:.4g} mm along ({axis})"
+    size = f"mm of {len(bore.holes)} holes" if bore.holes else f"× {bore.length * 1e3:.4g} mm"
+    label = f"{indent}  {'circle' if bore.holes else 'bore'} Ø{bore.diameter * 1e3:.6g} {size} along ({axis})"
     return label, "", "", *_millimetres(bore.centre), "", "", ""
 
 

@@ -1,6 +1,6 @@
 """First descriptions: a copy of the packaged one, or one made from a URDF or a STEP file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -17,11 +17,17 @@ def start(
     name: str | None = None,
     packages: Mapping[str, Path] | None = None,
     progress: Callable[[str], None] | None = None,
+    motors: Sequence[str] = (),
+    base: str | None = None,
 ) -> Starter:
     """Writes `folder/measurements/<name>/` and what it needs. Raises `InputError` and writes nothing on bad input."""
     is_urdf = source is not None and source.name.lower().endswith(_URDF_ENDINGS)
     if packages and not is_urdf:
         raise InputError("--package is for the meshes of a URDF, given with --from")
+    if (motors or base is not None) and not (source and source.name.lower().endswith(_STEP_ENDINGS)):
+        raise InputError("--motors and --base are for a STEP file, given with --from")
+    if base is not None and not motors:
+        raise InputError("--base goes with --motors; without joints, all parts are on one link")
     if source is None:
         if name is not None:
             raise InputError("--name goes with --from; to rename the copy, change its `name`")
@@ -35,7 +41,7 @@ def start(
     elif source.name.lower().endswith(_STEP_ENDINGS):
         from openarm_pipeline.tools.init.from_step import from_step
 
-        starter = from_step(source, folder, name, progress)
+        starter = from_step(source, folder, name, progress, motors, base)
     else:
         kinds = f"a URDF ({', '.join(_URDF_ENDINGS[:2])}) or a STEP file ({', '.join(_STEP_ENDINGS)})"
         raise InputError(f"by its name this is not {kinds}", file=source)

@@ -1,91 +1,118 @@
-"""A first description of a STEP file: one rigid link of all its parts, with comments on how to go on."""
+"""A first description of a STEP file. Given its motors, it has the joints and links too."""
 
 import os
-from collections.abc import Callable, Sequence
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
+from openarm_pipeline.description.parts import CadFile
 from openarm_pipeline.description.text import shown
-from openarm_pipeline.geometry import LockedCad, Part, default_lock, select
+from openarm_pipeline.geometry import LockedCad, Part, default_lock
+from openarm_pipeline.geometry.contact.solid import Solid
 from openarm_pipeline.geometry.lock import load_table
-from openarm_pipeline.geometry.patterns import bare_name
+from openarm_pipeline.geometry.patterns import bare_name, require_matches
 from openarm_pipeline.geometry.source import plain_name
+from openarm_pipeline.tools.init.assembly.arm import Arm, find_arm
+from openarm_pipeline.tools.init.assembly.components import components, likely_motors
+from openarm_pipeline.tools.init.assembly.one_link import ONE_LINK, one_link_blocks
+from openarm_pipeline.tools.init.assembly.writing import SHEET, ArmWriter
+from openarm_pipeline.tools.init.dry_run import dry_run
 from openarm_pipeline.tools.init.json_schema import SCHEMA_FILE, schema_text
-from openarm_pipeline.tools.init.starter import (
-    Starter,
-    description_folder,
-    plain_word,
-    refuse_existing,
-    robot_name,
-    unused,
-)
-from openarm_pipeline.tools.init.yaml_text import entries, flow, heading
+from openarm_pipeline.tools.init.starter import Starter, description_folder, refuse_existing, robot_name
+from openarm_pipeline.tools.init.yaml_text import comment, entries, flow, heading
+from openarm_validation.text.wording import counted, millimetres
 
-_PLACEHOLDER = "every part is on one link and has a placeholder density of 1000 kg/m3, so no mass is real yet"
-
-_FRAMES = """\
-    # Where one link of the chain is in the file; the others follow through the joints. A frame can also be taken
-    # from a bore, which `openarm-models parts --bores` lists.
-    frames:
-      base: {xyz: [0, 0, 0], rpy: [0, 0, 0]}
-    # saved_at: {joint1: 90 deg}  # the joints that are not at zero in the file
-    # ignore: [table]  # parts that are not the robot
-
-materials:
-  placeholder:
-    density: {value: 1000 kg/m3, source: a placeholder; nothing was measured}
-  # aluminium: {density: 2700 kg/m3, color: [0.8, 0.8, 0.82, 1]}
-
-# 1. Move each part to its link. To split an entry, select deeper: `openarm-models parts` shows the tree.
-# 2. Give each a `material` or a `mass`. With `fit: NAME`, the weighings scale that figure.
-parts:"""
-
-_LINKS = """
-# A sheet with the columns name, mass, unit, uncertainty, parts, note: one row for each reading of the scale.
-# weighings: weighings.csv
-
-# motors:
-#   servo: {rated_torque: 1 N m, peak_torque: 3 N m, speed: 60 rpm, kp: 20, kv: 0.5}
-
-# A STEP file has no joints. Add each link with its joint, whose `xyz` and `rpy` are in the parent's frame.
-links:
-  base:
-    collisions:
-      - hull: {}
-  # link1:
-  #   joint: {name: joint1, parent: base, xyz: [0, 0, 50 mm], axis: [0, 0, 1], range: [-90 deg, 90 deg], motor: servo}
-  #   collisions:
-  #     - hull: {}
-"""
+_DEFLECTION, _MAX_FACES = (CadFile.model_fields[key].default for key in ("deflection", "max_faces"))
+_MOST_SUGGESTED = 8
 
 
-def _groups(parts: Sequence[Part]) -> dict[str, list[Part]]:
-    """The parts by the first level at which their paths differ. Copies of one component share a group."""
-    paths = [part.path.split("/") for part in parts]
-    level = min(len(os.path.commonprefix(paths)), min(map(len, paths)) - 1)  # noqa: RUF071
-    groups: dict[str, list[Part]] = {}
-    for part, path in zip(parts, paths, strict=True):
-        groups.setdefault(bare_name(path[level]), []).append(part)
-    return groups
+@dataclass(frozen=True)
+class _Draft:
+    """A description's lines before and after those that name its CAD file, and the files beside it."""
+
+    before: Sequence[str]
+    after: Sequence[str]
+    beside: Mapping[str, bytes]
+    notes: Sequence[str]
+    problems: Sequence[str] = ()
+    summary: Sequence[str] = ()
+
+    def files(self, place: Mapping[str, str]) -> dict[str, bytes]:
+        lines = [*self.before, "", "cad:", "  robot:", *entries(place, 2), *self.after]
+        return {**self.beside, MAIN_FILE: "\n".join(lines).encode()}
 
 
-def _patterns(name: str, group: list[Part], parts: Sequence[Part]) -> str | list[str]:
-    """The shortest that selects just this group. Without the root's name, it outlasts a renamed file."""
-    above = [bare_name(segment) for segment in group[0].path.split("/")]
-    anchored = "/" + "".join("*/" for _ in range(above.index(name))) + name
-    exact = (pattern for pattern in (name, anchored) if list(select(parts, pattern)) == group)
-    return next(exact, None) or [part.path for part in group]
+def _suggestion(parts: Sequence[Part]) -> str:
+    likely = list(likely_motors(parts).items())[:_MOST_SUGGESTED]
+    if not likely:
+        return "nothing in it looks like a motor; `openarm-models parts` lists the names for --motors"
+    found = ", ".join(f"{count} × {name}" for name, count in likely)
+    options = shlex.join(word for name, _ in likely for word in ("--motors", name))
+    return f"these look like motors: {found}. To find the joints, start in a new folder with {options}"
 
 
-def _part_lines(parts: Sequence[Part]) -> list[str]:
-    lines, taken = [], set[str]()
-    for name, group in _groups(parts).items():
-        entry = {"select": _patterns(name, group, parts), "count": len(group), "material": "placeholder"}
-        volume = sum(part.unit_inertia.mass for part in group)
-        key = flow(unused(plain_word(name, "part"), taken))
-        lines.append(f"  {key}: {flow(entry | {'link': 'base'})}  # {volume * 1e6:.4g} cm³")
+def _one_link(head: Sequence[str], parts: Sequence[Part]) -> _Draft:
+    about = f"about: {flow(f'Only a start: {ONE_LINK}.')}"
+    before = [*head, "# For the generated README. Replace it when the masses are real.", about]
+    return _Draft(before, one_link_blocks(parts), {}, [ONE_LINK, *([_suggestion(parts)] if len(parts) > 1 else [])])
+
+
+def _solids(cad: LockedCad) -> dict[Part, Solid]:
+    parts = cad.table.parts
+    solids = {}
+    for part, mesh in zip(parts, cad.meshes(parts, _DEFLECTION, _MAX_FACES), strict=True):
+        # A mesh near the limit may have been simplified, and lost its bores.
+        bores = cad.bores(part) if len(mesh.faces) > _MAX_FACES / 2 else ()
+        solids[part] = Solid(part.path, mesh, part.unit_inertia, bores=bores)
+    return solids
+
+
+def _find(cad: LockedCad, motors: Sequence[str], base: str | None, progress: Callable[[str], None]) -> Arm:
+    parts = cad.table.parts
+    if negated := [pattern for pattern in motors if pattern.startswith("!")]:
+        raise InputError(f"--motors {negated[0]!r}: name the motors themselves, with --motors once for each kind")
+    require_matches([part.path for part in parts], [*motors, *([] if base is None else [base])], cad.file)
+    found = components(parts, _solids(cad), motors)
+    if not any(component.is_motor for component in found):
+        raise InputError(f"--motors matches only the whole assembly; {_suggestion(parts)}", file=cad.file)
+    return find_arm(found, base, _DEFLECTION, progress)
+
+
+def _summary(arm: Arm) -> list[str]:
+    lines = [f"Found {counted(len(arm.links) - 1, 'joint')} and {counted(len(arm.links), 'link')}."]
+    for link in arm.links:
+        if joint := link.joint:
+            turns = "{}° to {}°".format(*(stop.degrees for stop in joint.stops)) if joint.stops else "all round"
+            lines.append(f"  {joint.name}, {turns}: {joint.drive.motor.label}; {joint.drive.evidence}")
     return lines
+
+
+def _locks(cad: LockedCad) -> dict[str, bytes]:
+    return {path.name: content for path, content in cad.changed_lock_files().items()}
+
+
+def _jointed(head: Sequence[str], cad: LockedCad, arm: Arm, home: Path, base_guessed: bool) -> _Draft:
+    writer = ArmWriter(arm, cad.table.parts, cad.bores)
+    before = [*head, *(comment(f"Check: {note}.") for note in arm.notes), f"weighings: {SHEET}"]
+
+    def draft(overlaps: Mapping[tuple[str, str], str], problems: Sequence[str] = ()) -> _Draft:
+        after = [*writer.frames(), *writer.blocks(base_guessed, overlaps), ""]
+        notes = [*arm.notes, *(f"{a} and {b} never collide in the models: {why}" for (a, b), why in overlaps.items())]
+        notes.append(f"no mass is real until {SHEET} has the readings; the description marks every other guess")
+        return _Draft(before, after, {SHEET: writer.sheet()}, notes, problems, _summary(arm))
+
+    # The locks stand in for the CAD file in the trial.
+    place, locks = {"file": cad.file.name}, _locks(cad)
+    result = dry_run(draft({}).files(place) | locks, home, validate=True)
+    overlaps = {
+        pair: f"their hulls overlap by {millimetres(depth)} as saved" for pair, depth in result.overlaps.items()
+    }
+    if overlaps:
+        result = dry_run(draft(overlaps).files(place) | locks, home, validate=True)
+    return draft(overlaps, result.problems)
 
 
 def _content(file: Path) -> bytes:
@@ -95,29 +122,32 @@ def _content(file: Path) -> bytes:
         raise InputError(error.strerror, file=shown(file)) from None
 
 
-def from_step(step: Path, project: Path, chosen: str | None, progress: Callable[[str], None] | None) -> Starter:
+def from_step(
+    step: Path,
+    project: Path,
+    chosen: str | None,
+    progress: Callable[[str], None] | None,
+    motors: Sequence[str] = (),
+    base: str | None = None,
+) -> Starter:
     name = robot_name(chosen, bare_name(plain_name(step).stem))
     home = project / description_folder(name)
     refuse_existing(home)
-    lock = default_lock(Path(step.name))
+    lock, head = default_lock(Path(step.name)), heading(name, step.name)
     cad = LockedCad(step, home / lock, progress=progress)
-    table = cad.table
-    saved = cad.changed_lock_files()[home / lock]
-    notes = [_PLACEHOLDER, *table.notes]
+    if motors:
+        draft = _jointed(head, cad, _find(cad, motors, base, progress or (lambda _: None)), home, base is None)
+    else:
+        draft = _one_link(head, cad.table.parts)
+    notes, locks = [*draft.notes, *cad.table.notes], _locks(cad)
 
-    own = {SCHEMA_FILE: schema_text().encode()}
-    folders = {description_folder(name): own}
     inside = step.resolve().is_relative_to(project.resolve())
-    if inside or load_table(saved).origin.external:
+    if inside or load_table(locks[lock.name]).origin.external:
         place = {"file": Path(os.path.relpath(step.resolve(), home.resolve())).as_posix(), "lock": lock.name}
-        own[lock.name] = saved
+        folders = {description_folder(name): draft.files(place) | locks}
         notes += [] if inside else [f"{shown(step)} is not copied, since its parts lie in other files"]
     else:
-        place = {"file": f"../../cad/{name}/{step.name}"}
-        folders[f"cad/{name}"] = {step.name: _content(step), lock.name: saved}
-
-    about = f"about: {flow(f'Only a start: {_PLACEHOLDER}.')}"
-    lines = [*heading(name, step.name), "# For the generated README. Replace it when the masses are real.", about]
-    lines += ["", "cad:", "  robot:", *entries(place, 2), _FRAMES, *_part_lines(table.parts), _LINKS]
-    own[MAIN_FILE] = "\n".join(lines).encode()
-    return Starter(name, folders, tuple(notes))
+        own = draft.files({"file": f"../../cad/{name}/{step.name}"})
+        folders = {description_folder(name): own, f"cad/{name}": {step.name: _content(step), **locks}}
+    folders[description_folder(name)][SCHEMA_FILE] = schema_text().encode()
+    return Starter(name, folders, tuple(notes), tuple(draft.problems), tuple(draft.summary))

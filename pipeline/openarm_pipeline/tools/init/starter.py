@@ -28,6 +28,8 @@ class Starter:
     """What was left out, changed or assumed."""
     problems: tuple[str, ...] = ()
     """What must be put right before it builds."""
+    summary: tuple[str, ...] = ()
+    """Lines on what was found in the source."""
 
     @property
     def description(self) -> str:

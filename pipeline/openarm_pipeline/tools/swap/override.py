@@ -42,7 +42,7 @@ class Swap:
         return list(self.only) or enclosing(self.new_paths, [path for paths in self.new.values() for path in paths])
 
 
-def override(swap: Swap) -> dict[str, Any]:
+def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
     """Everything but `format` and `extends`. Paths are absolute."""
     d = swap.d
     written = _plain(_read_with_bases(d.file, []), (), {})
@@ -71,6 +71,13 @@ def override(swap: Swap) -> dict[str, Any]:
             entry, field = _own_list(links, written, str(link), str(kind))[int(index)], _FIELDS[str(kind)]
             before = entry[field] if isinstance(entry[field], dict) else {"select": entry[field]}
             entry[field] = {word: value for word, value in (before | changes(key)).items() if value is not None}
+    for link in anchored:  # their features are named in the old file
+        joint = d.links[link].joint
+        assert joint
+        figures = {"xyz": [_millimetres(x) for x in joint.xyz]} | (
+            {"axis": list(map(float, joint.axis))} if joint.axis else {}
+        )
+        links.setdefault(link, {})["joint"] = {"at": None, **figures}
     cads = {swap.cad: _old_entry(swap, written) if swap.keeps_old_file else None, name: _new_entry(swap, paths)}
     return {"cad": cads} | {word: block for word, block in (("parts", parts), ("links", links)) if block}
 

@@ -14,7 +14,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.scratch import scratch
-from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, locate_links, open_cad_files, selected
+from openarm_pipeline.derive.cad_frames import OpenCad, anchor_joints, cad_of, locate_links, open_cad_files, selected
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.ownership import claim_parts
 from openarm_pipeline.description import Description, load_description
@@ -73,7 +73,10 @@ def propose(
         if link not in d.links:
             raise InputError(unknown("link", link, d.links))
     file, d = Path(os.path.normpath(file.absolute())), _as_locked(d, name)
-    cads = {each: locate_links(d, each, opened) for each, opened in open_cad_files(d, progress).items()}
+    files = open_cad_files(d, progress)
+    anchored = [link for link, spec in d.links.items() if spec.joint and spec.joint.at]
+    d = anchor_joints(d, files)
+    cads = {each: locate_links(d, each, opened) for each, opened in files.items()}
     selections = dict(_selections(d, cads, name))
     owners = {key: _link_of(d, key) for key in selections if not links or _link_of(d, key) in links}
     old = [
@@ -98,12 +101,14 @@ def propose(
     old_paths, new_paths = [part.path for part in cads[name].table.parts], [part.path for part in table.parts]
     paths = {key: [part.path for part in parts] for key, parts in selections.items()}
     swap = Swap(d, name, old_paths, paths, file, only, new_paths, found, layout)
-    blocks = override(swap)
+    blocks = override(swap, anchored)
     read, taken = within(new_paths, swap.scope), set(became.values())
     warnings = [
         f"{link} fits as well in {count} other place(s) or turn(s); choose the sub-assembly with --only, or check it"
         for link, count in layout.rivals.items()
     ]
+    if anchored:
+        warnings.append(f"the joints of {', '.join(anchored)} lose their `at`, and stay as the old file has them")
     return Proposal(
         d,
         blocks,

@@ -42,6 +42,10 @@ class Joint:
     line: Line
     stops: tuple[Stop, Stop] | None
 
+    @property
+    def is_jammed(self) -> bool:
+        return self.stops is not None and self.stops[1].degrees - self.stops[0].degrees < _STEP
+
 
 @dataclass(frozen=True)
 class Link:
@@ -57,6 +61,8 @@ class Arm:
     links: tuple[Link, ...]
     up: Array
     notes: tuple[str, ...]
+    brackets: tuple[Component, ...]
+    """What matched as a motor, but is none."""
 
 
 def _solids(components: Sequence[Component]) -> list[Solid]:
@@ -108,8 +114,8 @@ def _joint_notes(link: Link, joint: Joint, links: Sequence[Link]) -> Iterator[st
     drive, (mate, stops) = joint.drive, (joint.drive.output.mate, joint.stops)
     turned = drive.output.touch.other(drive.motor)
     if mate and (mate.miss > _NOTABLE_MISS or mate.skew > _NOTABLE_SKEW):
-        sizes = [millimetres(mate.miss)] * (mate.miss > _NOTABLE_MISS) + [degrees(mate.skew)] * (mate.skew > _NOTABLE_SKEW)
-        yield f"{turned.label} misses the axis of {drive.motor.label} by {' and '.join(sizes)}; the motor's axis is used"
+        miss = millimetres(round(mate.miss, 5)) + (f" and {degrees(mate.skew)}" if mate.skew > _NOTABLE_SKEW else "")
+        yield f"{turned.label} misses the axis of {drive.motor.label} by {miss}; the motor's axis is used"
     if drive.guessed:
         rivals = "".join(f"; or it is {_described(line)}" for line in drive.rivals)
         yield f"{drive.motor.label} shows no axis. The guess is {drive.evidence}, {_described(joint.line)}{rivals}"
@@ -117,11 +123,13 @@ def _joint_notes(link: Link, joint: Joint, links: Sequence[Link]) -> Iterator[st
         yield f"nothing shows which end of {drive.motor.label} turns; its mass is put on {links[joint.parent].name}"
     elif drive.motor in link.components:
         yield f"the housing of {drive.motor.label} seems to be on the outer link, {link.name}; check its `link`"
-    if stops and stops[1].degrees - stops[0].degrees < _STEP:
+    if stops and joint.is_jammed:
         clash = stops[1].clash
         yield f"it cannot turn, since {clash.moving} meets {clash.fixed} at once; one of them may be on the wrong link"
     body = [solid for component in link.components if not component.is_fastener for solid in component.solids]
-    is_round = all(s.symmetry_axis is not None and joint.line.holds(Line(s.inertia.com, s.symmetry_axis), EXACT) for s in body)
+    is_round = all(
+        s.symmetry_axis is not None and joint.line.holds(Line(s.inertia.com, s.symmetry_axis), EXACT) for s in body
+    )
     if is_round and not any(other.joint and links[other.joint.parent] is link for other in links):
         yield f"it turns only {turned.label}, which is round. If that is a pulley or gear, the real joint is elsewhere"
 
@@ -133,9 +141,9 @@ def _pivot_notes(grouping: Grouping, axes: Sequence[Line]) -> Iterator[str]:
         if touch.bolts or any(end.is_motor or end.is_fastener for end in touch.between):
             continue
         fits = [mate.rounds[0] for mate in touch.mates if mate.fitting and "shaft" in mate.kinds]
-        if fits and all(fits[0].holds(found, EXACT) for found in fits):
-            if not any(line.holds(fits[0], MISASSEMBLED) for line in (*axes, *pivots)):
-                pivots[fits[0]] = f"{' and '.join(end.label for end in touch.between)}, {_described(fits[0])}"
+        alone = fits and all(fits[0].holds(found, EXACT) for found in fits)
+        if alone and not any(line.holds(fits[0], MISASSEMBLED) for line in (*axes, *pivots)):
+            pivots[fits[0]] = f"{' and '.join(end.label for end in touch.between)}, {_described(fits[0])}"
     if pivots:
         named = "; ".join(list(pivots.values())[:_MOST_CANDIDATES])
         more = f"; and {len(pivots) - _MOST_CANDIDATES} more" if len(pivots) > _MOST_CANDIDATES else ""
@@ -146,7 +154,9 @@ def _chosen_base(grouping: Grouping, parts: Sequence[Part], pattern: str) -> int
     wanted = set(select(parts, pattern))
     bodies = [n for n, body in enumerate(grouping.bodies) if any(wanted.intersection(c.parts) for c in body)]
     if len(bodies) > 1:
-        raise InputError(f"--base {pattern!r} matches parts of {len(bodies)} links: {listed(sorted(p.path for p in wanted))}")
+        raise InputError(
+            f"--base {pattern!r} matches parts of {len(bodies)} links: {listed(sorted(p.path for p in wanted))}"
+        )
     return bodies[0]
 
 
@@ -174,4 +184,5 @@ def find_arm(
     for link in links:
         notes += (f"{link.joint.name}: {note}" for note in _joint_notes(link, link.joint, links)) if link.joint else ()
     notes += _pivot_notes(grouping, [hinge.drive.line for hinge in grouping.hinges])
-    return Arm(tuple(links), likely_up(grouping.bodies[root]), tuple(notes))
+    brackets = tuple(unclear.motor for unclear in grouping.unclear if unclear.is_bracket)
+    return Arm(tuple(links), likely_up(grouping.bodies[root]), tuple(notes), brackets)

@@ -63,6 +63,7 @@ class Unclear:
     motor: Component
     reason: str
     candidates: tuple[Line, ...] = ()
+    is_bracket: bool = False
 
 
 def _own_axes(motor: Component) -> list[Round]:
@@ -196,7 +197,9 @@ def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: f
         tuple(grip.touch for grip in driven),
         holder.touch,
         evidence,
-        reversible=not (nose or output.mate or holder.mate) and holder.turns and _height(line, holder.touch) * height < 0,
+        reversible=not (nose or output.mate or holder.mate)
+        and holder.turns
+        and _height(line, holder.touch) * height < 0,
     )
 
 

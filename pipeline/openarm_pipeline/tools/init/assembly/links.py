@@ -74,7 +74,8 @@ def _drives(found: Sequence[Touch], motors: Sequence[Component], deflection: flo
     for a, b in combinations(drives, 2):
         if a.output.touch in b.driven and b.output.touch in a.driven and a.line.holds(b.line, MISASSEMBLED, _SKEW):
             bracket, motor = sorted((a.motor, b.motor), key=lambda motor: solidity(motor.inertia))
-            results[bracket] = Unclear(bracket, f"it is on the output of {motor.label}, so it seems to be no motor")
+            reason = f"it is on the output of {motor.label}, and seems to be no motor"
+            results[bracket] = Unclear(bracket, reason, is_bracket=True)
     return list(results.values())
 
 

@@ -1,0 +1,173 @@
+"""`init --from X.step --motors` finds the joints and links that an assembly was drawn with, and says what it guessed."""
+
+import math
+import shutil
+
+import mujoco
+import numpy as np
+import pytest
+
+from openarm_pipeline import build
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.derive.derivation import derive
+from openarm_pipeline.description import load_description
+from openarm_pipeline.geometry.contact.rounds import Line
+from openarm_pipeline.tools.init import start
+from support.drawn_arm import Stage, draw_arm, draw_forked_arm
+from support.projects import CHECKOUT, edit
+from support.so101 import BENT, so101_assembly
+from support.step_text import at
+
+DESK_ARM = CHECKOUT / "examples/desk_arm/desk_arm.step"
+KINDS = ["stepper", "plain", "block", "servo", "pancake", "flanged"]
+
+
+def found(project, starter):
+    """Each joint's axis in the file, and each part's link by number, as the written description has them."""
+    assert starter.problems == ()
+    derivation = derive(load_description(project / starter.description))
+    d, frames = derivation.description, derivation.cads["robot"].frames
+    axes = [Line(frames[n].position, frames[n].rotation @ link.joint.axis) for n, link in d.links.items() if link.joint]
+    numbers = {name: number for number, name in enumerate(d.links)}
+    return axes, {piece.path: numbers[next(iter(p.spec.link))] for p in derivation.parts.values() for piece in p.pieces}
+
+
+def assert_on(axes, frames, miss=1e-5, angle=0.01):
+    for axis, frame in zip(axes, frames, strict=True):
+        assert axis.holds(Line(frame.position, frame.rotation[:, 2]), miss, math.radians(angle))
+
+
+def rules(project, starter):
+    result = build(project / starter.description, project)
+    assert result.passed, result.validation.as_text()
+    return {warning.rule for warning in result.warning_details}
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    project = tmp_path_factory.mktemp("desk")
+    return project, start(project, DESK_ARM, motors=["servo"])
+
+
+def test_motors_that_are_plain_blocks_get_a_guess_and_its_rivals(desk):
+    axes, links = found(*desk)
+    assert_on(axes, [at(), at(0, 0, 0.08, rpy=(math.pi / 2, 0, 0))])
+    assert links == {path: ["base", "turret", "boom"].index(path.split("/")[1]) for path in links} and len(links) == 6
+    assert any("turret/servo shows no axis" in note and "; or it is through" in note for note in desk[1].notes)
+    assert "axis: [0, 1, 0],  # guess" in (desk[0] / desk[1].description).read_text("utf-8")
+
+
+def test_the_range_ends_just_before_the_boom_meets_the_bracket(desk):
+    # The tube's underside, 8 mm below the axis, meets the bracket's edge, 20 mm out and 28 mm down.
+    meets = math.atan2(28, 20) - math.asin(8 / math.hypot(28, 20))
+    upper = load_description(desk[0] / desk[1].description).joints["joint2"].range[1]
+    assert meets - math.radians(2) < upper <= meets
+
+
+def test_it_builds_at_once_and_warns_until_the_sheet_and_the_motors_are_filled_in(desk, tmp_path):
+    project, starter = shutil.copytree(desk[0], tmp_path / "copy"), desk[1]
+    assert rules(project, starter) == {"unweighed", "placeholder"}
+    sheet = (project / starter.description).with_name("weighings.csv")
+    edit(sheet, "plate,?", "plate,150")
+    derivation = derive(load_description(project / starter.description))
+    assert derivation.allocation.masses["plate"] == pytest.approx(0.15) and derivation.origin("tube") == "density"
+    for name, grams in {"joint1_motor": 55, "joint2_motor": 56, "bracket": 13, "tube": 30, "clamp": 12}.items():
+        edit(sheet, f"{name},?", f"{name},{grams}")
+    for _ in range(2):
+        edit(project / starter.description, "source: placeholder", "source: its datasheet")
+    assert rules(project, starter) == set()
+    model = mujoco.MjModel.from_xml_path(str(project / "mjcf/desk_arm/desk_arm.xml"))
+    assert model.body_mass[1:] == pytest.approx([0.205, 0.069, 0.042])
+
+
+def test_without_motors_it_suggests_them(tmp_path):
+    assert (
+        "2 × servo. To find the joints, start in a new folder with --motors servo" in start(tmp_path, DESK_ARM).notes[1]
+    )
+
+
+def test_the_base_can_be_chosen(tmp_path):
+    _, links = found(tmp_path, start(tmp_path, DESK_ARM, motors=["servo"], base="clamp"))
+    assert (links["desk_arm/boom/tube"], links["desk_arm/base/plate"]) == (0, 2)
+
+
+def test_a_motor_that_turns_nothing_is_reported(tmp_path):
+    starter = start(tmp_path, DESK_ARM, motors=["clamp"])
+    assert starter.notes[0] == "boom/clamp has no joint, since it touches only boom/tube" and not starter.problems
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"motors": ["sevro"]}, "no part matches 'sevro'.*servo"),
+        ({"motors": ["!tube"]}, "name the motors themselves"),
+        ({"motors": ["desk_arm"]}, "matches only the whole assembly"),
+        ({"motors": ["servo"], "base": "servo"}, "matches parts of 2 links"),
+        ({"base": "plate"}, "--base goes with --motors"),
+    ],
+)
+def test_bad_patterns_are_refused_and_nothing_is_written(tmp_path, options, words):
+    with pytest.raises(InputError, match=words):
+        start(tmp_path / "project", DESK_ARM, **options)
+    assert not (tmp_path / "project").exists()
+
+
+@pytest.mark.slow
+def test_each_kind_of_motor_in_a_bent_arm_with_screws_and_adapters_that_stands_along_y(tmp_path):
+    stages = [Stage(kind, 0.3 + 0.5 * n, screws=True, adapter=n % 2 == 0) for n, kind in enumerate(KINDS)]
+    arm = draw_arm(tmp_path / "cad", stages, at(0.1, 0.2, 0.3, rpy=(-math.pi / 2, 0, 0)))
+    starter = start(tmp_path, arm.file, motors=["drive_*"])
+    axes, links = found(tmp_path, starter)
+    assert_on(axes, arm.axes)
+    assert links == arm.links
+    assert derive(load_description(tmp_path / starter.description)).description.joints["joint1"].axis == (0, 0, 1)
+    assert rules(tmp_path, starter) == {"unweighed", "placeholder"}
+
+
+@pytest.mark.slow
+def test_misses_are_reported_and_the_joints_follow_a_new_export(tmp_path):
+    def stages(miss):
+        return [Stage(kind, 3 - 0.4 * n, miss=miss) for n, kind in enumerate(["pancake", "servo", "stepper"])]
+
+    arm = draw_arm(tmp_path / "cad", stages(0.002))
+    starter = start(tmp_path, arm.file, motors=["drive_*"])
+    assert_on(found(tmp_path, starter)[0], arm.axes)
+    assert sum("by 2 mm; the motor's axis is used" in note for note in starter.notes) == 3
+    mended = draw_arm(tmp_path / "cad", stages(0))
+    assert not np.allclose(mended.axes[2].position, arm.axes[2].position, atol=1e-3)
+    assert_on(found(tmp_path, starter)[0], mended.axes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("twin", [False, True])
+def test_a_fork_with_a_bearing_or_a_second_motor_on_its_far_side_is_one_joint(tmp_path, twin):
+    arm = draw_forked_arm(tmp_path / "cad", twin)
+    starter = start(tmp_path, arm.file, motors=["drive"])
+    axes, links = found(tmp_path, starter)
+    assert_on(axes, arm.axes)
+    assert links.items() >= arm.links.items()
+    assert any("turn one joint" in note for note in starter.notes) == twin
+
+
+@pytest.mark.slow
+def test_the_koch_follower(reference, tmp_path):
+    step = reference / "step/koch_follower_arm.step"
+    assert "--motors XL-430_new --motors XL,XC-330" in start(tmp_path / "first", step).notes[1]
+    starter = start(tmp_path, step, motors=["XL*"])  # which matches two printed parts too
+    axes, links = found(tmp_path, starter)
+    assert (len(axes), len(set(links.values()))) == (6, 7)
+    assert (axes[2].centre - axes[1].centre)[1:] == pytest.approx([0.0148, 0.1083], abs=1e-4)
+    notes = "\n".join(starter.notes)
+    assert "by 1.57 mm" in notes and "by 1.38 mm" in notes and notes.count("seems to be no motor") == 2
+    assert not any(rule.startswith(("joint-", "part-", "frame-")) for rule in rules(tmp_path, starter))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("positions", [{}, BENT], ids=["at zero", "bent"])
+def test_the_so101_has_its_makers_axes(reference, tmp_path, positions):
+    joints, true_links = so101_assembly(reference, tmp_path / "so101.step", positions)
+    starter = start(tmp_path, tmp_path / "so101.step", motors=["STS3215*"])
+    axes, links = found(tmp_path, starter)
+    assert_on(axes, joints.values(), miss=1e-4, angle=0.1)
+    assert links == true_links
+    assert rules(tmp_path, starter) == {"unweighed", "placeholder"}
