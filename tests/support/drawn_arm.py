@@ -162,7 +162,7 @@ def draw_arm(folder, stages, X_FB=None, names=("foot", "holder", "beam")):
 def draw_forked_arm(folder, twin):
     """A lever of two cheeks on a level axis. The far cheek rests on a bearing or, with `twin`, on a second motor.
 
-    Nothing but the motor's flange is bolted, and the bearing's faces are larger than those that hold the lever together.
+    Only the motor is bolted, and the bearing's faces are larger than those that hold the lever together.
     """
     folder.mkdir(parents=True, exist_ok=True)
     assembly, links, kind = StepAssembly("arm"), {}, KINDS["pancake"]()

@@ -1,4 +1,4 @@
-"""`init --from X.step --motors` finds the joints and links that an assembly was drawn with, and says what it guessed."""
+"""`init --from X.step --motors` finds the joints and links that an assembly was drawn with, and marks its guesses."""
 
 import math
 import shutil

@@ -147,7 +147,7 @@ class _Joiner:
             next(group for group in groups if owner[theirs] in group).extend(stray)
             self.notes.append(
                 f"nothing joins {listed([component.label for component in stray], 3)} to the rest; as a guess it is "
-                f"fixed to {owner[theirs].label}, {millimetres(gap)} away. If it is not the robot's, move it to `ignore`"
+                f"fixed to {owner[theirs].label}, {millimetres(gap)} away. If it is foreign, move it to `ignore`"
             )
 
 
