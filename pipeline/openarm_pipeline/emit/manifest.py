@@ -69,7 +69,7 @@ def _gripper(robots: RobotSet) -> Record | None:
     record: Record = {
         "transmission": None if gripper.spec.linkage else gripper.spec.transmission,
         **gripper.transmission.dimensions(),
-        "pad_centre": gripper.spec.pad_centre,
+        "turns": gripper.spec.pad_centre and True,
         "motor_travel": gripper.spec.motor_turn,
         "motor_inertia": gripper.motor.armature,
         "rated_torque": gripper.motor.rated_torque,

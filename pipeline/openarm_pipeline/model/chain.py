@@ -89,7 +89,9 @@ def _hand(d: Description, links: list[Link]) -> Hand | None:
         tuple(name for name, shape in zip(link.collision_names(), link.collisions, strict=True) if shape.pad)
         for link in fingers
     )
-    return Hand(hand, d.gripper.actuator, d.gripper.joints, tuple(link.name for link in fingers), pads)
+    return Hand(
+        hand, d.gripper.actuator, d.gripper.joints, tuple(link.name for link in fingers), pads, d.gripper.pad_centre
+    )
 
 
 def _arm(d: Description, mount: Mount, links: list[Link], actuators: list[Actuator]) -> Arm:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Array, Pose, reflection
 from openarm_pipeline.description.variants import MirrorSpec
-from openarm_pipeline.model.robot import Actuator, Camera, Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot import Actuator, Arm, Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.shapes import MIRRORED
 
 
@@ -72,10 +72,17 @@ def _actuator(actuator: Actuator, spec: MirrorSpec) -> Actuator:
     return replace(actuator, target_range=(-actuator.target_range[1], -actuator.target_range[0]))
 
 
+def _arm(arm: Arm, spec: MirrorSpec) -> Arm:
+    if arm.hand is None or arm.hand.pad_centre is None or arm.hand.link not in spec.links:
+        return arm
+    return replace(arm, hand=replace(arm.hand, pad_centre=tuple(reflection(spec.axis) @ arm.hand.pad_centre)))
+
+
 def mirror_chain(chain: Robot, spec: MirrorSpec) -> Robot:
     for link in chain.links:  # crank and rods are parts of the hand, which is all that a description can name
         if link.joint.linkage and link.joint.parent in spec.links:
             spec = spec.model_copy(update={"links": (*spec.links, link.name)})
     signs = joint_signs(chain, spec)
     links = tuple(_link(link, spec, signs) for link in chain.links)
-    return replace(chain, links=links, actuators=tuple(_actuator(each, spec) for each in chain.actuators))
+    actuators = tuple(_actuator(each, spec) for each in chain.actuators)
+    return replace(chain, links=links, actuators=actuators, arms=tuple(_arm(arm, spec) for arm in chain.arms))

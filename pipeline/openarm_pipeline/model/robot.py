@@ -159,6 +159,8 @@ class Hand:
     joints: tuple[str, ...]
     fingers: tuple[str, ...]
     pads: tuple[tuple[str, ...], ...]
+    pad_centre: tuple[float, ...] | None = None
+    """Of closed fingers that turn, in the frame of `link`."""
 
 
 @dataclass(frozen=True)

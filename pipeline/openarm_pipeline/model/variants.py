@@ -62,6 +62,7 @@ def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
         prefixed(arm.hand.joints),
         prefixed(arm.hand.fingers),
         tuple(tuple(shapes[pad] for pad in pads) for pads in arm.hand.pads),
+        arm.hand.pad_centre,
     )
     links, joints = prefixed(link.name for link in chain.links), prefixed(joint.name for joint in chain.moving_joints)
     return Arm(label, links, joints, drives, arm.tcp and mount.prefix + arm.tcp, hand, mount.prefix)

@@ -43,6 +43,7 @@ class Hand(Record):
     joints: tuple[str] | tuple[str, str]
     fingers: tuple[str, str]
     pads: tuple[tuple[str, ...], tuple[str, ...]]
+    pad_centre: tuple[float, float, float] | None = None  # of closed fingers that turn, in the frame of `link`
 
 
 class Arm(Record):
@@ -138,7 +139,7 @@ class ExactGripper(Record):
 
 
 class Gripper(Record):
-    """Figures are along one finger's travel q, in metres, or in radians where there is a `pad_centre`.
+    """Figures are along one finger's travel q, in metres, or in radians if it `turns`.
 
     A crank-slider has y(φ) = r cos φ + sqrt(L² − (r sin φ − e)²) and q = y − (open_pivot − stroke).
     `kp`, `kv`, `armature`, `force_limit` and `speed_limit` are rounded as the models have them.
@@ -150,7 +151,7 @@ class Gripper(Record):
     offset: float = 0.0
     open_pivot: float = 0.0
     reference: float = 0.0
-    pad_centre: tuple[float, float, float] | None = None  # of closed fingers that turn, in the unmirrored hand's frame
+    turns: bool = False
     stroke: float
     motor_travel: float
     motor_inertia: float
@@ -168,12 +169,12 @@ class Gripper(Record):
 
     @property
     def force_unit(self) -> str:
-        return "N·m" if self.pad_centre else "N"
+        return "N·m" if self.turns else "N"
 
     @model_validator(mode="after")
     def _complete(self) -> "Gripper":
-        needed = {"crank_slider": ("crank", "rod", "offset", "open_pivot", "reference"), "pivoting": ("pad_centre",)}
-        if missing := [key for key in needed.get(self.transmission, ()) if key not in self.model_fields_set]:
+        needed = ("crank", "rod", "offset", "open_pivot", "reference") if self.transmission == "crank_slider" else ()
+        if missing := [key for key in needed if key not in self.model_fields_set]:
             raise ValueError(f"the key {missing[0]!r} is missing")
         return self
 

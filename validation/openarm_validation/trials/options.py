@@ -64,6 +64,10 @@ class Options:
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False
     plot: Annotated[Path | None, _PLOT] = None
 
+    def given(self, name: str) -> bool:
+        source = self.context.get_parameter_source(name)
+        return source is not None and source.name != "DEFAULT"
+
     def subject(self) -> "Subject":
         from openarm_validation.trials.subject import Subject
 

@@ -11,7 +11,7 @@ from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_most
 from openarm_validation.text.errors import InputError
-from openarm_validation.text.wording import figure, millimetres
+from openarm_validation.text.wording import counted, figure, millimetres
 from openarm_validation.trials.arm import poses
 from openarm_validation.trials.arm.control import Admittance, Impedance
 from openarm_validation.trials.arm.ik import travel_used
@@ -57,6 +57,11 @@ def contact(options: Contact) -> TrialResult:
     notes = ["Joint friction is on. Hybrid control and admittance read an ideal force sensor at the TCP."]
     for robot in robots_of(subject, options.variant, options.arm):
         for chain in robot.chains(options.arm):
+            if (count := robot.freedom(chain)) < 6:
+                raise InputError(
+                    f"{robot.label(chain)} has {counted(count, 'joint')}, and `contact` needs six, to control the TCP "
+                    "in every direction; `gravity`, `payload`, `pick`, `balance` and `carrier` run with fewer"
+                )
             sim = Simulation(robot, load_spec(robot))
             (q,) = [_working_pose(sim, chain)] if pose is None else poses.chosen(robot, [chain], pose).values()
             bench, label = Bench(robot, chain, q, force, usage), robot.label(chain)
@@ -150,10 +155,6 @@ def _working_pose(sim: Simulation, chain: Chain) -> Array:
 
 def _check_pose(bench: Bench, deflection: float) -> None:
     robot, chain = bench.robot, bench.chain
-    if len(chain.columns) < 6:
-        raise InputError(
-            f"this trial needs an arm of six joints or more; {robot.label(chain)} has {len(chain.columns)}"
-        )
     length = robot.length(chain)
     if _dexterity(robot, chain, bench.q) < _SINGULAR:
         raise InputError(f"{robot.label(chain)} is singular in this pose, or nearly; give a --pose with the arm bent")

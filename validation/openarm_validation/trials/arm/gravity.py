@@ -54,7 +54,7 @@ def _release(sim: Simulation, q: Array) -> tuple[Array, Array, Array]:
     robot = sim.robot
     sim.reset(q)
     torque, drift = robot.holding(q), robot.rest
-    gap = torque - sim.data.qfrc_bias[sim.dofs]
+    gap = torque - sim.bias
     for _ in range(sim.steps(DURATION)):
         sim.step(robot.holding(sim.q))
         drift = np.maximum(drift, np.abs(sim.q - q))

@@ -12,6 +12,7 @@ from openarm_validation.text.wording import degrees, figure, listed, millimetres
 from openarm_validation.trials.arm.robot import Chain, Robot
 
 TOLERANCE = 1e-6  # m and rad
+_SHORT_TOLERANCE = 1e-4  # fewer than six joints cannot make up for a file that rounds a right angle
 _ITERATIONS, _CENTRING_ITERATIONS = 40, 12
 _LONGEST_STEP = 0.4  # of half a joint's range
 
@@ -39,11 +40,12 @@ def solve(robot: Robot, chain: Chain, X_WG: Any, start: Array) -> Array:
     half = (robot.upper - robot.lower)[chain.columns] / 2
     middle = robot.lower[chain.columns] + half
     q, u = start.copy(), np.clip(travel_used(robot, chain, start), -0.98, 0.98)
+    tolerance = TOLERANCE if robot.freedom(chain) >= 6 else _SHORT_TOLERANCE
     for iteration in range(_ITERATIONS):
         q[chain.columns] = middle + half * u
         error = pose_error(robot.tcp(chain, q), X_WG)
         size, centring = norm(error), iteration < _CENTRING_ITERATIONS
-        if size < TOLERANCE and not centring:
+        if size < tolerance and not centring:
             return q
         J = robot.jacobian(chain, q) * half
         freedom = (1 - u**2) ** 2 / (1 + u**2)

@@ -35,7 +35,7 @@ class Pick(ArmOptions):
     seed: Seed = 0
     mass: Annotated[float, number("The cube's mass", 0.001, 1000, "kg")] = 0.2
     cube: Annotated[float, number("The cube's edge", 0.002, 100, "m")] = 0.04
-    tilt: Annotated[float, number("How far the hand points below level", 0, 90, "degrees")] = 45.0
+    tilt: Annotated[float, number("Of the hand below level; under six joints take 90", 0, 90, "degrees")] = 45.0
     centre: Annotated[str | None, text("Of the workspace, m. By default one is found near home.", "X,Y,Z")] = None
     size: Annotated[str | None, text("Of the workspace, m. By default in proportion to the arm.", "X,Y")] = None
 

@@ -113,7 +113,7 @@ def _sag(sim: Simulation, chain: Chain, q: Array, mass: float) -> Array:
 def _beside(stated: manifest.Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
     """A maker seldom says where the load sits, so the kindest reading is given too: all of it at the last joint."""
     q = poses.named(robot, [chain], "reach")
-    end_effector = float(robot.model.inertias[int(chain.columns[-1]) + 1].mass)
+    end_effector = float(robot.model.inertias[robot.last_joint(chain)].mass)
     counted = end_effector if stated.includes_end_effector else 0.0
     found, figure = capacity(robot, chain, q, torques), getattr(stated, rating)
     bare, loaded = (robot.with_end_effector(chain, mass) for mass in (0.0, 1.0))

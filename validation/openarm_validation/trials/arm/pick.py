@@ -14,8 +14,9 @@ from openarm_validation.model.kinematics import angle_between, norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_least
 from openarm_validation.text.errors import InputError
-from openarm_validation.text.wording import degrees, figure, millimetres
+from openarm_validation.text.wording import counted, degrees, figure, millimetres
 from openarm_validation.trials.arm.control import follow, hold
+from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.ik import Unreachable
 from openarm_validation.trials.arm.options import Pick
 from openarm_validation.trials.arm.paths import Move
@@ -29,7 +30,7 @@ SUCCESS = 95.0  # %
 POSITION_LIMIT, ANGLE_LIMIT, LINE_LIMIT = 0.003, math.radians(3), 0.003
 _CUBE, _TABLE = "trial cube", "trial table"
 _TABLE_THICKNESS = 0.02
-_GRIP_TIME = 0.25
+_GRIP_TIME, _GRIP_WAITS = 0.25, 12  # s; fingers that still move get more of them
 _AT_REST = 0.001  # m/s
 _PROGRESS_EVERY = 20
 
@@ -44,19 +45,22 @@ class Outcome:
     off_line: float = math.nan
 
 
-def check_cube(robot: Robot, chain: Chain, size: float) -> None:
-    """The arm has a gripper, and it opens wider than the cube."""
-    gripper = robot.subject.manifest.gripper
-    if not all(chain.hand.pads) or gripper is None:
-        raise InputError(f"the gripper of {robot.label(chain)} has no pads; set `pad: true` on a shape of each finger")
-    within("--cube", size, 0.002, 0.95 * 2 * gripper.stroke, f"m, to fit jaws that open {2 * gripper.stroke:g} m")
+def _tilt(robot: Robot, chain: Chain, options: Pick) -> float:
+    """With fewer than six joints, a hand can turn about the vertical only while it points straight down."""
+    if (count := robot.freedom(chain)) >= 6:
+        return options.tilt
+    if options.tilt != 90 and options.given("tilt"):
+        raise InputError(
+            f"{robot.label(chain)} has {counted(count, 'joint')}, and a tilted hand needs six to follow the "
+            "cube's turn; leave --tilt out, and it picks from straight above"
+        )
+    return 90.0
 
 
 @watched
 def pick(options: Pick) -> TrialResult:
     """With a `size` of zero, `centre` is a single target."""
     subject, placements, mass, cube = options.subject(), options.placements, options.mass, options.cube
-    tilt = options.tilt
     centre = None if options.centre is None else numbers("--centre", options.centre, 3)
     size = None if options.size is None else numbers("--size", options.size, 2)
     for side in size or ():
@@ -64,11 +68,12 @@ def pick(options: Pick) -> TrialResult:
     places: list[list[Cell]] = []
     scores: list[list[Cell]] = []
     faults: list[list[Cell]] = []
-    limits, panels, usage = [], [], Usage()
+    limits, panels, tilts, usage = [], [], [], Usage()
     for robot in robots_of(subject, options.variant, options.arm):
         for chain in robot.chains(options.arm):
-            check_cube(robot, chain, cube)
-            picker, label = Picker.tilted(robot, chain, math.radians(tilt)), robot.label(chain)
+            label, grasp = robot.label(chain), CubeGrasp.of(robot, chain, cube)
+            tilts.append(_tilt(robot, chain, options))
+            picker = Picker.tilted(robot, chain, grasp, math.radians(tilts[-1]))
             sides = default_size(picker).round(2) if size is None else np.array(size, dtype=float)
             space = Workspace(find_centre(picker, sides) if centre is None else np.array(centre, dtype=float), sides)
             start = picker.ready(space.centre)
@@ -94,8 +99,9 @@ def pick(options: Pick) -> TrialResult:
     ]
     if faults:
         tables.append(Table("Failures", ("arm", "placement", "cause"), faults))
+    tilted = " or ".join(dict.fromkeys(f"{tilt:g}°" for tilt in tilts))
     notes = [
-        f"A {millimetres(cube)} cube of {mass:g} kg, turned by up to {degrees(MOST_YAW)}; the hand tilts {tilt:g}°.",
+        f"A {millimetres(cube)} cube of {mass:g} kg, turned by up to {degrees(MOST_YAW)}; the hand tilts {tilted}.",
         "A success: both pads hold the cube all the while it is carried, the robot touches nothing else, the TCP keeps",
         f"within {millimetres(LINE_LIMIT)} of its lines, and the cube ends at rest on the table within "
         f"{millimetres(POSITION_LIMIT)} and {degrees(ANGLE_LIMIT)} of its goal.",
@@ -120,7 +126,8 @@ def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: 
     sim.reset(start)
     turn = pinocchio.Quaternion(yawed(picker.heading + source.yaw))
     sim.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
-    sim.grip(chain, closed=False)
+    sim.put_fingers(chain, picker.cube.fingers.positions(picker.cube.open_travel))
+    sim.grip(chain, picker.cube.target(closed=False))
     off_line, loaded = 0.0, robot.carrying(mass, chain)
     for name, move in moves.items():
         fault, off = _run(loaded if name in ("lift", "carry", "place") else robot, sim, chain, move, name == "carry")
@@ -128,8 +135,7 @@ def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: 
             return Outcome(f"{name}: {fault}")
         off_line = max(off_line, off)
         if name in ("approach", "place"):
-            sim.grip(chain, closed=name == "approach")
-            hold(robot, sim, move.q[-1], _GRIP_TIME)
+            _work_fingers(picker, sim, move.q[-1], closed=name == "approach")
     body = sim.data.body(_CUBE)
     position = norm(body.xpos - goal.position)
     angle = float(angle_between(body.xmat.reshape(3, 3), yawed(picker.heading + goal.yaw)))
@@ -140,6 +146,15 @@ def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: 
     elif off_line > LINE_LIMIT:
         fault = f"the TCP left its line by {millimetres(off_line)}"
     return Outcome(fault, position, angle, off_line)
+
+
+def _work_fingers(picker: Picker, sim: Simulation, q: Array, closed: bool) -> None:
+    sim.grip(picker.chain, picker.cube.target(closed))
+    finger, rate = sim.data.joint(picker.chain.hand.joints[0]), picker.cube.fingers.rate(0)
+    for _ in range(_GRIP_WAITS):
+        hold(picker.robot, sim, q, _GRIP_TIME)
+        if abs(finger.qvel[0]) * rate < 10 * _AT_REST:
+            return
 
 
 def _run(robot: Robot, sim: Simulation, chain: Chain, move: Move, carrying: bool) -> tuple[str, float]:

@@ -12,6 +12,7 @@ import pinocchio
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm import ik
+from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.paths import Move, straight_move
 from openarm_validation.trials.arm.robot import Chain, Robot
 
@@ -19,6 +20,7 @@ UP = np.array([0.0, 0.0, 1.0])
 MOST_YAW = math.radians(20)
 # As shares of the arm's length.
 _WORKSPACE, _CLEARANCE = (0.15, 0.25), 0.1
+_GAP = 0.002  # m, from a finger to the table, and from a fixed jaw to the cube
 _MOST_TRAVEL = 0.97  # of the way from the middle of a joint's range to its limit
 
 
@@ -36,29 +38,33 @@ class Picker:
 
     robot: Robot
     chain: Chain
+    cube: CubeGrasp
     heading: float
-    R_WT: Array
+    R_WC: Array
     clearance: float
+    rise: float
+    """How far above its centre the cube is grasped, for the fingers to clear the table."""
 
     @staticmethod
-    def tilted(robot: Robot, chain: Chain, tilt: float) -> "Picker":
-        pointing, closing = robot.pointing(chain), robot.closing(chain)
-        pointing = pointing - (pointing @ closing) * closing
-        pointing /= norm(pointing)
-        R_home = robot.tcp(chain, robot.home).rotation
-        ahead = R_home @ pointing
+    def tilted(robot: Robot, chain: Chain, cube: CubeGrasp, tilt: float) -> "Picker":
+        _, closing, ahead = (robot.tcp(chain, robot.home) * cube.X_TC).rotation.T
         heading = math.atan2(ahead[1], ahead[0]) if norm(ahead[:2]) > 0.1 else 0.0
         forward, left, _ = yawed(heading).T
         approach = math.cos(tilt) * forward - math.sin(tilt) * UP
-        across = left if left @ R_home @ closing >= 0 else -left
-        R_WT = _axes(approach, across) @ _axes(pointing, closing).T
-        return Picker(robot, chain, heading, R_WT, _CLEARANCE * robot.length(chain))
+        across = left if left @ closing >= 0 else -left
+        R_WC = np.column_stack([np.cross(across, approach), across, approach])
+        rise = 0.0 if cube.fingers.parallel else max(_GAP - cube.lowest(R_WC) - cube.size / 2, 0)
+        return Picker(robot, chain, cube, heading, R_WC, _CLEARANCE * robot.length(chain), rise)
 
-    def grasp(self, spot: Spot, up: float = 0.0, back: float = 0.0) -> Any:
-        """The TCP's pose at the cube, or some clearances above it or back along the hand."""
-        R_WT = yawed(spot.yaw) @ self.R_WT
-        offset = up * UP - back * R_WT @ self.robot.pointing(self.chain)
-        return pinocchio.SE3(R_WT, spot.position + self.clearance * offset)
+    def grasp(self, spot: Spot, up: float = 0.0, back: float = 0.0, holding: bool = True) -> Any:
+        """The TCP's pose at the cube, or some clearances above it or back along the hand.
+
+        A fixed jaw cannot open, so it keeps a gap unless it is `holding`; the other jaw pushes the cube across that.
+        """
+        R_WC = yawed(spot.yaw) @ self.R_WC
+        aside = 0.0 if holding or len(self.chain.hand.joints) == 2 else _GAP
+        offset = self.clearance * (up * UP - back * R_WC[:, 2]) + self.rise * UP - aside * R_WC[:, 1]
+        return pinocchio.SE3(R_WC, spot.position + offset) * self.cube.X_TC.inverse()
 
     def ready(self, centre: Array) -> Array:
         """Joint positions above a point of the table. An error names that point, if it is itself out of reach."""
@@ -68,12 +74,12 @@ class Picker:
     def moves(self, start: Array, source: Spot, goal: Spot, dt: float) -> dict[str, Move]:
         moves = {}
         for name, X_WG, duration in (
-            ("hover", self.grasp(source, back=1), 0.5),
-            ("approach", self.grasp(source), 0.4),
+            ("hover", self.grasp(source, back=1, holding=False), 0.5),
+            ("approach", self.grasp(source, holding=False), 0.4),
             ("lift", self.grasp(source, up=1), 0.4),
             ("carry", self.grasp(goal, up=1), 0.7),
             ("place", self.grasp(goal), 0.4),
-            ("retreat", self.grasp(goal, back=1), 0.4),
+            ("retreat", self.grasp(goal, back=1, holding=False), 0.4),
         ):
             try:
                 moves[name] = straight_move(self.robot, self.chain, start, X_WG, duration, dt)
@@ -102,7 +108,7 @@ def default_size(picker: Picker) -> Array:
 def find_centre(picker: Picker, size: Array) -> Array:
     """Of a grid about the TCP's home, the nearest centre whose workspace has all its corners well within reach."""
     robot, chain = picker.robot, picker.chain
-    home, step = robot.position(chain, robot.home), robot.length(chain) / 10
+    home, step = (robot.tcp(chain, robot.home) * picker.cube.X_TC).translation, robot.length(chain) / 10
     corners = list(itertools.product((-1, 1), (-1, 1), (-1, 1), ((0, 1), (0, 0), (1, 0))))
 
     def reaches(workspace: Workspace) -> bool:
@@ -128,7 +134,3 @@ def find_centre(picker: Picker, size: Array) -> Array:
 
 def yawed(angle: float) -> Array:
     return np.asarray(pinocchio.exp3(angle * UP))
-
-
-def _axes(first: Array, second: Array) -> Array:
-    return np.column_stack([first, second, np.cross(first, second)])

@@ -8,10 +8,12 @@ import numpy as np
 from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.control import JointServo, hold
+from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.gait import Walk
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, add_cube, load_spec, root_body
 from openarm_validation.trials.arm.standing import MomentumLog
+from openarm_validation.trials.gripper.rig import wxyz
 
 _CUBE = "trial cube"
 _SETTLE_TIME, _INTERVAL = 0.3, 0.005
@@ -57,7 +59,7 @@ def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: 
     sim.load(0 if gripped else mass, chain)
     sim.reset(q)
     if gripped:
-        _put_in_hand(sim, chain, q, cube)
+        _put_in_hand(sim, chain, q, CubeGrasp.of(robot, chain, cube))
     hold(robot, sim, q, _SETTLE_TIME)
 
     time = sim.times(sim.steps(float(walk.times[-1])) + 1)
@@ -86,14 +88,8 @@ def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: 
     return Ride(time[:-1:every], zmp[::every], np.array(torques), carried)
 
 
-def _put_in_hand(sim: Simulation, chain: Chain, q: Array, cube: float) -> None:
-    """Centred on the TCP, with a face against each pad."""
-    X_WT, turn = sim.robot.tcp(chain, q), np.zeros(4)
-    closing = X_WT.rotation @ sim.robot.closing(chain)
-    other = np.cross(closing, X_WT.rotation @ sim.robot.pointing(chain))
-    other /= norm(other)
-    mujoco.mju_mat2Quat(turn, np.column_stack([closing, other, np.cross(closing, other)]).ravel())
-    sim.data.joint(_CUBE).qpos = [*X_WT.translation, *turn]
-    for joint in chain.hand.joints:
-        sim.data.joint(joint).qpos = cube / 2
-    sim.grip(chain, closed=True)
+def _put_in_hand(sim: Simulation, chain: Chain, q: Array, grasp: CubeGrasp) -> None:
+    X_WC = sim.robot.tcp(chain, q) * grasp.X_TC
+    sim.data.joint(_CUBE).qpos = [*X_WC.translation, *wxyz(X_WC.rotation)]
+    sim.put_fingers(chain, grasp.fingers.positions(grasp.seat.travel))
+    sim.grip(chain, grasp.target(closed=True))

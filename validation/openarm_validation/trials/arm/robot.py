@@ -41,42 +41,67 @@ class Chain:
 
 
 class Robot:
-    """One variant, with its fingers fixed at home. Vectors have an entry for each of `drives`; axes are the world's."""
+    """One variant, with its fingers fixed at home. Vectors have an entry for each of `drives`; axes are the world's.
+
+    A mimic joint has no entry. The positions of `moving`, which counts those too, are `coupling` q + `offsets`, so by
+    virtual work a leader bears the torques couplingᵀ τ.
+    """
 
     def __init__(self, subject: Subject, name: str) -> None:
         self.subject, self.name, self.variant = subject, name, subject.manifest.variant(name)
         self.urdf = _read(subject.folder / self.variant.files["URDF"].model)
         assert isinstance(self.urdf.engine, PinocchioEngine)
         full, arms = self.urdf.engine.model, self.variant.arms.values()
-        drives = {drive.joint: drive for arm in arms for drive in arm.drives}
+        names, mimics = list(full.names)[1:], {each.follower: each for each in self.urdf.couplings}
+        drives = {drive.joint: drive for arm in arms for drive in arm.drives if drive.joint not in mimics}
         fingers = [joint for arm in arms if arm.hand for joint in arm.hand.joints]
-        names = list(full.names)[1:]
         if not drives:
             raise InputError(f"variant {name!r} has no driven joint, which this trial needs")
         if absent := [joint for joint in (*drives, *fingers) if joint not in names]:
             raise InputError(f"{self.urdf.path}: robot.json names an {unknown('joint', absent[0], names)}")
-        if passive := [joint for joint in names if joint not in drives and joint not in fingers]:
-            raise InputError(f"this trial needs a motor on every joint of {name!r}; {listed(passive)} has none")
+        leaders = {joint: mimics[joint].leader if joint in mimics else joint for joint in names}
+        if passive := [joint for joint, leader in leaders.items() if leader not in (*drives, *fingers)]:
+            raise InputError(
+                f"this trial needs a motor or a mimic on every joint of {name!r}; {listed(passive)} has none"
+            )
         home = np.array([self.variant.home.get(joint, 0.0) for joint in names])
-        self.model = pinocchio.buildReducedModel(full, [full.getJointId(joint) for joint in fingers], home)
+        self.locked = [joint for joint in names if leaders[joint] in fingers]
+        self.model = pinocchio.buildReducedModel(full, [full.getJointId(joint) for joint in self.locked], home)
         self.data = self.model.createData()
-        self.joints: list[str] = list(self.model.names)[1:]
+        self.moving: list[str] = list(self.model.names)[1:]
+        self.joints = [joint for joint in self.moving if joint in drives]
         self.drives = [drives[joint] for joint in self.joints]
+        self.offsets, slopes = np.array(
+            [mimics[j].polynomial[:2] if j in mimics else (0.0, 1.0) for j in self.moving]
+        ).T
+        self.coupling: Array = slopes[:, None] * [[leaders[j] == each for each in self.joints] for j in self.moving]
         self.home: Array = home[[names.index(joint) for joint in self.joints]]
-        self.lower: Array = np.array(self.model.lowerPositionLimit)
-        self.upper: Array = np.array(self.model.upperPositionLimit)
-        self.damping: Array = np.array(self.model.damping)
-        self.friction: Array = np.array(self.model.upperDryFrictionLimit)
+        self.lower, self.upper = self._limits()
+        self.damping: Array = self.model.damping @ self.coupling**2
+        self.friction: Array = self.model.upperDryFrictionLimit @ np.abs(self.coupling)
         self.rated: Array = np.array([drive.rated_torque for drive in self.drives])
         self.peak: Array = np.array([drive.peak_torque for drive in self.drives])
         self.speed: Array = np.array([drive.speed for drive in self.drives])
         self.rest: Array = np.zeros(len(self.joints))
 
+    def _limits(self) -> tuple[Array, Array]:
+        """A leader stops where the first of its followers does."""
+        ends = np.array([self.model.lowerPositionLimit, self.model.upperPositionLimit]) - self.offsets
+        ranges = [np.sort(ends[:, slopes != 0] / slopes[slopes != 0], axis=0) for slopes in self.coupling.T]
+        return np.array([each[0].max() for each in ranges]), np.array([each[1].min() for each in ranges])
+
+    def spread(self, q: Array) -> Array:
+        """The positions of `moving`."""
+        return np.asarray(self.coupling @ q + self.offsets)
+
+    def _state(self, q: Array, v: Array, a: Array) -> tuple[Array, Array, Array]:
+        return self.spread(q), self.coupling @ v, self.coupling @ a
+
     def chains(self, name: str | None = None) -> list[Chain]:
         """The arm named, else all that have a TCP."""
         arms = arms_of(self.variant, name)
         chains = [
-            Chain(key, arm, arm.tcp, self.frame(arm.tcp), np.array([self.joints.index(d.joint) for d in arm.drives]))
+            Chain(key, arm, arm.tcp, self.frame(arm.tcp), np.flatnonzero([d in arm.drives for d in self.drives]))
             for key, arm in arms.items()
             if arm.tcp and arm.drives
         ]
@@ -91,6 +116,7 @@ class Robot:
         return self.name if len(self.variant.arms) == 1 else f"{self.name}/{chain.name}"
 
     def frame(self, link: str) -> int:
+        link = self.variant.files["URDF"].link_names.get(link, link)
         if not self.model.existFrame(link, pinocchio.FrameType.BODY):
             raise InputError(f"{self.urdf.path}: robot.json names an {unknown('link', link, self.urdf.links)}")
         return int(self.model.getFrameId(link, pinocchio.FrameType.BODY))
@@ -103,10 +129,23 @@ class Robot:
             loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.translation)
         return loaded
 
+    def last_joint(self, chain: Chain) -> int:
+        """Pinocchio's number for the joint that carries the TCP."""
+        return int(self.model.frames[chain.frame].parentJoint)
+
+    def _carrying_joints(self, chain: Chain) -> list[int]:
+        """From the chain's base to its TCP, by Pinocchio's numbers."""
+        supports = list(self.model.supports[self.last_joint(chain)])[1:]
+        return [joint for joint in supports if self.coupling[joint - 1, chain.columns].any()]
+
+    def freedom(self, chain: Chain) -> int:
+        """How many of the chain's motors move its TCP."""
+        return int(self.coupling[[joint - 1 for joint in self._carrying_joints(chain)]].any(axis=0).sum())
+
     def with_end_effector(self, chain: Chain, mass: float) -> "Robot":
         """The same robot with all that the chain's last joint moves replaced by a point mass at that joint."""
         other = self._copy()
-        other.model.inertias[int(chain.columns[-1]) + 1] = _point(mass, np.zeros(3))
+        other.model.inertias[self.last_joint(chain)] = _point(mass, np.zeros(3))
         return other
 
     def ballasted(self, mass: float, position: Array) -> "Robot":
@@ -129,7 +168,7 @@ class Robot:
 
     def tcp(self, chain: Chain, q: Array) -> Any:
         """X_WT, a Pinocchio SE3."""
-        pinocchio.forwardKinematics(self.model, self.data, q)
+        pinocchio.forwardKinematics(self.model, self.data, self.spread(q))
         return pinocchio.updateFramePlacement(self.model, self.data, chain.frame).copy()
 
     def position(self, chain: Chain, q: Array) -> Array:
@@ -137,13 +176,15 @@ class Robot:
 
     def jacobian(self, chain: Chain, q: Array) -> Array:
         """(6, the chain's joints): the TCP's linear, then angular velocity."""
-        J = pinocchio.computeFrameJacobian(self.model, self.data, q, chain.frame, pinocchio.LOCAL_WORLD_ALIGNED)
-        return np.asarray(J.reshape(6, -1)[:, chain.columns])
+        J = pinocchio.computeFrameJacobian(
+            self.model, self.data, self.spread(q), chain.frame, pinocchio.LOCAL_WORLD_ALIGNED
+        )
+        return np.asarray(J.reshape(6, -1) @ self.coupling[:, chain.columns])
 
     def origins(self, chain: Chain) -> Array:
         """The chain's joints and then its TCP, at home."""
         tip = self.position(chain, self.home)
-        return np.array([*(self.data.oMi[int(column) + 1].translation for column in chain.columns), tip])
+        return np.array([*(self.data.oMi[joint].translation for joint in self._carrying_joints(chain)), tip])
 
     def length(self, chain: Chain) -> float:
         """From joint to joint to the TCP: the scale of default workspaces."""
@@ -155,16 +196,15 @@ class Robot:
         offset: Array = X_JT.rotation.T @ X_JT.translation
         return offset / norm(offset) if norm(offset) > 1e-6 else np.array([0.0, 0.0, 1.0])
 
-    def closing(self, chain: Chain) -> Array:
-        """In the TCP's frame, the line along which the jaws move."""
-        finger = next(link for link in self.urdf.links.values() if link.joint and link.joint.name in chain.hand.joints)
-        assert finger.joint is not None
-        return np.asarray(self.urdf.links[chain.tcp].X_WL[:3, :3].T @ finger.X_WL[:3, :3] @ finger.joint.axis)
+    def between(self, chain: Chain, link: str) -> Any:
+        """X_TL: a link in the TCP's frame, at home."""
+        X_WT = self.tcp(chain, self.home)
+        return X_WT.actInv(pinocchio.updateFramePlacement(self.model, self.data, self.frame(link)))
 
     def torque(self, q: Array, v: Array, a: Array, base_acceleration: Array = STILL) -> Array:
         """Inverse dynamics. A base that accelerates without turning only changes gravity, to g − a."""
         self.model.gravity.linear = GRAVITY - base_acceleration
-        return np.array(pinocchio.rnea(self.model, self.data, q, v, a), ndmin=1)
+        return np.asarray(np.atleast_1d(pinocchio.rnea(self.model, self.data, *self._state(q, v, a))) @ self.coupling)
 
     def holding(self, q: Array, base_acceleration: Array = STILL) -> Array:
         return self.torque(q, self.rest, self.rest, base_acceleration)
@@ -175,7 +215,9 @@ class Robot:
 
     def mass_matrix(self, q: Array) -> Array:
         """Without the rotors' inertia, which URDF cannot state."""
-        return np.array(pinocchio.crba(self.model, self.data, q), ndmin=2)
+        return np.asarray(
+            self.coupling.T @ np.atleast_2d(pinocchio.crba(self.model, self.data, self.spread(q))) @ self.coupling
+        )
 
     @property
     def mass(self) -> float:
@@ -183,7 +225,7 @@ class Robot:
 
     def momentum(self, q: Array, v: Array, a: Array) -> tuple[Array, Array, Array, Array]:
         """The COM and its velocity; the rates of linear momentum, and of angular momentum about the origin."""
-        rate = pinocchio.computeCentroidalMomentumTimeVariation(self.model, self.data, q, v, a)
+        rate = pinocchio.computeCentroidalMomentumTimeVariation(self.model, self.data, *self._state(q, v, a))
         # Pinocchio's centroidal quantities leave out the links that are fixed to the world.
         fixed, moving = self.model.inertias[0], np.array(self.data.com[0])
         mass = self.mass

@@ -10,6 +10,7 @@ import numpy as np
 
 from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.robot import Array
+from openarm_validation.readers.manifest import Hand
 from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.trials.arm.robot import Chain, Robot
@@ -87,19 +88,24 @@ class Simulation:
         self.model = model = spec.compile()
         self.data = mujoco.MjData(model)
         self.dt = float(model.opt.timestep)
-        joints = [model.joint(name).id for name in robot.joints]
+        joints, moving = ([model.joint(name).id for name in names] for names in (robot.joints, robot.moving))
         self.places, self.dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
+        self._moving_places, self._moving_dofs = model.jnt_qposadr[moving], model.jnt_dofadr[moving]
         motors = [model.actuator(drive.actuator).id for drive in robot.drives]
         self._controls, self._gears = model.actuator_ctrladr[motors], model.actuator_gear[motors, 0]
         self.strength: Array = np.minimum(robot.peak, [_torque_source(model, motor) for motor in motors])
+        for drive in (
+            drive for arm in robot.variant.arms.values() for drive in arm.drives if drive not in robot.drives
+        ):
+            _torque_source(model, model.actuator(drive.actuator).id)  # on a mimic joint, which its leader moves
         if not friction:
-            model.dof_damping[self.dofs] = model.dof_frictionloss[self.dofs] = 0
+            model.dof_damping[self._moving_dofs] = model.dof_frictionloss[self._moving_dofs] = 0
         if not stops:
-            model.jnt_limited[joints] = False
+            model.jnt_limited[moving] = False
         self._hands = [arm.hand for arm in robot.variant.arms.values() if arm.hand]
         if gripper := robot.subject.manifest.gripper:
             for hand in self._hands:
-                _position_servo(model, model.actuator(hand.actuator).id, gripper.kp, gripper.kv)
+                _position_servo(model, hand, gripper.kp, gripper.kv)
         self.asked, self.fastest = robot.rest.copy(), robot.rest.copy()
         self.reset(robot.home)
 
@@ -111,13 +117,18 @@ class Simulation:
     def v(self) -> Array:
         return np.asarray(self.data.qvel[self.dofs])
 
+    @property
+    def bias(self) -> Array:
+        """The torques of gravity and of the velocities."""
+        return np.asarray(self.data.qfrc_bias[self._moving_dofs] @ self.robot.coupling)
+
     def reset(self, q: Array) -> None:
         """At rest at `q`, with the fingers at home."""
         mujoco.mj_resetData(self.model, self.data)
-        self.data.qpos[self.places] = q
+        self.data.qpos[self._moving_places] = self.robot.spread(q)
+        for joint in self.robot.locked:
+            self.data.joint(joint).qpos = self.robot.variant.home.get(joint, 0.0)
         for hand in self._hands:
-            for joint in hand.joints:
-                self.data.joint(joint).qpos = self.robot.variant.home.get(joint, 0.0)
             self.data.actuator(hand.actuator).ctrl = self.data.joint(hand.joints[0]).qpos
         mujoco.mj_forward(self.model, self.data)
 
@@ -127,10 +138,17 @@ class Simulation:
             self.model.body(_load_name(chain.tcp)).mass = mass
         mujoco.mj_setConst(self.model, self.data)
 
-    def grip(self, chain: Chain, closed: bool) -> None:
-        """Commands the gripper's servo to one end of its control range."""
+    def put_fingers(self, chain: Chain, positions: Array) -> None:
+        """With the joints that mimic them."""
+        for joint, position in zip(chain.hand.joints, positions, strict=True):
+            self.data.joint(joint).qpos = position
+        for mimic in (each for each in self.robot.urdf.couplings if each.leader == chain.hand.joints[0]):
+            self.data.joint(mimic.follower).qpos = mimic.polynomial[0] + mimic.polynomial[1] * positions[0]
+
+    def grip(self, chain: Chain, target: float) -> None:
+        """Commands the gripper's servo, as far as its control range goes."""
         actuator = self.model.actuator(chain.hand.actuator)
-        self.data.actuator(actuator.id).ctrl = actuator.ctrlrange[0 if closed else 1]
+        self.data.actuator(actuator.id).ctrl = np.clip(target, *actuator.ctrlrange)
 
     def step(self, torque: Array) -> None:
         v = self.v
@@ -200,7 +218,7 @@ def _check_names(robot: Robot, spec: Any) -> None:
     arms = robot.variant.arms.values()
     hands = [arm.hand for arm in arms if arm.hand]
     for kind, elements, wanted in (
-        ("joint", spec.joints, [*robot.joints, *(joint for hand in hands for joint in hand.joints)]),
+        ("joint", spec.joints, [*robot.moving, *robot.locked]),
         ("actuator", spec.actuators, [*(d.actuator for d in robot.drives), *(hand.actuator for hand in hands)]),
         ("body", spec.bodies, [arm.tcp for arm in arms if arm.tcp]),
     ):
@@ -224,10 +242,10 @@ def _torque_source(model: Any, motor: int) -> float:
     return float(min(bounds) * abs(model.actuator_gear[motor, 0]))
 
 
-def _position_servo(model: Any, motor: int, kp: float, kv: float) -> None:
+def _position_servo(model: Any, hand: Hand, kp: float, kv: float) -> None:
     """Closes the loop around a gripper that was built as a force source, over its fingers' travel."""
+    motor = model.actuator(hand.actuator).id
     if model.actuator_biastype[motor] == mujoco.mjtBias.mjBIAS_NONE:
         model.actuator_biastype[motor] = mujoco.mjtBias.mjBIAS_AFFINE
         model.actuator_gainprm[motor, 0], model.actuator_biasprm[motor, :3] = kp, (0, -kp, -kv)
-        finger = model.wrap_objid[model.tendon_adr[model.actuator_trnid[motor, 0]]]
-        model.actuator_ctrlrange[model.actuator_ctrladr[motor]] = model.jnt_range[finger]
+        model.actuator_ctrlrange[model.actuator_ctrladr[motor]] = model.joint(hand.joints[0]).range

@@ -11,7 +11,6 @@ from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.wording import figure
 from openarm_validation.trials.arm.gait import Gait, Walk
 from openarm_validation.trials.arm.options import Carrier
-from openarm_validation.trials.arm.pick import check_cube
 from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
 from openarm_validation.trials.arm.robot import Chain, Robot
@@ -38,8 +37,6 @@ def on_walker(robot: Robot, chain: Chain, q: Array, options: Carrier) -> TrialRe
     """`robot` already carries the load. By default the target is ahead, and lower than the arm reaches standing."""
     load, margin, push = options.mass, options.margin, numbers("--push", options.push, 2)
     within("the size of --push", math.hypot(*push), 0, 5, "m/s")
-    if load and chain.arm.hand:
-        check_cube(robot, chain, options.cube)
     gait, com = _gait(options), robot.com(q)
     ground = np.array([*com[:2], base_origin(robot)[2] - options.hip])
     standing = gait.support(0).moved(ground)

@@ -1,8 +1,9 @@
-"""Planning parallel-jaw grasps on a solid. O is the mesh's frame, with z up; G is the gripper's grasp frame."""
+"""Planning two-finger grasps on a solid. O is the mesh's frame, with z up; G is the grasp frame, moved to the seat."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -10,7 +11,8 @@ from scipy.spatial import ConvexHull
 from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import Array
 from openarm_validation.trials.gripper.bench import Bench
-from openarm_validation.trials.gripper.hand import HandModel, colliding_geoms, geom_points
+from openarm_validation.trials.gripper.fingers import Seat, colliding_geoms, geom_points
+from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.gripper.surface import (
     Solid,
@@ -27,10 +29,15 @@ from openarm_validation.trials.gripper.wrench import capacity, contact_wrenches,
 
 UP = np.array([0.0, 0.0, 1.0])
 STAGES = ("sampled", "antipodal", "within the stroke", "clear of the gripper", "in force closure")
-CLEARANCE = 0.05  # of the stroke: the gap between each pad and the object before closing
+_CLEARANCE = 0.025  # of the opening: the gap between each pad and the object before closing
+_WIDTH_STEP = 5e-4  # m; between fingers that turn, widths this close share a seat
 _ROLLS = np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180])  # from the approach that is nearest to downward
 _SKIN = 1e-4  # surface this close to a pad touches it
 _DIAGONALS = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]]).T
+
+
+def clearance(hand: HandModel) -> float:
+    return _CLEARANCE * (hand.shape.widest - hand.shape.closed_gap)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +63,14 @@ class Jaws:
     pieces: tuple[Piece, ...]
     friction: float
     torsion: float
+    _seats: dict[float, Seat | None] = field(default_factory=dict)
 
     @staticmethod
     def from_hand(hand: HandModel) -> "Jaws":
         bench = Bench(hand)
         bench.place(0)
-        model, gap = bench.model, CLEARANCE * hand.stroke
-        sides = {model.body(name).id: side for name, side in zip(hand.fingers, (1, -1), strict=True)}
+        model, gap = bench.model, clearance(hand)
+        sides = {model.body(name).weldid[0]: side for name, side in zip(hand.fingers, (1, -1), strict=True)}
         pieces = []
         for geom in colliding_geoms(model):
             points, side = (
@@ -70,23 +78,39 @@ class Jaws:
                 sides.get(model.body_weldid[model.geom_bodyid[geom]], 0),
             )
             # It comes in with the jaws open by `gap`, then closes to just short of the touch.
-            pieces.append(Piece.swept(points + np.array([0, side * gap, 0]), side, np.array([0, 0, -hand.widest])))
+            pieces.append(
+                Piece.swept(points + np.array([0, side * gap, 0]), side, np.array([0, 0, -hand.shape.widest]))
+            )
             if side:
                 pieces.append(Piece.swept(points + np.array([0, side * 1e-6, 0]), side, np.array([0, side * gap, 0])))
-        bench = Bench(hand, Load.block(hand.widest / 2, hand.widest / 2))
-        bench.grasp(hand.widest / 2)
+        bench = Bench(hand, Load.block(hand, hand.cube_side(None), hand.cube_side(None)))
+        bench.grasp()
         torsion = min((touch.torsion for touch in bench.touches()), default=0.0)
         return Jaws(hand, tuple(pieces), bench.friction(), torsion)
 
     @property
     def widest(self) -> float:
-        return self.hand.widest - 2 * CLEARANCE * self.hand.stroke
+        return self.hand.shape.widest - 2 * clearance(self.hand)
+
+    def seat(self, width: float) -> Seat | None:
+        if self.hand.shape.turn:
+            width = _WIDTH_STEP * math.ceil(width / _WIDTH_STEP)
+        if width not in self._seats:
+            self._seats[width] = self.hand.shape.seat(width, self.hand.shape.face) if width <= self.widest else None
+        return self._seats[width]
+
+    def motions(self, seat: Seat) -> list[Array]:
+        """For each piece, from where it is when closed to where it is about a seated object."""
+        first, second = (side.motion(seat.travel) for side in self.hand.shape.sides)
+        by_side = {side: pose(np.eye(3), -seat.centre) @ X for side, X in {1: first, -1: second, 0: np.eye(4)}.items()}
+        return [by_side[piece.side] for piece in self.pieces]
 
 
 @dataclass(frozen=True, eq=False)
 class Grasp:
     X_OG: Array
     width: float
+    seat: Seat
     quality: float
     wrenches: tuple[Array, Array]
     """Of each pad, in G and about the centre of mass."""
@@ -118,16 +142,14 @@ def _frames(centre: Array, axis: Array) -> Iterator[Array]:
         yield pose(np.column_stack([np.cross(axis, approach), axis, approach]), centre)
 
 
-def _collides(solid: Solid, jaws: Jaws, X_OG: Array, travel: float) -> bool:
-    shifts = [np.array([0, piece.side * travel, 0]) for piece in jaws.pieces]
-    boxes = ((p.points.min(axis=0) + s, p.points.max(axis=0) + s) for p, s in zip(jaws.pieces, shifts, strict=True))
-    near = solid.near_boxes(inverse(X_OG), boxes)
-    return any(enters(some - s, p.planes) for p, s, some in zip(jaws.pieces, shifts, near, strict=True))
-
-
-def _lowest(jaws: Jaws, X_OG: Array, travel: float) -> float:
-    heights = ((piece.points @ X_OG[2, :3]).min() + piece.side * travel * X_OG[2, 1] for piece in jaws.pieces)
-    return float(min(heights) + X_OG[2, 3])
+def _is_clear(solid: Solid, jaws: Jaws, X_OG: Array, seat: Seat, floor: float) -> bool:
+    motions = jaws.motions(seat)
+    placed = [moved(piece.points, X) for piece, X in zip(jaws.pieces, motions, strict=True)]
+    if min((points @ X_OG[2, :3]).min() for points in placed) + X_OG[2, 3] < floor:
+        return False
+    near = solid.near_boxes(inverse(X_OG), ((points.min(axis=0), points.max(axis=0)) for points in placed))
+    pieces = zip(jaws.pieces, motions, near, strict=True)
+    return not any(len(some) and enters(moved(some, inverse(X)), piece.planes) for piece, X, some in pieces)
 
 
 def _pad_normals(points: Array, facets: Array, face: Array) -> Array:
@@ -137,7 +159,7 @@ def _pad_normals(points: Array, facets: Array, face: Array) -> Array:
     return unit(normals)
 
 
-def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, patch: Array) -> Grasp | None:
+def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, seat: Seat, patch: Array) -> Grasp | None:
     """None without force closure. Each pad touches `patch` at up to four corners."""
     com, wrenches = moved(solid.com, inverse(X_OG)), []
     for side in (1, -1):
@@ -147,27 +169,26 @@ def _grasp(solid: Solid, jaws: Jaws, X_OG: Array, width: float, patch: Array) ->
             return None
         points = touched.reshape(-1, 3)
         corners = np.unique((points @ _DIAGONALS).argmax(axis=0))
-        normals = _pad_normals(points[corners], -unit(area_vectors(touched[corners // 3])), jaws.hand.face)
+        normals = _pad_normals(points[corners], -unit(area_vectors(touched[corners // 3])), jaws.hand.shape.face)
         wrenches.append(contact_wrenches(points[corners] - com, normals, jaws.friction, jaws.torsion, solid.radius))
     epsilon = quality(np.vstack(wrenches))
-    return Grasp(X_OG, width, epsilon, (wrenches[0], wrenches[1])) if epsilon else None
+    return Grasp(X_OG, width, seat, epsilon, (wrenches[0], wrenches[1])) if epsilon else None
 
 
-def _fit(solid: Solid, jaws: Jaws, ends: Array, axis: Array, floor: float) -> tuple[Array, float, Array] | None:
-    """At the first roll about the axis that is clear: X_OG, the width, and the surface between the pads."""
+def _fit(solid: Solid, jaws: Jaws, ends: Array, axis: Array, floor: float) -> tuple[Array, float, Seat, Array] | None:
+    """At the first roll about the axis that is clear: X_OG, the width, the seat, and the surface between the pads."""
     hand = jaws.hand
     # On a slope a pad's edge touches before its middle does.
-    reach = np.linalg.norm(ends[1] - ends[0]) / 2 + min(jaws.friction, 1) * np.linalg.norm(hand.face)
-    half = np.array([hand.face[0], reach, hand.face[1]])
-    between = solid.near_line(ends[0], axis, float(np.linalg.norm(hand.face)))
+    reach = np.linalg.norm(ends[1] - ends[0]) / 2 + min(jaws.friction, 1) * np.linalg.norm(hand.shape.face)
+    half = np.array([hand.shape.face[0], reach, hand.shape.face[1]])
+    between = solid.near_line(ends[0], axis, float(np.linalg.norm(hand.shape.face)))
     for X_OG in _frames(ends.mean(axis=0), axis):
         patch = clip(moved(between, inverse(X_OG)), box_planes(-half, half))
         low, high = patch[..., 1].min(), patch[..., 1].max()
         middle, width = np.array([0, (low + high) / 2, 0]), float(high - low)
-        X_OG, travel = X_OG @ pose(np.eye(3), middle), hand.travel_at(width)
-        fits = 0 <= travel <= hand.travel_at(jaws.widest) and _lowest(jaws, X_OG, travel) >= floor
-        if fits and not _collides(solid, jaws, X_OG, travel):
-            return X_OG, width, patch - middle
+        X_OG, seat = X_OG @ pose(np.eye(3), middle), jaws.seat(width)
+        if seat and _is_clear(solid, jaws, X_OG, seat, floor):
+            return X_OG, width, seat, patch - middle
     return None
 
 

@@ -9,10 +9,12 @@ import numpy as np
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.errors import InputError
+from openarm_validation.trials.friction import FrictionBudget
 from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench, Touch
 from openarm_validation.trials.gripper.hand import HandModel, Names, find_hand, load_hand
 from openarm_validation.trials.gripper.options import Audit
 from openarm_validation.trials.gripper.rig import Load
+from openarm_validation.trials.gripper.wedge import grasp_budget
 from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 
 CREEP_LIMIT = 0.1  # mm/s
@@ -30,11 +32,10 @@ class Item:
 
 @dataclass(frozen=True, eq=False)
 class Hold:
-    """A cube pinched at rest. `touches` and `normal_force` are from before it has any weight."""
+    """A cube pinched at rest. `touches` and `budget` are from before it has any weight."""
 
     touches: list[Touch]
-    normal_force: float
-    friction: float
+    budget: FrictionBudget
     times: Array
     sag: Array
     forces: Array
@@ -51,38 +52,41 @@ class Hold:
 
 
 def _hold(hand: HandModel, mass: float, width: float, force: float | None, seconds: float, noslip: bool) -> Hold:
-    bench = Bench(hand, Load.block(width, width, mass))
+    bench = Bench(hand, cube := Load.block(hand, width, width, mass))
     if noslip:
         bench.model.opt.noslip_iterations = _NOSLIP_ITERATIONS
-    bench.grasp(width, force)
-    touches, normal_force, friction = bench.touches(), float(bench.jaw_forces().min()), bench.friction()
+    bench.grasp(force)
+    touches, budget = bench.touches(), grasp_budget(bench, mass)
     bench.model.opt.gravity = hand.gravity * DOWN
     rows = []
     for wait in [SETTLE, *[seconds / _SAMPLES] * _SAMPLES]:
         bench.run(wait)
-        rows.append([bench.data.time, np.linalg.norm(bench.load_pose()[:3, 3]), bench.jaw_forces().mean()])
+        rows.append(
+            [bench.data.time, np.linalg.norm(bench.load_pose()[:3, 3] - cube.seat.centre), bench.jaw_forces().mean()]
+        )
         if (dropped := rows[-1][1] > 2 * width) and len(rows) > 1:
             break
     times, sag, forces = np.array(rows).T
-    return Hold(touches, normal_force, friction, times - times[0], sag, forces, bool(dropped))
+    return Hold(touches, budget, times - times[0], sag, forces, bool(dropped))
 
 
-def _contact_items(hold: Hold, weight: float) -> list[Item]:
+def _contact_items(hold: Hold, turn: bool) -> list[Item]:
     on_pads = [touch for touch in hold.touches if touch.on_pad]
     points = [sum(touch.side == side for touch in on_pads) for side in (0, 1)]
     priority = min((int(touch.priority) for touch in on_pads), default=0)
     dimension = min((touch.dimension for touch in on_pads), default=0)
     torsion = min((touch.torsion for touch in on_pads), default=0.0)
-    budget = 2 * hold.friction * hold.normal_force
+    budget, weight = hold.budget.force, hold.budget.mass * hold.budget.gravity
+    flat = 2 if turn else 3  # a pad that tilts meets the cube along an edge
     return [
         Item(
             at_least("normal force", budget / weight, 2, "× weight"),
-            f"{hold.normal_force:.4g} N holds {budget:.4g} N; the weight is {weight:.4g} N",
+            f"{hold.budget.normal_force:.4g} N holds {budget:.4g} N; the weight is {weight:.4g} N",
             "raise the actuator's gain or force range",
         ),
         Item(
-            at_least("sliding friction", hold.friction, 0.5),
-            f"μ = {hold.friction:.3g} in the contacts",
+            at_least("sliding friction", hold.budget.friction, 0.5),
+            f"μ = {hold.budget.friction:.3g} in the contacts",
             "raise the pads' first `friction` coefficient",
         ),
         Item(
@@ -96,7 +100,7 @@ def _contact_items(hold: Hold, weight: float) -> list[Item]:
             'give the pads condim="4" and a second `friction` coefficient',
         ),
         Item(
-            at_least("contact points", min(points), 3, "on each pad"),
+            at_least("contact points", min(points), flat, "on each pad"),
             f"{points[0]} and {points[1]}",
             "use flat boxes as pads, and leave multiccd and nativeccd enabled",
         ),
@@ -161,7 +165,7 @@ def audit(options: Audit) -> TrialResult:
     hold = _hold(hand, mass, width, force, seconds, noslip=False)
     noslip = hold if option.noslip_iterations else _hold(hand, mass, width, force, seconds, noslip=True)
     items = [
-        *_contact_items(hold, mass * hand.gravity),
+        *_contact_items(hold, hand.shape.turn),
         *_option_items(option),
         *_hold_items(hold, noslip, option.noslip_iterations),
     ]

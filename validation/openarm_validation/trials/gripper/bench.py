@@ -12,26 +12,30 @@ from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.robot import Array
 from openarm_validation.text.errors import InputError
-from openarm_validation.trials.gripper.hand import HandModel, body_pose
+from openarm_validation.trials.gripper.fingers import body_pose
+from openarm_validation.trials.gripper.hand import HandModel
 from openarm_validation.trials.gripper.rig import CARRIAGE, CARRIAGE_MASS, LOAD, Load, assemble
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.result import Diverged
 
 DOWN = np.array([0.0, 0.0, 1.0])  # the hand points at the floor
+_Y = np.array([0.0, 1.0, 0.0])
 SETTLE = 0.25  # s; over ten time constants of a finger's servo
 _BANDWIDTH = 0.25  # of the carriage's servo, in radians for each time step
 _TRIMS = 8
 _LOOP_STEP = 0.05  # of the stroke; small enough that a loop keeps its assembly
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Touch:
-    """One contact of a finger. `push` is the force on the finger along its opening direction."""
+    """One contact of a finger. `force` is on the finger, and `normal` points into it."""
 
     side: int
     on_pad: bool
+    point: Array
+    normal: Array
+    force: Array
     normal_force: float
-    push: float
     friction: float
     torsion: float
     dimension: int
@@ -60,17 +64,17 @@ class Bench:
         if lost := [n for n in hand.actuators if mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, n) < 0]:
             raise InputError(f"{hand.label}: the actuator {lost[0]} does not drive the gripper")
         model.opt.gravity, model.opt.jacobian = 0, mujoco.mjtJacobian.mjJAC_DENSE
-        self.hand, self.data = hand, mujoco.MjData(model)
+        self.hand, self.load, self.data = hand, load, mujoco.MjData(model)
         self.dofs = [model.joint(name).dofadr[0] for name in hand.joints]
         self._positions = [model.joint(name).qposadr[0] for name in hand.joints]
-        self._fingers = [model.body(name).id for name in hand.fingers]
+        self._fingers = [model.body(name).weldid[0] for name in hand.fingers]
         self._pads = {model.geom(name).id for side in hand.pads for name in side}
         own = range(3 * moving, model.nv - (6 if load and not load.fixed else 0))
         self._linkage = [dof for dof in own if dof not in self.dofs]
 
     @property
     def travel(self) -> Array:
-        return np.asarray((self.data.qpos[self._positions] - self.hand.closed) * self.hand.opening)
+        return np.asarray((self.data.qpos[self._positions] - self.hand.shape.closed) * self.hand.shape.opening)
 
     def _loops(self) -> tuple[Array, Array]:
         """The equality constraints' errors and their Jacobian."""
@@ -79,11 +83,11 @@ class Bench:
         return data.efc_pos[: data.ne].copy(), data.efc_J.reshape(-1, self.model.nv)[: data.ne].copy()
 
     def place(self, travel: float) -> None:
-        """Puts both fingers at `travel`, at rest, and any linkage where its loops close."""
+        """Puts the fingers at `travel`, at rest, and any linkage where its loops close."""
         start = float(self.travel.mean())
-        steps = math.ceil(abs(travel - start) / (_LOOP_STEP * self.hand.stroke)) if self._linkage else 0
+        steps = math.ceil(abs(travel - start) / (_LOOP_STEP * self.hand.shape.stroke)) if self._linkage else 0
         for each in [*np.linspace(start, travel, steps, endpoint=False), travel]:
-            self.data.qpos[self._positions] = self.hand.closed + each * self.hand.opening
+            self.data.qpos[self._positions] = self.hand.shape.positions(each)
             for _ in range(6 if self._linkage else 0):
                 error, jacobian = self._loops()
                 step = np.zeros(self.model.nv)
@@ -93,9 +97,9 @@ class Bench:
         mujoco.mj_forward(self.model, self.data)
 
     def tangent(self) -> Array:
-        """The velocity of every joint when both fingers open at 1 m/s."""
+        """The velocity of every joint when the fingers open at a unit rate."""
         velocity, jacobian = np.zeros(self.model.nv), self._loops()[1]
-        velocity[self.dofs] = self.hand.opening
+        velocity[self.dofs] = self.hand.shape.opening
         if self._linkage:
             velocity[self._linkage] = np.linalg.lstsq(jacobian[:, self._linkage], -jacobian @ velocity, rcond=1e-9)[0]
         return velocity
@@ -118,7 +122,7 @@ class Bench:
                 data.ctrl[actuator.id] = actuator.ctrlrange[end]
                 continue
             if force is not None:
-                wanted = -2 * force / (rate * len(self.hand.actuators))
+                wanted = -force * self.hand.shape.rate(float(self.travel.mean())) / (rate * len(self.hand.actuators))
             elif stiffness:  # a servo with no range: aim at the closed stop
                 wanted = stiffness * rate * self.travel.mean()
             elif actuator.forcelimited[0]:
@@ -127,9 +131,10 @@ class Bench:
                 raise InputError(f"{self.hand.label}: the actuator {actuator.name} has no limit; give --force")
             data.ctrl[actuator.id] = (wanted - bias - stiffness * data.actuator_length[actuator.id]) / gain
 
-    def grasp(self, width: float, force: float | None = None, closing: float = 0.0) -> None:
+    def grasp(self, force: float | None = None, closing: float = 0.0) -> None:
         """Closes on the load from the first touch, and lets it settle. The force rises over `closing` seconds."""
-        self.place(self.hand.travel_at(width))
+        assert self.load is not None
+        self.place(self.load.seat.travel)
         self.squeeze(0)
         slack = self.data.ctrl.copy()
         self.squeeze(force)
@@ -138,17 +143,22 @@ class Bench:
             self.run(0)
         self.run(SETTLE)
         if force is not None:
-            self._trim(force, width)
+            self._trim(force)
 
-    def _trim(self, force: float, width: float) -> None:
-        """A servo loses force as the pads sink in, so it is aimed again from where they have come to rest."""
+    def _trim(self, force: float) -> None:
+        """A servo loses force as the pads sink in, so it is aimed again from where they have come to rest.
+
+        Fingers that turn may touch nearer to their pivots than the pads' centres are, and are then asked for less.
+        """
+        asked = force
         for _ in range(_TRIMS):
-            if abs(self.jaw_forces().mean() / force - 1) < 1e-4:
+            if not (found := self.jaw_forces().mean()) or abs(found / force - 1) < 1e-4:
                 break
-            self.squeeze(force)
+            asked *= force / found if self.hand.shape.turn else 1
+            self.squeeze(asked)
             self.run(SETTLE)
         if abs((found := self.jaw_forces().mean()) / force - 1) > 0.01:
-            raise InputError(f"--force {force:g} N cannot be set: on {width * 1e3:.4g} mm a jaw gives {found:.4g} N")
+            raise InputError(f"--force {force:g} N cannot be set: on this object a jaw gives {found:.4g} N")
 
     def steps(self, seconds: float) -> int:
         return max(round(seconds / self.model.opt.timestep), 1)
@@ -164,7 +174,7 @@ class Bench:
         self._check(messages)
 
     def record(self, seconds: float) -> Array:
-        """Both fingers' travel, now and after each step."""
+        """Each finger's travel, now and after each step."""
         rows = [self.travel]
         with mujoco_warnings() as messages:
             for _ in range(self.steps(seconds)):
@@ -205,22 +215,32 @@ class Bench:
         model, found, force = self.model, [], np.zeros(6)
         for index, contact in enumerate(self.data.contact):
             mujoco.mj_contactForce(model, self.data, index, force)
-            along_y = float(force[:3] @ contact.frame.reshape(3, 3)[:, 1])  # on the second geom
+            frame = contact.frame.reshape(3, 3)  # its first row points into the second geom
             for geom, sign in zip(contact.geom, (-1, 1), strict=True):
-                if (body := model.body_weldid[model.geom_bodyid[geom]]) in self._fingers and force[0] > 0:
-                    side = self._fingers.index(body)
+                body = model.geom_bodyid[geom]
+                if model.body_weldid[body] in self._fingers and model.body(body).name != LOAD and force[0] > 0:
+                    side = self._fingers.index(model.body_weldid[body])
                     sliding, torsion = contact.friction[0] * (contact.dim > 1), contact.friction[2] * (contact.dim > 3)
-                    push = sign * along_y * (1, -1)[side]
+                    where = contact.pos.copy(), sign * frame[0], sign * force[:3] @ frame
                     on_pad, priority = geom in self._pads, model.geom_priority[geom]
-                    found.append(Touch(side, on_pad, force[0], push, sliding, torsion, contact.dim, priority))
+                    found.append(Touch(side, on_pad, *where, force[0], sliding, torsion, contact.dim, priority))
         return found
 
-    def jaw_forces(self) -> Array:
+    def jaw_forces(self, along: Array = _Y) -> Array:
+        """What pushes each side open."""
         touches = self.touches()
-        return np.array([sum(touch.push for touch in touches if touch.side == side) for side in (0, 1)], dtype=float)
+        first, second = (sum(touch.force @ along for touch in touches if touch.side == side) for side in (0, 1))
+        return np.array([first, -second], dtype=float)
 
     def friction(self) -> float:
         """The contacts' sliding friction, weighted by their normal forces."""
         touches = self.touches()
         total = sum(touch.normal_force for touch in touches)
         return float(sum(touch.friction * touch.normal_force for touch in touches) / total) if touches else 0.0
+
+    def moving_mass(self) -> tuple[float, float]:
+        """Twice the kinetic energy when the fingers open at a unit rate: that of the parts, and that of the rotor."""
+        velocity, momentum = self.tangent(), np.zeros(self.model.nv)
+        mujoco.mj_mulM(self.model, self.data, momentum, velocity)
+        rotor = float(self.model.dof_armature @ velocity**2)
+        return float(velocity @ momentum) - rotor, rotor

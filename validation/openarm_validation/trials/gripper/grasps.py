@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.kinematics import angle_between, inverse
+from openarm_validation.model.kinematics import angle_between, inverse, pose
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_least, at_most
 from openarm_validation.text.errors import InputError, unknown
-from openarm_validation.trials.gripper.antipodal import CLEARANCE, STAGES, UP, Grasp, Jaws, plan_grasps
+from openarm_validation.trials.gripper.antipodal import STAGES, UP, Grasp, Jaws, clearance, plan_grasps
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel, find_hand
 from openarm_validation.trials.gripper.options import MASSES, UNITS, Grasps
@@ -43,22 +43,24 @@ def _load(solid: Solid, mass: float, hand: HandModel, grasp: Grasp) -> Load:
     if solid.convex:
         hulls = [np.unique(triangles.reshape(-1, 3), axis=0)]
     else:
-        x_edges, z_edges = np.outer(hand.face * 1.05, _CELLS)
-        hulls = list(columns(triangles, x_edges, z_edges, grasp.width / 2 + CLEARANCE * hand.stroke))
+        x_edges, z_edges = np.outer(hand.shape.face * 1.05, _CELLS)
+        hulls = list(columns(triangles, x_edges, z_edges, grasp.width / 2 + clearance(hand)))
     inertia = mass * X_GO[:3, :3] @ solid.gyration @ X_GO[:3, :3].T
-    return Load(mass, moved(solid.com, X_GO), inertia, hulls=hulls)
+    return Load(grasp.seat, mass, moved(solid.com, X_GO), inertia, hulls=hulls)
 
 
 def lift(solid: Solid, mass: float, hand: HandModel, grasp: Grasp) -> Lift:
     """The object has no weight until the jaws have closed, as if it stood on a table without friction."""
     bench, up = Bench(hand, _load(solid, mass, hand, grasp), moving=True), UP @ grasp.X_OG[:3, :3]
-    bench.grasp(grasp.width, closing=_CLOSING)
+    bench.grasp(closing=_CLOSING)
     force, before = float(bench.jaw_forces().mean()), bench.load_pose()
     bench.model.opt.gravity = -hand.gravity * up
     bench.carry(HEIGHT * up, DURATION, 2 * SETTLE)
-    change = bench.load_pose() @ inverse(before)
+    change = inverse(before) @ bench.load_pose()
     slip, turn = np.linalg.norm(change[:3, 3]), angle_between(change[:3, :3], np.eye(3))
-    return Lift(force, float(slip * 1e3), float(np.degrees(turn)), bool(slip > hand.face.min()) and not bench.touches())
+    return Lift(
+        force, float(slip * 1e3), float(np.degrees(turn)), bool(slip > hand.shape.face.min()) and not bench.touches()
+    )
 
 
 def _tables(hand: HandModel, grasps: list[Grasp], lifts: list[Lift]) -> list[Table]:
@@ -69,7 +71,7 @@ def _tables(hand: HandModel, grasps: list[Grasp], lifts: list[Lift]) -> list[Tab
         motion = [None if lifted.dropped else round(each, 3) for each in (lifted.slip, lifted.turn)]
         measures = [round(grasp.quality, 4), round(grasp.width * 1e3, 2), round(lifted.force, 2), holds]
         ranked.append([rank, *measures, *motion, lifted.outcome])
-        X_OH = grasp.X_OG @ hand.X_GH
+        X_OH = grasp.X_OG @ pose(np.eye(3), -grasp.seat.centre) @ hand.shape.X_GH
         poses.append([rank, *np.r_[X_OH[:3, 3], wxyz(X_OH[:3, :3])].round(6).tolist()])
     headings = ["quality ε", "width, mm", "jaw force, N", "holds, kg", "slip, mm", "turn, °", "outcome"]
     return [
@@ -82,7 +84,7 @@ def _tables(hand: HandModel, grasps: list[Grasp], lifts: list[Lift]) -> list[Tab
 
 def _sketch(hand: HandModel, grasp: Grasp) -> Array:
     """From one pad back to the hand and out to the other, in mm."""
-    y, z = grasp.width / 2, hand.X_GH[2, 3]
+    y, z = grasp.width / 2, hand.shape.X_GH[2, 3]
     return moved(np.array([[0, y, 0], [0, y, z], [0, -y, z], [0, -y, 0]]), grasp.X_OG) * 1e3
 
 
@@ -126,7 +128,7 @@ def grasps(search: Grasps) -> TrialResult:
         notes.append("Try more --samples" + (", or --no-table." if search.table else "."))
     elif counts[STAGES[1]]:
         notes.append(f"The object is wider than the {jaws.widest * 1e3:.3g} mm that the jaws can close on.")
-    if not 0.01 < extent.max() / hand.widest < 20:
-        notes.append(f"The object measures {size} mm and the jaws open {hand.widest * 1e3:.3g} mm: check --unit.")
+    if not 0.01 < extent.max() / hand.shape.widest < 20:
+        notes.append(f"The object measures {size} mm and the jaws open {hand.shape.widest * 1e3:.3g} mm: check --unit.")
     panels = _panels(solid, hand, best)
     return TrialResult("grasps", f"{path.name} in {hand.label}", tables, limits, notes, panels)

@@ -1,27 +1,20 @@
-"""One gripper of an MJCF, found by its names and measured.
-
-G is the grasp frame: its origin lies between the pads' faces, y points the way that the first finger opens, and z away
-from the hand. `travel` is each finger's distance from its closed stop.
-"""
+"""One gripper of an MJCF, found by its names and measured."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import mujoco
 import numpy as np
 
-from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import Array
 from openarm_validation.readers.manifest import Gripper, Hand
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
+from openarm_validation.trials.gripper.fingers import Fingers, Seat, colliding_geoms, measure
+from openarm_validation.trials.gripper.surface import moved
 from openarm_validation.trials.subject import Subject, arms_of, read_spec
-
-_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
-_FACE_DEPTH = 3e-4  # what lies this close to a pad's foremost point is its face
 
 
 @dataclass(frozen=True)
@@ -32,10 +25,11 @@ class Names:
     actuators: Sequence[str]
     pads: Sequence[str] = ()
     link: str | None = None
+    pad_centre: Sequence[float] | None = None
 
     @staticmethod
     def from_hand(hand: Hand) -> "Names":
-        return Names(hand.joints, (hand.actuator,), (*hand.pads[0], *hand.pads[1]), hand.link)
+        return Names(hand.joints, (hand.actuator,), (*hand.pads[0], *hand.pads[1]), hand.link, hand.pad_centre)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,25 +41,12 @@ class HandModel:
     link: str
     joints: tuple[str, ...]
     fingers: tuple[str, ...]
+    """Two bodies: opposite a single jaw stands the hand."""
     pads: tuple[tuple[str, ...], ...]
     actuators: tuple[str, ...]
-    closed: Array
-    """Each finger joint's position at its closed stop."""
-    opening: Array
-    """+1 for a joint that opens as it rises, else −1."""
-    stroke: float
-    closed_gap: float
-    """Between the pads' faces; negative where they overlap."""
-    face: Array
-    """Half the extent of the pads' faces, along x and z of G."""
-    X_GH: Array
-
-    def travel_at(self, width: float) -> float:
-        return (width - self.closed_gap) / 2
-
-    @property
-    def widest(self) -> float:
-        return self.closed_gap + 2 * self.stroke
+    shape: Fingers
+    pad_centre: Array | None
+    """As stated, in G."""
 
     @property
     def gravity(self) -> float:
@@ -74,11 +55,15 @@ class HandModel:
         return gravity
 
     def cube_side(self, width: float | None) -> float:
-        """`width` if it fits; by default half the widest opening."""
-        if width is not None and not max(self.closed_gap, 0) < width <= self.widest:
-            span = f"{max(self.closed_gap, 0) * 1e3:.1f} to {self.widest * 1e3:.1f} mm"
-            raise InputError(f"--width {width:g} m does not fit: the jaws span {span}")
-        return self.widest / 2 if width is None else width
+        """By default half the widest opening, or a quarter where the pads tilt as they open."""
+        return self.shape.widest / (4 if self.shape.turn else 2) if width is None else width
+
+    def seat(self, width: float, side: float, option: str = "--width") -> Seat:
+        if (seat := self.shape.seat(width, np.full(2, side / 2))) is None:
+            span = f"{max(self.shape.closed_gap, 0) * 1e3:.1f} to {self.shape.widest * 1e3:.1f} mm"
+            rest = " at their pads, and less toward their pivots" * self.shape.turn
+            raise InputError(f"{option} {width:g} m does not fit: the jaws span {span}{rest}")
+        return seat
 
 
 def gripper_of(subject: Subject) -> Gripper:
@@ -88,7 +73,7 @@ def gripper_of(subject: Subject) -> Gripper:
 
 
 def find_hand(subject: Subject, variant: str | None = None, arm: str | None = None, exact: bool = False) -> HandModel:
-    """The first gripper among those that `variant` and `arm` leave. `exact` takes it with its crank and rods."""
+    """The first gripper among those that `variant` and `arm` leave. `exact` takes it with its closed loops."""
     gripper_of(subject)
     variants = subject.variants(variant, arm)
     if exact and not (variants := {name: each for name, each in variants.items() if each.exact_mjcf}):
@@ -109,24 +94,25 @@ def load_stated_hand(path: Path, hand: Hand, label: str) -> HandModel:
 
 def load_hand(path: Path, names: Names, label: str) -> HandModel:
     spec, model = _compile(path)
-    if len(names.joints) != 2 or len(set(names.joints)) != 2:
-        slides = [model.joint(j).name for j in np.flatnonzero(model.jnt_type == int(mujoco.mjtJoint.mjJNT_SLIDE))]
-        raise InputError(
-            f"{label}: give --joint once for each of two fingers; its slides are {listed(slides) or 'none'}"
-        )
+    if len(names.joints) not in (1, 2) or len(set(names.joints)) < len(names.joints):
+        valid = listed((model.joint(index).name for index in range(model.njnt)), most=30)
+        raise InputError(f"{label}: give --joint once for each of one or two fingers; it has {valid or 'none'}")
     if not names.actuators:
         valid = listed((model.actuator(index).name for index in range(model.nu)), most=30)
         raise InputError(f"{label}: give --actuator for each that closes the fingers; it has {valid or 'none'}")
     joints = [_named(model, "joint", name, label) for name in names.joints]
-    if wrong := [j.name for j in joints if j.type[0] != mujoco.mjtJoint.mjJNT_SLIDE or not j.limited[0]]:
-        raise InputError(f"{label}: {wrong[0]} is not a slide with a range; the trials need parallel jaws")
+    kinds = {mujoco.mjtJoint(joint.type[0]) if joint.limited[0] else None for joint in joints}
+    if kinds not in ({mujoco.mjtJoint.mjJNT_SLIDE}, {mujoco.mjtJoint.mjJNT_HINGE}):
+        raise InputError(f"{label}: {' and '.join(names.joints)} must be all slides or all hinges, each with a range")
     for name in names.actuators:
         _named(model, "actuator", name, label)
     fingers = [model.body(joint.bodyid[0]) for joint in joints]
     link = _named(model, "body", names.link, label) if names.link else model.body(fingers[0].parentid[0])
     if any(model.body_weldid[finger.parentid[0]] != link.weldid[0] for finger in fingers) or not link.id:
-        raise InputError(f"{label}: {' and '.join(names.joints)} do not slide on one body")
+        raise InputError(f"{label}: {' and '.join(names.joints)} must move on one body, the hand")
+    fingers = [*fingers, link][:2]
     pads = _pads(model, fingers, names.pads, label)
+    shape = measure(model, link.id, joints, pads, label)
     return HandModel(
         label,
         spec,
@@ -136,7 +122,8 @@ def load_hand(path: Path, names: Names, label: str) -> HandModel:
         tuple(finger.name for finger in fingers),
         tuple(tuple(model.geom(geom).name for geom in side) for side in pads),
         tuple(dict.fromkeys(names.actuators)),
-        *_measure(model, link.id, joints, pads, label),
+        shape,
+        None if names.pad_centre is None else moved(np.array(names.pad_centre), shape.X_GH),
     )
 
 
@@ -156,62 +143,11 @@ def _named(model: Any, kind: str, name: str, label: str) -> Any:
     return getattr(model, kind)(name)
 
 
-def colliding_geoms(model: Any) -> list[int]:
-    return [int(geom) for geom in np.flatnonzero(model.geom_contype | model.geom_conaffinity)]
-
-
 def _pads(model: Any, fingers: Sequence[Any], names: Sequence[str], label: str) -> list[list[int]]:
     geoms = [_named(model, "geom", name, label).id for name in names] or colliding_geoms(model)
-    pads = [[geom for geom in geoms if model.body_weldid[model.geom_bodyid[geom]] == f.id] for f in fingers]
+    pads = [[geom for geom in geoms if model.body_weldid[model.geom_bodyid[geom]] == f.weldid[0]] for f in fingers]
     if astray := [name for name in names if model.geom(name).id not in [*pads[0], *pads[1]]]:
         raise InputError(f"{label}: the pad {astray[0]} is on neither {fingers[0].name} nor {fingers[1].name}")
     if bare := [finger.name for finger, side in zip(fingers, pads, strict=True) if not side]:
         raise InputError(f"{label}: {bare[0]} has no pad")
     return pads
-
-
-def geom_points(model: Any, data: Any, geom: int) -> Array:
-    """A mesh's vertices, or the corners of any other shape's box, in the world."""
-    if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_MESH:
-        mesh = model.mesh(model.geom_dataid[geom])
-        local = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]]
-    else:
-        local = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:]
-    return np.asarray(local @ data.geom_xmat[geom].reshape(3, 3).T + data.geom_xpos[geom])
-
-
-def body_pose(data: Any, body: int | str) -> Array:
-    return pose(data.body(body).xmat.reshape(3, 3), data.body(body).xpos)
-
-
-def _measure(
-    model: Any, link: int, joints: Sequence[Any], pads: Sequence[Sequence[int]], label: str
-) -> tuple[Array, Array, float, float, Array, Array]:
-    """The fields of `HandModel` from `closed` on."""
-    data = mujoco.MjData(model)
-    ranges = np.array([joint.range for joint in joints])
-
-    def pad_points(positions: Array) -> list[Array]:
-        data.qpos[[joint.qposadr[0] for joint in joints]] = positions
-        mujoco.mj_kinematics(model, data)
-        return [np.vstack([geom_points(model, data, geom) for geom in side]) for side in pads]
-
-    first, second = pad_points(ranges.mean(axis=1))
-    axes = data.xaxis[[joint.id for joint in joints]].copy()
-    if np.linalg.norm(np.cross(*axes)) > 1e-3:
-        raise InputError(f"{label}: {joints[0].name} and {joints[1].name} are not parallel")
-    y = axes[0] * np.copysign(1, axes[0] @ (first.mean(axis=0) - second.mean(axis=0)))
-    opening = np.sign(axes @ y) * [1, -1]
-    closed = np.where(opening > 0, ranges[:, 0], ranges[:, 1])
-    first, second = pad_points(closed)
-    front = (first @ y).min(), (second @ y).max()
-    faces = np.vstack([first[first @ y < front[0] + _FACE_DEPTH], second[second @ y > front[1] - _FACE_DEPTH]])
-    X_WH = body_pose(data, link)
-    # Of the hand's own axes, the one that points most nearly at the pads, made square to the slide.
-    away = faces.mean(axis=0) - X_WH[:3, 3]
-    z = max((sign * (axis - (axis @ y) * y) for axis in X_WH[:3, :3].T for sign in (1, -1)), key=lambda z: z @ away)
-    R_WG = np.column_stack([np.cross(y, z), y, z]) / [np.linalg.norm(z), 1, np.linalg.norm(z)]
-    low, high = (faces @ R_WG).min(axis=0), (faces @ R_WG).max(axis=0)
-    centre = np.array([(low[0] + high[0]) / 2, sum(front) / 2, (low[2] + high[2]) / 2])
-    X_GH = inverse(pose(R_WG, R_WG @ centre)) @ X_WH
-    return closed, opening, float(np.ptp(ranges, axis=1).min()), front[0] - front[1], (high - low)[[0, 2]] / 2, X_GH

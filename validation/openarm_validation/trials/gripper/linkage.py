@@ -1,6 +1,5 @@
 """`linkage`: the exact gripper against τ/J(q), and what the reduced gripper loses by leaving crank and rods out."""
 
-import mujoco
 import numpy as np
 
 from openarm_validation.model.kinematics import inverse, pose
@@ -10,7 +9,8 @@ from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
 from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
-from openarm_validation.trials.gripper.hand import HandModel, body_pose, find_hand, gripper_of, load_stated_hand
+from openarm_validation.trials.gripper.fingers import body_pose
+from openarm_validation.trials.gripper.hand import HandModel, find_hand, gripper_of, load_stated_hand
 from openarm_validation.trials.gripper.options import Linkage
 from openarm_validation.trials.gripper.rig import Load
 from openarm_validation.trials.inputs import within
@@ -33,18 +33,10 @@ def locked_inertia(bench: Bench) -> Inertial:
     return Inertial.total([part.moved(X_HW @ X) for part, X in zip(parts, X_WI, strict=True)])
 
 
-def moving_mass(bench: Bench) -> tuple[float, float]:
-    """Twice the kinetic energy when the fingers open at 1 m/s: that of the parts, and that of the motor's rotor."""
-    velocity, momentum = bench.tangent(), np.zeros(bench.model.nv)
-    mujoco.mj_mulM(bench.model, bench.data, momentum, velocity)
-    rotor = float(bench.model.dof_armature @ velocity**2)
-    return float(velocity @ momentum) - rotor, rotor
-
-
 def _pressed(exact: HandModel, q: float, torque: float) -> tuple[float, float]:
     """Both jaws' force together, and how far the loops have opened. Closed jaws press on each other."""
-    width = exact.closed_gap + 2 * q
-    bench = Bench(exact, Load.block(width, 4 * exact.face.max(), fixed=True) if q > 0 else None)
+    width = exact.shape.closed_gap + 2 * q
+    bench = Bench(exact, Load.block(exact, width, 4 * exact.shape.face.max(), fixed=True) if q > 0 else None)
     if q == 0:
         bench.model.jnt_limited = 0  # the stops would take a share
     bench.place(q)
@@ -96,7 +88,7 @@ def _rod_split(reduced: Bench, exact: Bench, positions: Array) -> Table:
     rows = []
     for q in positions:
         _, com, tensor = _differences(reduced, exact, q)
-        ours, true = moving_mass(reduced)[0], moving_mass(exact)[0]
+        ours, true = reduced.moving_mass()[0], exact.moving_mass()[0]
         row = [q * 1e3, com * 1e3, 100 * tensor, true * 1e3, ours * 1e3, 100 * (ours / true - 1)]
         rows.append(np.round(row, 4).tolist())
     columns = ["COM error, mm", "tensor error, %", "moving mass, g", "reduced, g", "moving mass error, %"]
@@ -111,7 +103,7 @@ def _gear_ratio(reduced: Bench, exact: Bench, gripper: Gripper, positions: Array
         exact.place(q)
         turn = float(exact.data.joint(crank).qpos[0])
         ratio = abs(exact.tangent()[exact.model.joint(crank).dofadr[0]])
-        ours, true = moving_mass(reduced)[1], moving_mass(exact)[1]
+        ours, true = reduced.moving_mass()[1], exact.moving_mass()[1]
         force = gripper.force_limit / (gripper.peak_torque * ratio)
         errors = 100 * (np.array([gripper.gear_ratio / ratio, ours / true if true else 1, force]) - 1)
         rows.append([round(q * 1e3, 4), *np.round([ratio, (turn / gripper.gear_ratio - q) * 1e3, *errors], 3).tolist()])
@@ -130,6 +122,8 @@ def linkage(options: Linkage) -> TrialResult:
     """The reference and the weakest position are added to the `points` that span the stroke."""
     subject = options.subject()
     gripper = gripper_of(subject)
+    if gripper.transmission != "crank_slider":
+        raise InputError(f"this trial is for a crank-slider; `trial grip` covers `{gripper.transmission}`")
     if gripper.exact is None:
         raise InputError(
             f"{subject.manifest.name} has no exact gripper: its description has no `gripper.linkage.parts`"

@@ -19,7 +19,7 @@ _Names = list[str] | None
 class Grip(ArmOptions):
     """Jaw force against width, opening from closed, and step response."""
 
-    target: Annotated[float | None, text("The fingers' travel commanded while pressing. By default 0.", "M")] = None
+    target: Annotated[float | None, text("The fingers' travel commanded while pressing. By default 0.", "M|RAD")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ class Linkage(ArmOptions):
 class Pinch(ArmOptions):
     exact: _Exact = False
     mass: Annotated[float, number("The cube's mass", *MASSES, "kg")] = 1.0
-    width: Annotated[float | None, number("The cube's side, by default half the opening", 1e-6, 100, "m")] = None
+    width: Annotated[float | None, number("The cube's side, by default a share of the opening", 1e-6, 100, "m")] = None
     force: Annotated[float | None, number("On each jaw, by default all that it gives", 1e-6, 1e6, "N")] = None
 
 
@@ -53,7 +53,7 @@ class Audit(Pinch):
     """MuJoCo's checklist against slip, on this robot or any MJCF."""
 
     mjcf: Annotated[Path | None, typer.Argument(metavar="[MJCF]", help="Any model, in place of robot.json's.")] = None
-    joint: Annotated[_Names, text("A finger's slide in MJCF; give two.", "NAME")] = None
+    joint: Annotated[_Names, text("The joint of each of one or two fingers in MJCF.", "NAME")] = None
     actuator: Annotated[_Names, text("Each that closes its fingers.", "NAME")] = None
     pad: Annotated[_Names, text("Each of its pad geoms. By default all on the fingers.", "NAME")] = None
     seconds: Annotated[float, number("How long to watch it creep", 0.1, 600, "s")] = 2.0

@@ -5,6 +5,7 @@ The hand keeps the robot's options, contact parameters and constraint softness.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import mujoco
@@ -12,28 +13,37 @@ import numpy as np
 
 from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.robot import Array
-from openarm_validation.trials.gripper.hand import HandModel, body_pose
+from openarm_validation.trials.gripper.fingers import Seat, body_pose
+from openarm_validation.trials.gripper.hand import HandModel
 
 LOAD = "trial/load"
 CARRIAGE = "trial/carriage"
 CARRIAGE_MASS = 1e3  # kg, so that neither the load nor its slipping disturbs the move
+TIP_RADIUS = 5e-4  # m
+_GAUGE_FRICTION, _HARD = 20.0, (0.9999, 0.9999, 1e-4, 0.5, 2.0)  # a tip neither slips nor sinks in
 
 
 @dataclass(frozen=True, eq=False)
 class Load:
-    """A rigid object with MuJoCo's default contact parameters: a box of half sizes `box`, or convex `hulls`."""
+    """A rigid object that sits at `seat`: a box of half sizes `box`, convex `hulls`, or the two `tips` of a gauge.
 
+    It has MuJoCo's default contact parameters, but for a gauge, which does not slip.
+    """
+
+    seat: Seat
     mass: float
     com: Array
     inertia: Array
     box: Array | None = None
     hulls: Sequence[Array] = ()
+    tips: Sequence[Array] = ()
     fixed: bool = False
 
     @staticmethod
-    def block(width: float, side: float, mass: float = 1.0, fixed: bool = False) -> "Load":
+    def block(hand: HandModel, width: float, side: float, mass: float = 1.0, fixed: bool = False) -> "Load":
         size = np.array([side, width, side])
-        return Load(mass, np.zeros(3), np.diag(size @ size - size**2) * mass / 12, size / 2, fixed=fixed)
+        inertia = np.diag(size @ size - size**2) * mass / 12
+        return Load(hand.seat(width, side), mass, np.zeros(3), inertia, size / 2, fixed=fixed)
 
 
 def wxyz(rotation: Array) -> Array:
@@ -42,14 +52,17 @@ def wxyz(rotation: Array) -> Array:
     return quaternion
 
 
-def _add_load(spec: Any, load: Load) -> None:
+def _add_load(spec: Any, load: Load, pad: Any) -> None:
     moments, axes = np.linalg.eigh(load.inertia)
     body = spec.worldbody.add_body(name=LOAD, mass=load.mass, ipos=load.com, inertia=moments, explicitinertial=True)
-    body.iquat = wxyz(axes * np.linalg.det(axes))
+    body.pos, body.iquat = load.seat.centre, wxyz(axes * np.linalg.det(axes))
     if not load.fixed:
         body.add_freejoint(name=LOAD)
     if load.box is not None:
         body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=load.box)
+    for tip in load.tips:
+        geom = body.add_geom(pos=tip, size=[TIP_RADIUS, 0, 0], solref=pad.solref, solimp=_HARD)
+        geom.priority, geom.friction[0] = pad.priority[0] + 1, _GAUGE_FRICTION
     for index, points in enumerate(load.hulls):
         shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
         mesh = spec.add_mesh(name=f"{LOAD}{index}", uservert=points.ravel(), inertia=shell)
@@ -62,7 +75,7 @@ def assemble(hand: HandModel, load: Load | None, moving: bool) -> Any:
     root = robot.body(hand.link).weldid[0] or robot.body(hand.link).id
     data = mujoco.MjData(robot)
     mujoco.mj_kinematics(robot, data)
-    X_GR = hand.X_GH @ inverse(body_pose(data, hand.link)) @ body_pose(data, root)
+    X_GR = hand.shape.X_GH @ inverse(body_pose(data, hand.link)) @ body_pose(data, root)
     body = source.body(robot.body(root).name)
     for joint in list(body.joints):
         source.delete(joint)
@@ -72,8 +85,13 @@ def assemble(hand: HandModel, load: Load | None, moving: bool) -> Any:
         carriage.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=axis, armature=CARRIAGE_MASS)
     spec.option = source.option
     carriage.add_frame().attach_body(body, "", "")
+    # MuJoCo keeps a body from touching its parent, but not if that is fixed to the world, as the hand now may be.
+    welded = [index for index in range(1, robot.nbody) if robot.body_weldid[index] == root]
+    for own, child in product(welded, (index for index in range(robot.nbody) if index not in welded)):
+        if robot.body_weldid[robot.body_parentid[robot.body_weldid[child]]] == root:
+            spec.add_exclude(bodyname1=robot.body(own).name, bodyname2=robot.body(child).name)
     if load:
-        _add_load(spec, load)
+        _add_load(spec, load, robot.geom(hand.pads[0][0]))
     model = spec.compile()
     _keep_softness(model, robot)
     return model

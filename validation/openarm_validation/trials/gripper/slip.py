@@ -13,6 +13,7 @@ from openarm_validation.trials.gripper.bench import DOWN, SETTLE, Bench
 from openarm_validation.trials.gripper.hand import HandModel, find_hand
 from openarm_validation.trials.gripper.options import Slip
 from openarm_validation.trials.gripper.rig import Load
+from openarm_validation.trials.gripper.wedge import contact_centres, grasp_budget
 from openarm_validation.trials.motion import MINIMUM_JERK_PEAK
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
@@ -47,7 +48,11 @@ def coulomb_slip(accelerations: Array, step: float, budget: FrictionBudget) -> f
     velocity, position, farthest = 0j, 0j, 0.0
     for x, _, z in accelerations.tolist():
         velocity += complex(-x, budget.gravity - z) * step
-        velocity *= max(1 - budget.force / budget.mass * step / abs(velocity), 0) if velocity else 0
+        velocity *= (
+            max(1 - budget.limit(velocity.real, velocity.imag) / budget.mass * step / abs(velocity), 0)
+            if velocity
+            else 0
+        )
         position += velocity * step
         farthest = max(farthest, abs(position))
     return farthest
@@ -57,12 +62,22 @@ class Grasp:
     """A cube held still, from which every move starts afresh."""
 
     def __init__(self, hand: HandModel, task: Slip, width: float) -> None:
-        self.bench = bench = Bench(hand, Load.block(width, width, task.mass), moving=True)
+        cube = Load.block(hand, width, width, task.mass)
+        bench = self._closed(hand, task, cube)
+        if hand.shape.turn and bench.jaw_forces().all():  # the budget is for a load that does not twist the cube out
+            bench = self._closed(
+                hand, task, replace(cube, com=contact_centres(bench)[0].mean(axis=0) - cube.seat.centre)
+            )
+        self.bench, self.budget = bench, grasp_budget(bench, task.mass)
+        self._settled, self._timestep = copy.copy(bench.data), float(bench.model.opt.timestep)
+
+    @staticmethod
+    def _closed(hand: HandModel, task: Slip, cube: Load) -> Bench:
+        bench = Bench(hand, cube, moving=True)
         if task.friction is not None:
             bench.model.geom_friction[:, 0] = task.friction
-        bench.grasp(width, task.force)
-        self.budget = FrictionBudget(float(bench.jaw_forces().mean()), bench.friction(), task.mass, hand.gravity)
-        self._settled, self._timestep = copy.copy(bench.data), float(bench.model.opt.timestep)
+        bench.grasp(task.force)
+        return bench
 
     def _restart(self, gravity: float, duration: float) -> None:
         self.bench.data = copy.copy(self._settled)
@@ -140,7 +155,7 @@ def _budget_table(budget: FrictionBudget, task: Slip, width: float) -> Table:
     rows = [
         ("normal force on each pad N, N", budget.normal_force),
         ("friction μ", budget.friction),
-        ("friction budget 2μN, N", budget.force),
+        (f"friction budget {'in the wedge' if budget.outline else '2μN'}, N", budget.force),
         ("static capacity, kg", budget.static_capacity),
         ("largest upward acceleration, m/s²", up),
         ("largest sideways acceleration, m/s²", side),
@@ -162,10 +177,14 @@ def slip(task: Slip) -> TrialResult:
         return TrialResult("slip", hand.label, tables, limits, ["The grip cannot hold this mass still."])
     capacity = grasp.static_capacity()
     notes = [f"At rest the cube starts to slide under the weight of {capacity:.4g} kg."]
+    if budget.outline:
+        notes.append(
+            "The pads tilt, so the budget depends on the direction. The cube's COM is put between the contacts."
+        )
     panels: list[Panel] = []
     error = 100 * abs(capacity / budget.static_capacity - 1)
     limits.append(at_most("error of the static capacity", error, _ONSET_TOLERANCE, "%"))
-    safe, advice = replace(budget, normal_force=budget.normal_force / task.margin), []
+    safe, advice = budget.with_margin(task.margin), []
     for name, direction, distance, most, allowed in [
         ("lift", -DOWN, task.lift, budget.upward, safe.upward),
         ("carry", _ACROSS, task.carry, budget.sideways, safe.sideways),
