@@ -5,8 +5,8 @@ import pytest
 from scipy.integrate import cumulative_trapezoid
 
 from openarm_validation.trials.friction import FrictionBudget, shortest_move
-from openarm_validation.trials.gripper import crank_slider
 from openarm_validation.trials.gripper.hand import gripper_of
+from openarm_validation.trials.gripper.linkage import crank_slider
 from openarm_validation.trials.gripper.wrench import capacity, contact_wrenches, quality
 from openarm_validation.trials.motion import minimum_jerk
 from openarm_validation.trials.subject import Subject
@@ -40,9 +40,9 @@ def test_minimum_jerk_rates_integrate_to_the_move_and_peak_at_the_budget():
 def test_the_jacobian_is_the_slope_of_the_travel_and_gives_the_published_forces():
     gripper = gripper_of(Subject.from_path(openarm_model("robot.json").parent))
     for q in np.linspace(0.001, 0.043, 8):
-        turn = crank_slider.crank_turn(gripper, q + 1e-6) - crank_slider.crank_turn(gripper, q - 1e-6)
-        assert crank_slider.jacobian(gripper, q) == pytest.approx(2e-6 / abs(turn), rel=1e-6)
-    forces = [7 / crank_slider.jacobian(gripper, q) for q in (0, crank_slider.weakest(gripper))]
+        turn = crank_slider(gripper).turn(q + 1e-6) - crank_slider(gripper).turn(q - 1e-6)
+        assert crank_slider(gripper).jacobian(q) == pytest.approx(2e-6 / abs(turn), rel=1e-6)
+    forces = [7 / crank_slider(gripper).jacobian(q) for q in (0, crank_slider(gripper).extremes()[1])]
     assert forces == pytest.approx([221.758, 150.752], abs=5e-4)
 
 

@@ -1,42 +1,27 @@
 """A crank-slider from its dimensions: its leverage, and where its crank and rods stand at the reference opening.
 
-A point of the linkage's plane is (along the slide) + i (across it), from the crank's axis. H is the hand's frame.
+H is the hand's frame.
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from openarm_validation.gate.evidence import algebra
 from openarm_validation.gate.evidence.algebra import SE3, Inertia
+from openarm_validation.model.crank_slider import CrankSlider
 from openarm_validation.model.robot import Array
 from openarm_validation.readers.evidence import Evidence, Linkage
 
 
-def _pin_and_pivot(sizes: Linkage, stroke: float, q: Array) -> tuple[Any, Any]:
-    """The pin is where the crank's circle meets the rod's."""
-    pivot = q + sizes.open_pivot - stroke + 1j * sizes.offset
-    along = (sizes.crank**2 - sizes.rod**2 + abs(pivot) ** 2) / (2 * abs(pivot))
-    return (along + 1j * np.sqrt(sizes.crank**2 - along**2)) * pivot / abs(pivot), pivot
-
-
-def _jacobians(sizes: Linkage, stroke: float, q: Array) -> Array:
-    """|dq/dφ|: the two ends of a rigid rod move equally fast along it."""
-    pin, pivot = _pin_and_pivot(sizes, stroke, q)
-    return np.asarray(np.abs((1j * pin * (pivot - pin).conjugate()).real / (pivot - pin).real))
+def _mechanism(sizes: Linkage, stroke: float) -> CrankSlider:
+    return CrankSlider(sizes.crank, sizes.rod, sizes.offset, sizes.open_pivot, stroke)
 
 
 def jacobian_range(sizes: Linkage, stroke: float) -> tuple[float, float]:
-    """The least and the greatest over the stroke, each found on ever finer grids."""
-    found = []
-    for sign in (-1, 1):
-        q = np.linspace(0, stroke, 513)
-        for _ in range(3):
-            best = int(np.argmax(sign * _jacobians(sizes, stroke, q)))
-            q = np.linspace(q[max(best - 1, 0)], q[min(best + 1, len(q) - 1)], len(q))
-        found.append(sign * float((sign * _jacobians(sizes, stroke, q)).max()))
-    return found[0], found[1]
+    mechanism = _mechanism(sizes, stroke)
+    least, greatest = mechanism.jacobian(mechanism.extremes()).tolist()
+    return least, greatest
 
 
 def moved_shares(
@@ -58,8 +43,8 @@ def moved_shares(
     pins, pivots = [centroid(s.crank_pivot) for s in named.sides], [centroid(s.slider_pivot) for s in named.sides]
     # φ rises from the slider's pivot towards the crank's pin.
     axis = np.array(named.axis) * np.sign(np.cross(pivots[0] - centre, pins[0] - centre) @ named.axis)
-    before, after = _pin_and_pivot(gripper.linkage, gripper.stroke, np.array([saved, reference]))[0]
-    X_crank = algebra.turn(axis * float(np.angle(after / before)), centre)
+    mechanism = _mechanism(gripper.linkage, gripper.stroke)
+    X_crank = algebra.turn(axis * (mechanism.turn(saved) - mechanism.turn(reference)), centre)
     moved = {name: {hand: X_crank.act(shares[name][hand])} for name in named.crank}
     for joint, side, pin, pivot in zip(joints, named.sides, pins, pivots, strict=True):
         slide = algebra.placement(joint).rotation @ np.array(joint.axis)

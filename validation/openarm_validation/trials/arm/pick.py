@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import mujoco
@@ -14,7 +14,7 @@ from openarm_validation.model.kinematics import angle_between, norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_least
 from openarm_validation.text.errors import InputError
-from openarm_validation.text.wording import counted, degrees, figure, millimetres
+from openarm_validation.text.wording import counted, degrees, figure, listed, millimetres
 from openarm_validation.trials.arm.control import follow, hold
 from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.ik import Unreachable
@@ -68,15 +68,14 @@ def pick(options: Pick) -> TrialResult:
     places: list[list[Cell]] = []
     scores: list[list[Cell]] = []
     faults: list[list[Cell]] = []
-    limits, panels, tilts, usage = [], [], [], Usage()
+    limits, panels, tilts, raised, usage = [], [], [], [], Usage()
     for robot in robots_of(subject, options.variant, options.arm):
         for chain in robot.chains(options.arm):
             label, grasp = robot.label(chain), CubeGrasp.of(robot, chain, cube)
             tilts.append(_tilt(robot, chain, options))
-            picker = Picker.tilted(robot, chain, grasp, math.radians(tilts[-1]))
-            sides = default_size(picker).round(2) if size is None else np.array(size, dtype=float)
-            space = Workspace(find_centre(picker, sides) if centre is None else np.array(centre, dtype=float), sides)
-            start = picker.ready(space.centre)
+            picker, space, start = _set_up(Picker.tilted(robot, chain, grasp, math.radians(tilts[-1])), centre, size)
+            if picker.robot is not robot:
+                raised.append(label)
             sim = Simulation(robot, _scene(robot, space, cube, mass))
             draws = np.random.default_rng(options.seed).uniform(-1, 1, (placements, 2, 3))
             jobs = [(space.at(*source), space.at(*goal)) for source, goal in draws]
@@ -106,7 +105,23 @@ def pick(options: Pick) -> TrialResult:
         f"within {millimetres(LINE_LIMIT)} of its lines, and the cube ends at rest on the table within "
         f"{millimetres(POSITION_LIMIT)} and {degrees(ANGLE_LIMIT)} of its goal.",
     ]
+    if raised:
+        notes.append(f"For room to work, the joints that carry {listed(raised)} stand in the middle of their range.")
     return TrialResult("pick", subject.manifest.name, tables, [*limits, *usage.limits()], notes, panels)
+
+
+def _set_up(
+    picker: Picker, centre: Sequence[float] | None, size: Sequence[float] | None, may_rise: bool = True
+) -> tuple[Picker, Workspace, Array]:
+    """With the joint positions to start from. An arm that finds no room, and stands on a lift, is raised."""
+    robot, sides = picker.robot, np.array(size) if size else default_size(picker).round(2)
+    try:
+        middle = np.array(centre) if centre else find_centre(picker, sides, Simulation(robot, load_spec(robot)))
+        return picker, Workspace(middle, sides), picker.ready(middle)
+    except Unreachable:
+        if not may_rise or (higher := robot.raised(picker.chain)) is None:
+            raise
+        return _set_up(replace(picker, robot=higher), centre, size, may_rise=False)
 
 
 def _scene(robot: Robot, space: Workspace, cube: float, mass: float) -> Any:

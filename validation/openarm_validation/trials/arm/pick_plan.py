@@ -15,6 +15,7 @@ from openarm_validation.trials.arm import ik
 from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.paths import Move, straight_move
 from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.simulation import Simulation
 
 UP = np.array([0.0, 0.0, 1.0])
 MOST_YAW = math.radians(20)
@@ -105,8 +106,8 @@ def default_size(picker: Picker) -> Array:
     return np.asarray(picker.robot.length(picker.chain) * np.array(_WORKSPACE))
 
 
-def find_centre(picker: Picker, size: Array) -> Array:
-    """Of a grid about the TCP's home, the nearest centre whose workspace has all its corners well within reach."""
+def find_centre(picker: Picker, size: Array, sim: Simulation) -> Array:
+    """Of a grid about home, the nearest centre whose workspace's corners are well within reach, and free in `sim`."""
     robot, chain = picker.robot, picker.chain
     home, step = (robot.tcp(chain, robot.home) * picker.cube.X_TC).translation, robot.length(chain) / 10
     corners = list(itertools.product((-1, 1), (-1, 1), (-1, 1), ((0, 1), (0, 0), (1, 0))))
@@ -116,7 +117,7 @@ def find_centre(picker: Picker, size: Array) -> Array:
         for index, (x, y, yaw, (up, back)) in enumerate(corners):
             corners.insert(0, corners.pop(index))  # the corner that fails here is likely to fail the next centre too
             q = ik.solve(robot, chain, picker.grasp(workspace.at(x, y, yaw), up, back), start)
-            if np.abs(ik.travel_used(robot, chain, q)).max() > _MOST_TRAVEL:
+            if np.abs(ik.travel_used(robot, chain, q)).max() > _MOST_TRAVEL or sim.overlapping(q):
                 return False
         return True
 

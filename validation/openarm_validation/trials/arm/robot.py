@@ -142,6 +142,15 @@ class Robot:
         """How many of the chain's motors move its TCP."""
         return int(self.coupling[[joint - 1 for joint in self._carrying_joints(chain)]].any(axis=0).sum())
 
+    def raised(self, chain: Chain) -> "Robot | None":
+        """The same robot, at home with the joints that carry the arm, such as a lift, in mid-range. None without any."""
+        supports = [joint - 1 for joint in list(self.model.supports[self.last_joint(chain)])[1:]]
+        carrying = self.coupling[supports].any(axis=0)
+        carrying[chain.columns] = False
+        other = self._copy()
+        other.home = np.where(carrying, (self.lower + self.upper) / 2, self.home)
+        return other if carrying.any() else None
+
     def with_end_effector(self, chain: Chain, mass: float) -> "Robot":
         """The same robot with all that the chain's last joint moves replaced by a point mass at that joint."""
         other = self._copy()

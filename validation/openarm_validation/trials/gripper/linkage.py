@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from openarm_validation.model.crank_slider import CrankSlider
 from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import Array, Inertial
 from openarm_validation.readers.manifest import Gripper
 from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.errors import InputError
 from openarm_validation.trials.gripper.bench import SETTLE, Bench
-from openarm_validation.trials.gripper.crank_slider import crank_turn, jacobian, weakest
 from openarm_validation.trials.gripper.fingers import body_pose
 from openarm_validation.trials.gripper.hand import HandModel, find_hand, gripper_of, load_stated_hand
 from openarm_validation.trials.gripper.options import Linkage
@@ -19,6 +19,13 @@ from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 _FORCE_TOLERANCE = 1.0  # %
 _LOOP_TOLERANCE = 0.1  # mm
 _SAME_INERTIA = 1e-8  # the files have 12 digits
+
+
+def crank_slider(gripper: Gripper) -> CrankSlider:
+    found = CrankSlider(gripper.crank, gripper.rod, gripper.offset, gripper.open_pivot, gripper.stroke)
+    if not np.isfinite(found.jacobian(np.array([0, gripper.stroke]))).all():
+        raise InputError("robot.json: gripper: the crank and rod cannot reach the whole stroke")
+    return found
 
 
 def locked_inertia(bench: Bench) -> Inertial:
@@ -46,7 +53,7 @@ def _pressed(exact: HandModel, q: float, torque: float) -> tuple[float, float]:
 
 
 def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float) -> tuple[Table, list[Measure], Panel]:
-    jacobians = np.array([jacobian(gripper, q) for q in positions])
+    jacobians = crank_slider(gripper).jacobian(positions)
     predicted = torque / jacobians
     measured, gaps = np.array([_pressed(exact, q, torque) for q in positions]).T
     errors = 100 * (measured / predicted - 1)
@@ -68,7 +75,7 @@ def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float)
     fine = np.linspace(0, gripper.stroke, 89)
     ends, reduced = [0, gripper.stroke * 1e3], gripper.force_limit * torque / gripper.peak_torque
     curves = [
-        Curve("τ/J", (fine * 1e3).tolist(), [torque / jacobian(gripper, q) for q in fine]),
+        Curve("τ/J", (fine * 1e3).tolist(), (torque / crank_slider(gripper).jacobian(fine)).tolist()),
         Curve("exact model", (positions * 1e3).tolist(), measured.tolist(), "points"),
         Curve("reduced model", ends, [reduced, reduced], "dashed"),
     ]
@@ -107,7 +114,7 @@ def _gear_ratio(reduced: Bench, exact: Bench, gripper: Gripper, positions: Array
         force = gripper.force_limit / (gripper.peak_torque * ratio)
         errors = 100 * (np.array([gripper.gear_ratio / ratio, ours / true if true else 1, force]) - 1)
         rows.append([round(q * 1e3, 4), *np.round([ratio, (turn / gripper.gear_ratio - q) * 1e3, *errors], 3).tolist()])
-        off.append(abs(turn - crank_turn(gripper, q)))
+        off.append(abs(turn - crank_slider(gripper).turn(q)))
     columns = ["1/J, rad/m", "position error, mm", "ratio error, %", "armature error, %", "force limit error, %"]
     title = f"Error of the constant gear ratio, {gripper.gear_ratio:.6g} rad/m"
     return Table(title, ["q, mm", *columns], rows), max(off)
@@ -134,7 +141,7 @@ def linkage(options: Linkage) -> TrialResult:
     model = load_stated_hand(subject.folder / gripper.exact.mjcf, gripper.exact.hand, gripper.exact.mjcf)
     reduced, exact = Bench(hand), Bench(model)
     spread = np.linspace(0, gripper.stroke, options.points)
-    positions = np.unique(np.round([*spread, gripper.reference, weakest(gripper)], 12))
+    positions = np.unique(np.round([*spread, gripper.reference, crank_slider(gripper).extremes()[1]], 12))
     forces, limits, panel = _forces(model, gripper, positions, torque)
     split = _rod_split(reduced, exact, positions)
     ratio, crank_error = _gear_ratio(reduced, exact, gripper, positions, gripper.exact.crank_joint)
