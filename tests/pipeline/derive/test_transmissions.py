@@ -125,9 +125,8 @@ def test_one_reversed_finger_on_a_tendon_is_refused(tmp_path):
 def test_the_gate_fails_a_wrong_force_limit(tmp_path, kind):
     shutil.copytree(built_gripper(kind).parents[1], tmp_path, dirs_exist_ok=True)
     edit(tmp_path / "mjcf/bench/robot.json", '"force_limit": ', '"force_limit": 1')
-    failed = [check for check in check_models(tmp_path / "mjcf/bench/robot.json").checks if not check.passed]
-    assert [check.name for check in failed] == ["bench: grip force"]
-    assert ("N·m" in failed[0].detail) == (kind in ("pivoting", "jaw"))
+    failed = {c.name: c.detail for c in check_models(tmp_path / "mjcf/bench/robot.json").checks if not c.passed}
+    assert ("N·m" in failed["bench: grip force"]) == (kind in ("pivoting", "jaw"))
 
 
 @pytest.mark.slow

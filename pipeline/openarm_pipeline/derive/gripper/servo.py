@@ -58,8 +58,8 @@ def significant(value: float, digits: int) -> float:
 
 
 def round_down(value: float, step: float) -> float:
-    """In decimal, since 0.3 // 0.1 is 2 in floats."""
-    return float(Decimal(repr(value)) // Decimal(repr(float(step))) * Decimal(repr(float(step))))
+    """In decimal, since 0.3 // 0.1 is 2 in floats. The last bits are noise: 2 / (40° / 60°) is not below 3."""
+    return float(Decimal(f"{value:.14g}") // Decimal(repr(float(step))) * Decimal(repr(float(step))))
 
 
 def _transmission(d: Description, spec: GripperSpec) -> tuple[Transmission, Units]:

@@ -143,7 +143,7 @@ class Robot:
         return int(self.coupling[[joint - 1 for joint in self._carrying_joints(chain)]].any(axis=0).sum())
 
     def raised(self, chain: Chain) -> "Robot | None":
-        """The same robot, at home with the joints that carry the arm, such as a lift, in mid-range. None without any."""
+        """The same robot with the joints that carry the arm, such as a lift, at home in mid-range; else None."""
         supports = [joint - 1 for joint in list(self.model.supports[self.last_joint(chain)])[1:]]
         carrying = self.coupling[supports].any(axis=0)
         carrying[chain.columns] = False

@@ -23,6 +23,7 @@ from openarm_validation.trials.gripper.surface import area_vectors, box_planes, 
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _FACE_DEPTH = 3e-4  # what lies this close to a pad's foremost point is its face
+_CROSSING = 0.2  # of the stroke: closed pads that overlap by more pass each other, as racks do
 _ORIGIN = np.zeros(3)
 _SCAN = 33  # positions over the stroke
 
@@ -66,6 +67,8 @@ class Fingers:
     """Between the pads' faces; negative where they overlap."""
     face: Array
     """Half the extent of the pads' faces, along x and z of G."""
+    slanted: bool
+    """Whether more than the faces can touch a block, since they tilt or since the pads reach across behind them."""
     X_GH: Array
 
     @property
@@ -112,7 +115,7 @@ class Fingers:
         if not max(self.closed_gap, 0) < width <= self.widest * (1 + 1e-9):
             return None
         centre = self.carried(travel := self.travel_at(width)).mean(axis=0)
-        if not self.turn:
+        if not self.slanted:
             return Seat(travel, centre)
         reach = np.array([half[0], 10 * self.widest, half[1]])
         column = box_planes(centre - reach, centre + reach)
@@ -199,18 +202,22 @@ def measure(model: Any, link: int, joints: Sequence[Any], pads: Sequence[Sequenc
         tip = np.mean([_tip(*each) for each in zip((first, second), pivots, axes, strict=False)], axis=0)
         velocities = np.cross(axes, tip - pivots)
         y = unit(velocities[0] - velocities[1]) if len(joints) == 2 else _nearest_axis(X_WH[:3, :3], *velocities, *axes)
-        # Knuckles and the housing may stand farther in than the pads do, so only the outer half counts.
-        out = unit(np.cross(y, axes[0]))
-        first, second = (p[(p - pivots[0]) @ out / ((tip - pivots[0]) @ out) > 0.5] for p in (first, second))
-        if not len(second):
-            raise InputError(f"{label}: no pad lies opposite the tip of the finger on {joints[0].name}")
+        z = unit(np.cross(y, axes[0]))
+        z *= np.sign((tip - pivots[0]) @ z)
+        root = pivots[0] @ z
+    else:
+        both = np.vstack([first, second])
+        z = _nearest_axis(X_WH[:3, :3], both.mean(axis=0) - X_WH[:3, 3], y)
+        root = (both @ z).min()
+    # Knuckles, racks and the housing may stand farther in than the gripping faces, so then only the outer half counts.
+    stroke = float(np.ptp(ranges, axis=1).min())
+    slanted = bool(turn or (second @ y).max() - (first @ y).min() > _CROSSING * stroke)
+    if slanted:
+        first, second = (points[points @ z > (root + (first @ z).max()) / 2] for points in (first, second))
+    if not len(second):
+        raise InputError(f"{label}: no pad lies opposite the tip of the finger on {joints[0].name}")
     front = (first @ y).min(), (second @ y).max()
     faces = np.vstack([first[first @ y < front[0] + _FACE_DEPTH], second[second @ y > front[1] - _FACE_DEPTH]])
-    z = (
-        out * np.sign((tip - pivots[0]) @ out)
-        if turn
-        else _nearest_axis(X_WH[:3, :3], faces.mean(axis=0) - X_WH[:3, 3], y)
-    )
     R_WG = np.column_stack([np.cross(y, z), y, z])
     low, high = (faces @ R_WG).min(axis=0), (faces @ R_WG).max(axis=0)
     X_GW = inverse(pose(R_WG, R_WG @ [(low[0] + high[0]) / 2, sum(front) / 2, (low[2] + high[2]) / 2]))
@@ -224,5 +231,5 @@ def measure(model: Any, link: int, joints: Sequence[Any], pads: Sequence[Sequenc
             return Side(triangles, np.zeros(3), None)
         return Side(triangles, axes[index] @ R_WG, moved(pivots[index], X_GW) if turn else None)
 
-    stroke, face = float(np.ptp(ranges, axis=1).min()), (high - low)[[0, 2]] / 2
-    return Fingers((side(0), side(1)), closed, opening, stroke, float(front[0] - front[1]), face, X_GW @ X_WH)
+    gap, face = float(front[0] - front[1]), (high - low)[[0, 2]] / 2
+    return Fingers((side(0), side(1)), closed, opening, stroke, gap, face, slanted, X_GW @ X_WH)

@@ -34,8 +34,11 @@ def span(hand: HandModel, travel: float) -> tuple[float, float]:
 def specimen(hand: HandModel, travel: float, fixed: bool) -> tuple[Load, Array]:
     """What the fingers touch at `travel`, and the direction of its force on the first."""
     shape = hand.shape
+    if shape.slanted and not shape.turn:
+        raise InputError(f"{hand.label}: the pads reach across each other; mark only the gripping faces `pad: true`")
     if not shape.turn:
-        return Load.block(hand, shape.width_at(travel), 4 * shape.face.max(), _MASS, fixed), np.array([0, 1.0, 0])
+        side = max(4 * shape.face.max(), shape.widest / 20)
+        return Load.block(hand, shape.width_at(travel), side, _MASS, fixed), np.array([0, 1.0, 0])
     ends = _ends(hand, travel)
     middle, along, tips = ends.mean(axis=0), unit(ends[0] - ends[1]), []
     for side, name, direction in zip(shape.sides, hand.fingers, (along, -along), strict=True):

@@ -55,13 +55,21 @@ class HandModel:
         return gravity
 
     def cube_side(self, width: float | None) -> float:
-        """By default half the widest opening, or a quarter where the pads tilt as they open."""
-        return self.shape.widest / (4 if self.shape.turn else 2) if width is None else width
+        """By default half the widest opening. Slanted pads get a quarter, or what less they have room for."""
+        if width is not None or not self.shape.slanted:
+            return self.shape.widest / 2 if width is None else width
+        sides = self.shape.widest / np.array([4, 8, 16])
+        if fitting := next((side for side in sides if self.shape.seat(side, np.full(2, side / 2))), None):
+            return float(fitting)
+        raise InputError(
+            f"{self.label}: the fingers' collision shapes leave no room for a cube. MuJoCo takes a mesh for its convex "
+            "hull, so give each finger a shape of its own at the tip"
+        )
 
     def seat(self, width: float, side: float, option: str = "--width") -> Seat:
         if (seat := self.shape.seat(width, np.full(2, side / 2))) is None:
             span = f"{max(self.shape.closed_gap, 0) * 1e3:.1f} to {self.shape.widest * 1e3:.1f} mm"
-            rest = " at their pads, and less toward their pivots" * self.shape.turn
+            rest = " at their pads, and less behind them" * self.shape.slanted
             raise InputError(f"{option} {width:g} m does not fit: the jaws span {span}{rest}")
         return seat
 
