@@ -145,7 +145,7 @@ class Robot:
     def raised(self, chain: Chain) -> "Robot | None":
         """The same robot with the joints that carry the arm, such as a lift, at home in mid-range; else None."""
         supports = [joint - 1 for joint in list(self.model.supports[self.last_joint(chain)])[1:]]
-        carrying = self.coupling[supports].any(axis=0)
+        carrying = np.asarray(self.coupling[supports].any(axis=0))
         carrying[chain.columns] = False
         other = self._copy()
         other.home = np.where(carrying, (self.lower + self.upper) / 2, self.home)

@@ -156,7 +156,7 @@ def _hull_triangles(points: Array) -> Array:
     hull = ConvexHull(points)
     triangles = points[hull.simplices]
     inward = np.einsum("ni,ni->n", area_vectors(triangles), hull.equations[:, :3]) < 0
-    return np.where(inward[:, None, None], triangles[:, ::-1], triangles)
+    return np.asarray(np.where(inward[:, None, None], triangles[:, ::-1], triangles))
 
 
 def _nearest_axis(R_WH: Array, direction: Array, square_to: Array) -> Array:
