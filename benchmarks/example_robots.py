@@ -1,15 +1,20 @@
 """`lint` and `compare` on every URDF of the PyPI package example-robot-data: how often each rule speaks.
 
-With `--list RULE`, prints that rule's findings. Exits 1 if a file that has no error differs from itself.
+Each file is compared with the MJCF that MuJoCo makes of it, without shapes. `--list RULE` prints a rule's findings.
 """
 
 import argparse
-import sys
+import tempfile
 from collections import Counter
 from importlib.metadata import distribution
 from pathlib import Path
 
-from openarm_validation import InputError, compare, lint
+import mujoco
+from lxml import etree
+
+from openarm_validation import compare, lint
+from openarm_validation.model.engines import mujoco_warnings
+from openarm_validation.text.xmlfile import load_xml
 
 PACKAGE = "example-robot-data"
 
@@ -24,26 +29,32 @@ def srdf_of(urdf: Path) -> Path | None:
     return next((srdf for srdf in found if srdf.stem == urdf.stem or len(found) == 1), None)
 
 
-def main() -> int:
+def against_mujoco(urdf: Path) -> str:
+    root = load_xml(urdf)
+    etree.strip_elements(root, "visual", "collision", "material", "gazebo", "mujoco")
+    root.append(etree.fromstring('<mujoco><compiler fusestatic="false"/></mujoco>'))
+    with tempfile.TemporaryDirectory() as folder, mujoco_warnings():
+        try:
+            spec = mujoco.MjSpec.from_string(etree.tostring(root, encoding="unicode"))
+            spec.compile()
+        except ValueError:
+            return "are refused by MuJoCo"
+        Path(folder, "converted.xml").write_text(spec.to_xml(), encoding="utf-8")
+        kinds = {cause.kind for cause in compare(urdf, Path(folder, "converted.xml"), poses=10).causes}
+    return f"differ from MuJoCo's MJCF in {', '.join(sorted(kinds))}" if kinds else "equal MuJoCo's MJCF"
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--list", metavar="RULE", action="append", default=[])
-    shown = parser.parse_args().list
-    folder = package_folder()
+    shown, folder = parser.parse_args().list, package_folder()
     findings: Counter[tuple[str, str]] = Counter()
     files: Counter[tuple[str, str]] = Counter()
     verdicts: Counter[str] = Counter()
     for urdf in sorted(folder.rglob("*.urdf")):
-        srdf, packages = srdf_of(urdf), {PACKAGE: folder}
-        try:
-            report = lint(urdf, srdf=srdf, packages=packages)
-            same = compare(urdf, urdf, srdf=srdf, packages=packages, strict=True, poses=10).passed
-        except InputError as error:
-            print(error, file=sys.stderr)
-            verdicts["cannot be read"] += 1
-            continue
+        report = lint(urdf, srdf=srdf_of(urdf), packages={PACKAGE: folder})
         verdicts["have errors" if report.errors else "have only warnings" if report.findings else "are sound"] += 1
-        verdicts["equal themselves"] += same
-        verdicts["have no error but differ from themselves"] += report.passed and not same
+        verdicts[against_mujoco(urdf)] += 1
         findings.update((finding.rule, finding.severity) for finding in report.findings)
         files.update({(finding.rule, finding.severity) for finding in report.findings})
         for finding in report.findings:
@@ -52,9 +63,8 @@ def main() -> int:
     print(f"{'rule':<14}{'severity':<9}{'findings':>9}{'files':>6}")
     for (rule, severity), count in sorted(findings.items()):
         print(f"{rule:<14}{severity:<9}{count:>9}{files[rule, severity]:>6}")
-    print("; ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
-    return int(verdicts["have no error but differ from themselves"] > 0)
+    print("\n".join(f"{verdicts[verdict]} {verdict}" for verdict in sorted(verdicts)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -27,7 +27,8 @@ from openarm_validation.text.wording import counted, millimetres
 
 __all__ = ["Check", "GateReport", "check_models"]
 
-_EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True)
+# Described cameras are checked against the evidence; those in hand-written XML are their author's affair.
+_EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True, ignore=frozenset({"camera"}))
 
 
 def check_models(manifest_path: Path) -> GateReport:

@@ -25,6 +25,11 @@ class Posed(Record):
     rpy: Vector = _ZERO
 
 
+class Camera(Posed):
+    fovy: float
+    resolution: tuple[int, int]
+
+
 class Weighing(Record):
     mass: float
     uncertainty: PositiveFloat
@@ -137,6 +142,7 @@ class Link(Record):
     diagonal: bool = False
     collisions: tuple[Collision, ...] = ()
     sites: dict[str, Posed] = {}
+    cameras: dict[str, Camera] = {}
 
 
 class Side(Record):

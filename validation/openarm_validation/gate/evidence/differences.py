@@ -48,9 +48,21 @@ def _frame_gaps(model: Model, kind: str, found: Mapping[str, Link], expected: Ma
             yield Gap(np.inf, f"{where} it hangs from {found[name].parent}, not {link.parent}")
 
 
+def _camera_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
+    for b in expected.cameras:
+        if (a := model.cameras.get(b.name)) is None or a.link != b.link:
+            yield _missing(model, f"camera on {b.link}", b.name)
+            continue
+        where = f"{b.name}: in the {model.format},"
+        yield gap(f"{where} the pose", a.X_LC[:3], b.X_LC[:3], 1.0)
+        yield gap(f"{where} the field of view (rad)", a.fovy, b.fovy)
+        yield gap(f"{where} the resolution", a.resolution or (), b.resolution or ())
+
+
 def joint_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
-    """All but the motors' figures: frames, axes, limits, mimics and `home`."""
+    """All but the motors' figures: frames, cameras, axes, limits, mimics and `home`."""
     yield from _frame_gaps(model, "link", model.links, expected.links)
+    yield from _camera_gaps(model, expected)
     for where, found, link in _in_both(model, expected):
         a, b = found.joint, link.joint
         kinds = [f"the {joint.kind} joint {joint.name}" if joint else "no joint" for joint in (a, b)]

@@ -15,6 +15,7 @@ from openarm_validation.model.robot import (
     WORLD,
     Actuator,
     Array,
+    Camera,
     Coupling,
     Inertial,
     Joint,
@@ -37,6 +38,7 @@ class Expected:
 
     links: dict[str, Link] = field(default_factory=dict)
     sites: dict[str, Link] = field(default_factory=dict)
+    cameras: list[Camera] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     """The boxes, cylinders and spheres that collide."""
     frictions: list[tuple[str, int, float]] = field(default_factory=list)
@@ -159,6 +161,14 @@ def _primitives(chain: Chain, link: str) -> Iterator[Shape]:
             yield Shape("", name, "sphere", np.array([shape.sphere]), X_LS, True)
 
 
+def _cameras(chain: Chain, link: str) -> Iterator[Camera]:
+    # A mirror takes the line of sight and the picture's up with it, so the camera's X is the axis to reverse.
+    signs = algebra.flips(axis) * algebra.flips("x") if (axis := chain.flipped(link)) else np.ones(3)
+    for label, camera in chain.evidence.links[link].cameras.items():
+        X_LC = chain.seen(algebra.placement(camera), link).homogeneous * np.append(signs, 1.0)
+        yield Camera(chain.control_name(label), chain.mount.prefix + link, X_LC, camera.fovy, camera.resolution)
+
+
 def _frictions(chain: Chain, link: str) -> Iterator[tuple[str, int, float]]:
     pads = chain.evidence.simulation
     for shape in chain.evidence.links[link].collisions:
@@ -202,6 +212,7 @@ def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) 
         inertial = Inertial(body.mass, np.array(body.lever), np.array(body.inertia))
         expected.links[mount.prefix + name] = Link(mount.prefix + name, parent, X_WL.homogeneous, inertial, placed)
         expected.shapes += _primitives(chain, name)
+        expected.cameras += _cameras(chain, name)
         expected.frictions += _frictions(chain, name)
         for label, site in link.sites.items():
             X_WS, emitted = X_WL * chain.seen(algebra.placement(site), name), chain.control_name(label)
