@@ -40,6 +40,7 @@ bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFEREN
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.review_growth
 	$(BIN)/python -m benchmarks.compare
+	$(BIN)/python -m benchmarks.large_tree
 	$(BIN)/python -m benchmarks.surface
 	$(BIN)/python -m benchmarks.scenes
 	$(BIN)/python -m benchmarks.tensors
