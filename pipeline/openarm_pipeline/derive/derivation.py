@@ -11,6 +11,7 @@ from openarm_pipeline.derive.gripper.servo import Gripper, derive_gripper
 from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
 from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, place_parts
 from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
+from openarm_pipeline.derive.mass.solids import read_solids
 from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
 from openarm_pipeline.derive.plausibility import implausible_figures
 from openarm_pipeline.derive.unfinished import placeholder_warnings, until_weighed
@@ -36,6 +37,7 @@ class Derivation:
     mechanism: Mechanism | None
     bodies: Mapping[str, Body]
     assets: Assets | None = None
+    solid_warnings: tuple[BuildWarning, ...] = ()
 
     @property
     def weighings(self) -> tuple[Weighing, ...]:
@@ -70,6 +72,7 @@ class Derivation:
             *blank_warnings(self.description),
             *implausible_figures(self.description, self.cads, inertias, self.assets.mesh_files if self.assets else {}),
             *(replace(warning, subject=name) for name, cad in self.cads.items() for warning in cad.table.warnings),
+            *self.solid_warnings,
             *density_warnings(self.description, self.parts, self.allocation.masses),
         ]
 
@@ -78,17 +81,21 @@ def derive(
     d: Description, progress: Callable[[str], None] | None = None, fresh: bool = False, *, assets: bool = False
 ) -> Derivation:
     """With `fresh`, the CAD is read anew and its locks are not trusted. Only shapes need the `assets`."""
-    sheet = read_weighings(d.weighings, d.parts) if d.weighings else Weighings()
+    links = {name: part.link for name, part in d.parts.items()}
+    sheet = read_weighings(d.weighings, d.parts, links) if d.weighings else Weighings()
     gripper = derive_gripper(d)
     files = open_cad_files(d, progress, fresh)
     d = until_weighed(anchor_joints(d, files), sheet)
     cads = {name: locate_links(d, name, file) for name, file in files.items()}
     claimed = claim_parts(d, cads)
-    parts = place_parts(d, cads, claimed)
+    solids = read_solids(d, files, claimed, progress, fresh)
+    parts = place_parts(d, cads, solids.pieces)
     priors = prior_masses(d, parts)
     allocation = solve_masses(priors, sheet.rows)
     mechanism = find_mechanism(d, gripper, cads, parts)
     posed = pose_mechanism(d, mechanism, parts, mechanism.reference) if mechanism else parts
     bodies = compose_bodies(d, posed, allocation.masses)
-    read = read_assets(d, files, cads, claimed) if assets else None
-    return Derivation(d, sheet, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read)
+    read = read_assets(d, {**solids.steps, **files}, cads, claimed) if assets else None
+    return Derivation(
+        d, sheet, cads, claimed, parts, priors, allocation, gripper, mechanism, bodies, read, solids.warnings
+    )

@@ -75,7 +75,7 @@ def link_solids(derivation: Derivation) -> LinkSolids:
     moving = derivation.mechanism.moving_parts if derivation.mechanism else ()
     for name, part in d.parts.items():
         for link in part.link:
-            if part.inertial:
+            if not part.select:
                 stated = derivation.parts[name].shares[link].transformed(poses[link])
                 bridges[body_of[link]].append(Solid.from_inertia(name, stated))
             elif name in moving or len({body_of[other] for other in part.link}) > 1:

@@ -75,6 +75,12 @@ def _not_negative(value: Figure) -> Figure:
     return value
 
 
+def _fraction(value: Figure) -> Figure:
+    if not 0 <= value <= 1:
+        raise ValueError(f"{value:g} is not between 0 and 1" + ("" if value.kind else f"; did you mean {value:g} %?"))
+    return value
+
+
 def _length_unit(raw: Any) -> Figure:
     return to_si(Decimal(1), str(raw), ("length",))
 
@@ -106,6 +112,7 @@ Positive = AfterValidator(_positive)
 NotNegative = AfterValidator(_not_negative)
 
 Number = Annotated[Figure, _quantity("number")]
+Fraction = Annotated[Figure, _quantity("fraction"), AfterValidator(_fraction)]
 Length = Annotated[Figure, _quantity("length")]
 Angle = Annotated[Figure, _quantity("angle")]
 Mass = Annotated[Figure, _quantity("mass"), Positive]

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block
@@ -45,13 +45,19 @@ class LinkageSpec(Block):
     parts: LinkageParts | None = None
 
 
+def _usable_step(step: Figure) -> Figure:
+    if step < 1e-15:
+        raise ValueError(f"{step:g} is below the finest step, 1e-15")
+    return step
+
+
 class Rounding(Block):
     """How derived figures are written. Limits round down, so that they never promise too much."""
 
     gain_digits: int = Field(12, ge=1, le=12)
     armature_digits: int = Field(12, ge=1, le=12)
-    force_step: Annotated[f.Effort, f.Positive] = Figure(1e-6)
-    speed_step: Annotated[f.Rate, f.Positive] = Figure(1e-9)
+    force_step: Annotated[f.Effort, f.Positive, AfterValidator(_usable_step)] = Figure(1e-6)
+    speed_step: Annotated[f.Rate, f.Positive, AfterValidator(_usable_step)] = Figure(1e-9)
 
 
 class GripperSpec(Block):

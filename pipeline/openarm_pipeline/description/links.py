@@ -168,6 +168,8 @@ class LinkSpec(Block):
     joint: JointSpec | None = None
     """To the parent. A link without one is the root of a chain."""
     inertial: Inertial | None = None
+    mass_from: Literal["visuals", "collisions"] | None = None
+    """Makes a part of each of those shapes. One weighing of the link scales them; `meshes` says what they are."""
     overrides_parts: bool = False
     """Use `inertial` although parts belong to the link."""
     frame_only: bool = False

@@ -14,6 +14,7 @@ from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.packaged import MAIN_FILE, data_root, descriptions_in, find_description
 from openarm_pipeline.description.blanks import refuse_blank_datasheet_masses
 from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.link_meshes import with_mesh_parts
 from openarm_pipeline.description.references import check_references
 from openarm_pipeline.description.schema import FORMAT, Description
 from openarm_pipeline.description.text import shown
@@ -176,4 +177,4 @@ def load_description(path: Path | None = None) -> Description:
     refuse_blank_datasheet_masses(description)
     description._bases = tuple(read[1:])
     check_references(description)
-    return description
+    return with_mesh_parts(description)

@@ -57,6 +57,16 @@ class Material(Block):
     """Red, green, blue and opacity, from 0 to 1."""
     look: f.Name | None = None
     """Another material to draw this one with, so that the two share a mesh."""
+    wall: f.Size | None = None
+    """Makes it a print: solid to this depth, with `infill` within. `density` is then the filament's."""
+    infill: f.Fraction | None = None
+    """How much of a print's core is filled, such as 15 %."""
+
+    @model_validator(mode="after")
+    def _whole_print(self) -> Self:
+        if len(self.stated("wall", "infill")) == 1:
+            raise ValueError("a print needs both `wall` and `infill`")
+        return self
 
 
 class Region(Block):
@@ -169,8 +179,28 @@ def _whole(raw: Any) -> Any:
     return {raw: 1} if isinstance(raw, str) else raw
 
 
+class MeshMass(Block):
+    """What a mesh is, in the links that have `mass_from`."""
+
+    material: f.Name | None = None
+    """By default the one that it is drawn with."""
+    mass_each: f.Mass | None = None
+    """Of each copy, as for a bought part."""
+    basis: Literal["stated", "datasheet"] = "stated"
+    fit: bool | None = None
+    """Whether the link's weighing scales it; by default, unless it has `mass_each`."""
+    step: Path | None = None
+    """A STEP file in the mesh's frame, whose solids stand in for the mesh."""
+    hull: bool = False
+    """Fill its convex hull."""
+    massless: bool = False
+
+
 class PartSpec(Selector):
-    """CAD parts of one kind, or a stated inertial. The mass is stated, or else density times volume."""
+    """CAD parts of one kind, a link's own shapes, a line, a point or a stated inertial.
+
+    The mass is stated, or else density times volume.
+    """
 
     link: Annotated[
         dict[f.Name, Annotated[f.Number, f.Positive]],
@@ -183,20 +213,48 @@ class PartSpec(Selector):
     mass_each: f.Mass | None = None
     """Of each selected part."""
     inertial: Inertial | None = None
+    visuals: f.Patterns = ()
+    """Patterns of the link's visuals, by the mesh's file name without its ending, or `box`, `cylinder`, `sphere`."""
+    collisions: f.Patterns = ()
+    """The same of its collision shapes."""
+    step: Path | None = None
+    """A STEP file whose solids stand in for each of those shapes, placed as that is."""
+    hull: bool = False
+    """Fill the convex hull of each of those meshes."""
+    point: f.Point | None = None
+    """All of `mass` is here, in the link's frame."""
+    line: Annotated[tuple[f.Point, ...], Field(min_length=2)] | None = None
+    """`mass` lies evenly along straight runs through these points, in the link's frame."""
     basis: Literal["stated", "datasheet"] = "stated"
     """What a stated mass rests on."""
     fit: f.Name | None = None
     """A fitted group: its members' masses share one scale factor, which the weighings decide."""
     drawn: bool = True
 
+    @property
+    def from_shapes(self) -> bool:
+        return bool(self.visuals or self.collisions)
+
+    @property
+    def points(self) -> tuple[tuple[Figure, Figure, Figure], ...]:
+        return (self.point,) if self.point else self.line or ()
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len(self.stated("select", "inertial")) != 1:
-            raise ValueError("a part needs one of `select` and `inertial`")
+        if len(self.stated("select", "inertial", "visuals", "collisions", "point", "line")) != 1:
+            raise ValueError("a part needs one of `select`, `inertial`, `visuals`, `collisions`, `point` and `line`")
+        if (self.step or self.hull) and (not self.from_shapes or (self.step and self.hull)):
+            raise ValueError("`step` or `hull`, but not both, goes with `visuals` or `collisions`")
+        if (self.from_shapes or self.points) and (extra := self.stated("without", "within", "cad")):
+            raise ValueError(f"`{extra[0]}` goes with `select`")
+        if self.points and self.mass is None:
+            raise ValueError("a point or a line has no volume, so it needs `mass` (a guess, with `fit`)")
+        if self.line and len(set(self.line)) == 1:
+            raise ValueError("the line has no length; write it as a `point`")
         if len(masses := self.stated("mass", "mass_each", "inertial")) > 1:
             raise ValueError(f"`{masses[0]}` and `{masses[1]}` both give the mass; keep one")
         if abs(sum(self.link.values()) - 1) > 1e-9:
             raise ValueError(f"the links' shares add up to {sum(self.link.values()):g}, not 1")
-        if self.inertial and len(self.link) > 1:
-            raise ValueError("a stated inertial is given in one link's frame, so it cannot be split")
+        if not self.select and len(self.link) > 1:
+            raise ValueError("this part is given in one link's frame, so it cannot be split")
         return self

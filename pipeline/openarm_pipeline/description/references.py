@@ -63,6 +63,8 @@ def _link_references(d: Description) -> Iterator[_Reference]:
 def _part_references(d: Description) -> Iterator[_Reference]:
     for name, material in d.materials.items():
         yield ("materials", name, "look"), "material", material.look, d.materials
+    for name, rule in d.meshes.items():
+        yield ("meshes", name, "material"), "material", rule.material, d.materials
     for name, cad in d.cad.items():
         yield from ((("cad", name, "frames", link), "link", link, d.links) for link in cad.frames)
         yield from ((("cad", name, "saved_at", joint), "joint", joint, _free_joints(d)) for joint in cad.saved_at)

@@ -12,7 +12,7 @@ from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import JointSpec, LinkSpec, Mimic, Motor
-from openarm_pipeline.description.parts import CadFile, Material, PartSpec
+from openarm_pipeline.description.parts import CadFile, Material, MeshMass, PartSpec
 from openarm_pipeline.description.ros import RosSpec
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.variants import MirrorSpec, Mount, VariantSpec
@@ -80,6 +80,8 @@ class Description(Block):
     cad: dict[f.Name, CadFile] = {}
     materials: dict[f.Name, Material] = {}
     parts: dict[f.Name, PartSpec] = {}
+    meshes: dict[f.Name, MeshMass] = {}
+    """For links with `mass_from`: by a pattern of a mesh's name, or of LINK/NAME. The first that matches counts."""
     motors: dict[f.Name, Motor] = {}
     links: dict[f.Name, LinkSpec] = Field(min_length=1)
     gripper: GripperSpec | None = None

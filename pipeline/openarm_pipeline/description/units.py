@@ -52,6 +52,7 @@ UNITS: dict[str, dict[str, float]] = {
     "damping": {"N s/m": 1, "N s/mm": 1e3},
     "angular damping": {"N m s/rad": 1, "N m s/deg": 180 / math.pi},
     "number": {"": 1},
+    "fraction": {"": 1, "%": 0.01},
 }
 
 # Other ways to write a word of a unit, and a whole unit. Datasheets give torque in "kg cm" and mean kilogram-force.

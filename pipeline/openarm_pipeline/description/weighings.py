@@ -25,6 +25,7 @@ _SOME_PIECES = re.compile(r"(\d+)\s*(?:x\s|×)\s*(.+)", re.IGNORECASE)
 NOT_YET = "?"  # in place of a mass
 
 _Pieces = tuple[str, int | None]
+_Links = Mapping[str, Collection[str]]  # of each part
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,17 @@ def _terms(cell: str) -> list[str]:
     return [term.strip() for term in re.split(r"[+,;\n]", cell) if term.strip()]
 
 
-def _listed(row: str, parts: Collection[str], rows: Mapping[str, str]) -> tuple[list[_Pieces], list[str]]:
+def _whole_link(link: str, links: _Links) -> list[str]:
+    """The parts of the link of that name, if there is one."""
+    held = {part: own for part, own in links.items() if link in map(_fold, own)}
+    if shared := [part for part, own in held.items() if len(own) > 1]:
+        raise ValueError(f"the link {link!r} shares {shared[0]} with another; list the parts that were on the scale")
+    return list(held)
+
+
+def _listed(
+    row: str, parts: Collection[str], links: _Links, rows: Mapping[str, str]
+) -> tuple[list[_Pieces], list[str]]:
     """The parts and the other rows that a row names. `rows` holds each row's `parts` cell."""
     own: list[_Pieces] = []
     nested = []
@@ -72,12 +83,15 @@ def _listed(row: str, parts: Collection[str], rows: Mapping[str, str]) -> tuple[
         matches = [name] if name in parts else [part for part in parts if _fold(part) == _fold(name)]
         if matches and _fold(name) != row and _fold(rows.get(_fold(name), name)) != _fold(name):
             raise ValueError(f"{name!r} is both a part and a row that holds something else; rename one")
+        if not matches and not some and (_fold(name) == row or _fold(name) not in rows):
+            matches = _whole_link(_fold(name), links)
         if not matches and not some and _fold(name) in rows:
             nested.append(_fold(name))
             continue
         matches = matches or [part for part in parts if fnmatchcase(_fold(part), _fold(name))]
         if not matches:
-            raise ValueError(unknown("part or row", name, [*parts, *rows]))
+            named_links = dict.fromkeys(link for own in links.values() for link in own)
+            raise ValueError(unknown("part or row", name, [*parts, *rows, *named_links]))
         if count == 0:
             raise ValueError(f"{term!r} counts no pieces")
         own += [(part, count) for part in matches]
@@ -185,8 +199,8 @@ def _row_doubts(
         yield "sheet-cell", f"the note is the number {note}; a decimal comma without quotes splits a cell in two"
 
 
-def read_weighings(path: Path, parts: Collection[str]) -> Weighings:
-    """The sheet's rows, with rows that name other rows expanded into `parts`."""
+def read_weighings(path: Path, parts: Collection[str], links: _Links | None = None) -> Weighings:
+    """The sheet's rows, with the other rows and the links that they name expanded into `parts`."""
     sheet = read_sheet(path)
     rows, file = _by_name(path, sheet), shown(path)
     figures = (sheet.text(row, column) for row in rows.values() for column in ("mass", "uncertainty", "tare"))
@@ -199,7 +213,7 @@ def read_weighings(path: Path, parts: Collection[str]) -> Weighings:
         for key, row in rows.items():
             if sheet.text(row, "mass") != NOT_YET:
                 readings[key] = reading(sheet, row, decimal_comma)
-            listed[key] = _listed(key, parts, cells)
+            listed[key] = _listed(key, parts, links or {}, cells)
         expanded: dict[str, dict[str, int | None]] = {}
         for key in TopologicalSorter({key: nested for key, (_, nested) in listed.items()}).static_order():
             own, nested = listed[key]

@@ -36,10 +36,10 @@ def read_mesh(path: Path) -> Mesh:
 
     STL and OBJ have no unit, so their numbers are returned as they are. COLLADA states one, and comes in metres.
     """
-    return split_at_sharp_edges(_read_welded(path))
+    return split_at_sharp_edges(read_welded(path))
 
 
-def _read_welded(path: Path) -> Mesh:
+def read_welded(path: Path) -> Mesh:
     suffix = plain_name(path).suffix.lower()
     if suffix not in _FORMATS:
         raise InputError(unknown("mesh format", suffix, _FORMATS), file=path)
@@ -122,7 +122,7 @@ class MeshReader:
             raise InputError(f"its unit must be a length above zero, not {unit}", file=file)
         self._file = file
         self._name = segment(plain_name(file).stem)
-        self._mesh, self._inertia, self._remarks = enclosed(_read_welded(file).scaled([unit] * 3), file)
+        self._mesh, self._inertia, self._remarks = enclosed(read_welded(file).scaled([unit] * 3), file)
 
     def parts(self, scopes: Sequence[Sequence[str]]) -> tuple[list[Part], list[Note]]:
         for only in scopes:

@@ -34,11 +34,17 @@ def from_moments(volume: float, first: Array, second: Array, origin: Array) -> S
 
 
 def enclosed(mesh: Mesh, file: Path) -> tuple[Mesh, SpatialInertia, list[str]]:
-    """A welded mesh facing outward, its inertia at unit density, and remarks. Refuses one that is not closed.
+    """A welded mesh facing outward, its inertia at unit density, and remarks. Refuses one that is not closed."""
+    _refuse_open(mesh, file)
+    outward, inertia, flipped, bodies = facing_outward(mesh, file)
+    return outward, inertia, [INSIDE_OUT] * flipped + [SEVERAL_BODIES] * (bodies > 1)
+
+
+def facing_outward(mesh: Mesh, file: Path) -> tuple[Mesh, SpatialInertia, bool, int]:
+    """A closed mesh facing outward, its inertia, whether a shell had to be turned, and the number of its bodies.
 
     A shell that faces inward is a cavity if it lies within the others, and is otherwise inside out.
     """
-    _refuse_open(mesh, file)
     one, other = shared_edges(mesh.faces)
     labels = components(len(mesh.faces), one // 3, other // 3)
     order = np.argsort(labels, kind="stable")
@@ -57,10 +63,8 @@ def enclosed(mesh: Mesh, file: Path) -> tuple[Mesh, SpatialInertia, list[str]]:
     inertia = mesh_inertia(outward)
     if inertia.mass <= 1e-12 * np.ptp(mesh.vertices, axis=0).max() ** 3 or inertia.impossibility():
         raise InputError("the mesh encloses no volume, or passes through itself", file=file)
-    remarks = [INSIDE_OUT] if any(flips) else []
-    if sum((volume > 0) != flip for volume, flip in zip(volumes, flips, strict=True)) > 1:
-        remarks.append(SEVERAL_BODIES)
-    return outward, inertia, remarks
+    bodies = sum((volume > 0) != flip for volume, flip in zip(volumes, flips, strict=True))
+    return outward, inertia, any(flips), bodies
 
 
 def cavity_signs(shells: Sequence[Mesh], inward: Sequence[bool]) -> tuple[list[int], bool]:

@@ -11,7 +11,10 @@ from openarm_pipeline.base.spatial import TENSOR_KEYS, SpatialInertia
 from openarm_pipeline.derive.assets import vendor_visuals
 from openarm_pipeline.derive.cad_frames import cad_of
 from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.derive.mass.priors import ANY_DENSITY
+from openarm_pipeline.derive.mass.solids import print_settings
 from openarm_pipeline.description.fields import Block
+from openarm_pipeline.description.link_meshes import shapes_of
 
 Record = dict[str, Any]
 
@@ -49,9 +52,16 @@ def _part(derivation: Derivation, name: str) -> Record:
     d, spec = derivation.description, derivation.description.parts[name]
     record = {
         "allocated": derivation.allocation.masses[name],
-        **_written(spec, ("link", "mass", "mass_each", "inertial", "fit")),
+        **_written(spec, ("link", "mass", "mass_each", "inertial", "fit", "point", "line")),
         "density": d.materials[spec.material].density if spec.material else None,
     }
+    solids = derivation.parts[name].pieces
+    if print_settings(d, spec)[0] and solids:
+        record |= {"cores": [_piece(piece.core) for piece in solids], "infill": d.materials[str(spec.material)].infill}
+    if spec.from_shapes:
+        record["density"] = record["density"] or ANY_DENSITY
+        record["pieces"] = [_piece(piece.solid) for piece in solids]
+        record["poses"] = [_written(shape, ("xyz", "rpy")) for shape in shapes_of(d, name).values()]
     if spec.select:
         pieces = derivation.claimed["parts", name]
         record |= {"cad": cad_of(derivation.cads, spec).name, "pieces": [_piece(p.unit_inertia) for p in pieces]}

@@ -109,6 +109,7 @@ class _Copy:
             base = Path(os.path.normpath(base.parent / extends.replace("\\", "/")))
         d = load_description(file)
         locks = {spec.file: spec.lock or default_lock(spec.file) for spec in d.cad.values()}
+        locks = {part.step: default_lock(part.step) for part in d.parts.values() if part.step} | locks
         meshes = [lock.with_name(lock.name.removesuffix(".parts.json") + ".meshes.zip") for lock in locks.values()]
         named = (path for key, path in leaves(d) if isinstance(path, Path) and (key[0] == "links" or path not in locks))
         self.fetch([*locks.values(), *meshes, *named])

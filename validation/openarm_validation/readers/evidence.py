@@ -1,9 +1,9 @@
 """The evidence in `robot.json`: what somebody measured, looked up or chose, under the description's keys. All in SI."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, model_validator
 
 from openarm_validation.text.errors import Unknown, unknown
 
@@ -11,6 +11,7 @@ Vector = tuple[float, float, float]
 Axis = Literal["x", "y", "z"]
 Piece = tuple[PositiveFloat, float, float, float, float, float, float, float, float, float]
 """One solid at unit density: its volume, its centroid, and xx, yy, zz, xy, xz, yz of its tensor about that."""
+Core = tuple[NonNegativeFloat, float, float, float, float, float, float, float, float, float]
 
 _ZERO = (0.0, 0.0, 0.0)
 
@@ -68,7 +69,22 @@ class Part(Record):
     cad: str | None = None
     """The file in whose axes `pieces` are given; without one, they are in their link's frame."""
     pieces: tuple[Piece, ...] = ()
+    poses: tuple[Posed, ...] = ()
+    """Of each piece in its link, where it is given in axes of its own."""
+    cores: tuple[Core, ...] = ()
+    """Of each piece of a print: what lies within its walls, of which the share `infill` is filled."""
+    infill: float = 1.0
+    point: Vector | None = None
+    line: tuple[Vector, ...] = ()
     drawn: bool = False
+
+    @model_validator(mode="after")
+    def _one_for_each_piece(self) -> Self:
+        if not {len(self.poses), len(self.cores)} <= {0, len(self.pieces)}:
+            raise ValueError("`poses` and `cores` need an entry for each piece")
+        if any(core[0] >= piece[0] for core, piece in zip(self.cores, self.pieces, strict=False)):
+            raise ValueError("a core must be smaller than its piece")
+        return self
 
 
 class Cad(Record):

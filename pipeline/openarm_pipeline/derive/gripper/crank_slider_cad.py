@@ -116,7 +116,7 @@ def _rod(d: Description, cads: Mapping[str, OpenCad], parts: Mapping[str, Placed
 
     def centroid(name: str) -> Array:
         X_CH = link_in_cad(d, ("parts", name), cad_of(cads, d.parts[name]), spec.parent)
-        return X_CH.inverse().apply(SpatialInertia.from_sum(piece.unit_inertia for piece in parts[name].pieces).com)
+        return X_CH.inverse().apply(SpatialInertia.from_sum(piece.solid for piece in parts[name].pieces).com)
 
     if not {spec.parent} <= d.parts[side.rod].link.keys() <= {spec.parent, finger}:
         raise d.error(("parts", side.rod, "link"), f"a rod is shared between {spec.parent} and {finger}")

@@ -1,10 +1,11 @@
 """Give every CAD part to exactly one owner, and express it in the frames of its links."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from openarm_pipeline.base.spatial import SpatialInertia
+from openarm_pipeline.base.spatial import Pose, SpatialInertia
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, link_in_cad, path_list, selected
+from openarm_pipeline.derive.mass.solids import Piece, line_inertia, print_settings
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.parts import PartSpec, Selector
 from openarm_pipeline.description.yaml_file import Key
@@ -16,14 +17,12 @@ class PlacedPart:
     """One entry of the description's `parts`, before it has a mass."""
 
     spec: PartSpec
-    pieces: tuple[Part, ...]
-    """Its CAD parts; none for a stated inertial."""
+    pieces: tuple[Piece, ...]
+    """Its solids; none for a stated inertial, a line or a point."""
+    volume: float
+    """Of its material, so without the air in a print."""
     shares: Mapping[str, SpatialInertia]
     """For each of its links, that link's share of 1 kg of it, in the link's frame."""
-
-    @property
-    def volume(self) -> float:
-        return sum(piece.unit_inertia.mass for piece in self.pieces)
 
     @property
     def count(self) -> int:
@@ -60,25 +59,27 @@ def claim_parts(d: Description, cads: Mapping[str, OpenCad]) -> dict[Key, tuple[
     return claimed
 
 
-def _unit_mass(spec: PartSpec, pieces: tuple[Part, ...]) -> SpatialInertia:
-    """1 kg of the pieces, in the file's axes: the same mass in each for `mass_each`, else the same density."""
-    shapes = [piece.unit_inertia for piece in pieces]
+def _unit_mass(spec: PartSpec, shapes: list[SpatialInertia]) -> SpatialInertia:
+    """1 kg of the pieces: the same mass in each for `mass_each`, else the same density."""
     whole = SpatialInertia.from_sum(shape.scaled(1 / shape.mass) if spec.mass_each else shape for shape in shapes)
     return whole.scaled(1 / whole.mass)
 
 
+def _placed(d: Description, name: str, cads: Mapping[str, OpenCad], pieces: Sequence[Piece]) -> PlacedPart:
+    spec = d.parts[name]
+    if not pieces:
+        whole = spec.inertial.inertia.scaled(1 / spec.inertial.mass) if spec.inertial else line_inertia(spec.points)
+        return PlacedPart(spec, (), 0.0, dict.fromkeys(spec.link, whole))
+    shapes = [piece.material(print_settings(d, spec)[1]) for piece in pieces]
+    I_C = _unit_mass(spec, shapes)
+    X_CL = {
+        link: link_in_cad(d, ("parts", name), cad_of(cads, spec), link) if spec.select else Pose() for link in spec.link
+    }
+    shares = {link: I_C.scaled(share).transformed(X_CL[link].inverse()) for link, share in spec.link.items()}
+    return PlacedPart(spec, tuple(pieces), sum(shape.mass for shape in shapes), shares)
+
+
 def place_parts(
-    d: Description, cads: Mapping[str, OpenCad], claimed: Mapping[Key, tuple[Part, ...]]
+    d: Description, cads: Mapping[str, OpenCad], pieces: Mapping[str, Sequence[Piece]]
 ) -> dict[str, PlacedPart]:
-    placed = {}
-    for name, spec in d.parts.items():
-        if spec.inertial:
-            shares = dict.fromkeys(spec.link, spec.inertial.inertia.scaled(1 / spec.inertial.mass))
-            placed[name] = PlacedPart(spec, (), shares)
-            continue
-        key = ("parts", name)
-        I_C = _unit_mass(spec, claimed[key])
-        X_CL = {link: link_in_cad(d, key, cad_of(cads, spec), link) for link in spec.link}
-        shares = {link: I_C.scaled(share).transformed(X_CL[link].inverse()) for link, share in spec.link.items()}
-        placed[name] = PlacedPart(spec, claimed[key], shares)
-    return placed
+    return {name: _placed(d, name, cads, pieces.get(name, ())) for name in d.parts}

@@ -15,6 +15,7 @@ Origin = Literal["weighed", "fitted", "density", "datasheet", "stated"]
 
 _DENSITY_FACTOR = 2.0  # simplified CAD of a bought part stays within this of its material
 PLAUSIBLE_DENSITY = (20.0, 23_000.0)  # kg/m³: from foam to osmium
+ANY_DENSITY = 1000.0  # kg/m³; for a fitted group of shapes without materials, whose masses do not depend on it
 _SLIPS = {
     1e3: "grams were taken for kilograms",
     1e-3: "kilograms were taken for grams",
@@ -43,6 +44,9 @@ def _prior_mass(d: Description, name: str, part: PlacedPart) -> float:
         return mass * (part.count if part.spec.mass_each else 1)
     if density := material_density(d, part.spec):
         return density * part.volume
+    group = (other for other in d.parts.values() if other.fit == part.spec.fit)
+    if part.spec.from_shapes and part.spec.fit and not any(stated_mass(p) or material_density(d, p) for p in group):
+        return ANY_DENSITY * part.volume
     raise d.error(("parts", name), "has no mass: give `mass`, or a `material` with a `density` (a guess, with `fit`)")
 
 
@@ -67,7 +71,7 @@ def _doubt(implied: float, expected: float | None) -> str | None:
     factor = min(_SLIPS, key=lambda factor: abs(math.log(implied / usual / factor)))
     if abs(math.log(implied / usual / factor)) < math.log(3.5):
         return f"{against}; check the unit: perhaps {_SLIPS[factor]}"
-    return f"{against}; check the mass, its unit and the selection, unless the part is hollow"
+    return f"{against}; check the mass, its unit and the selection, or give a print its `wall` and `infill`"
 
 
 def density_warnings(

@@ -27,7 +27,7 @@ _FAR = 10
 _FAR_AMONG_MILLIMETRES = 1.5
 _FINE = 0.1  # for a tolerance
 _ROOM = 10.0  # m; where a robot stands does not depend on its size
-_FINE_KEYS = {"deflection", "tolerance", "overlap_tolerance", "pad_torsion", "torsion", "rolling", "lead"}
+_FINE_KEYS = {"deflection", "tolerance", "overlap_tolerance", "pad_torsion", "torsion", "rolling", "lead", "wall"}
 _SIZE_KEYS = {"box", "sphere", "radius", "length", "stroke", "crank", "rod"}
 _TURN = 2 * math.pi * 1.001  # 6.29 is a rounded turn
 _STEEL = 8000.0  # kg/m³
@@ -192,6 +192,10 @@ def mass_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
             reason = "a body of its size, even of solid steel, weighs less"
             yield Bound((*key, "mass"), inertial.mass, "mass", reason, high=_heaviest(inertial, size))
         yield from _inertial_bounds(key, inertial, size)
+    for name, part in d.parts.items():
+        if part.points and part.mass and not part.mass.kind and size.mass > part.mass:
+            reason = f"all the rest of the robot weighs {size.mass - part.mass:.3g} kg"
+            yield Bound(("parts", name, "mass"), part.mass, "mass", reason, high=size.mass - part.mass)
     for name in ("rated", "peak") if d.payload and size.mass else ():
         reason = f"the robot itself weighs {size.mass:.3g} kg"
         yield Bound(("payload", name), getattr(d.payload, name), "mass", reason, size.mass / 1000, 20 * size.mass)

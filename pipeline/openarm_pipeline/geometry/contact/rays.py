@@ -51,7 +51,7 @@ class RayTree:
             segment, node = segment[kept], node[kept]
         return segment, node
 
-    def _crossings(self, starts: Array, steps: Array) -> Iterator[tuple[Indices, Array, Mask]]:
+    def crossings(self, starts: Array, steps: Array) -> Iterator[tuple[Indices, Array, Mask]]:
         """For each crossing: its segment, the fraction of the step at which it lies, and whether it leads inside."""
         for first in range(0, len(starts), _BATCH):
             start, step = starts[first : first + _BATCH] + _OFF_GRID, steps[first : first + _BATCH]
@@ -67,7 +67,7 @@ class RayTree:
     def entries(self, starts: Array, steps: Array) -> Array:
         """The fraction of each step at which it first enters the solid; infinite if it does not."""
         fractions = np.full(len(starts), np.inf)
-        for segment, t, entering in self._crossings(starts, steps):
+        for segment, t, entering in self.crossings(starts, steps):
             np.minimum.at(fractions, segment[entering], t[entering])
         return fractions
 
@@ -77,7 +77,7 @@ class RayTree:
         size = self._high - self._low
         step = np.eye(3)[size.argmin()] * size.min() * 1.01
         winding = np.zeros(len(points))
-        for segment, _, entering in self._crossings(points[within], np.broadcast_to(step, (len(within), 3))):
+        for segment, _, entering in self.crossings(points[within], np.broadcast_to(step, (len(within), 3))):
             np.add.at(winding, within[segment], np.where(entering, -1, 1))
         return winding > 0
 

@@ -43,7 +43,7 @@ def _part(derivation: Derivation, placed: Link, name: str, sensitivities: Array)
         material=spec.material,
         material_density=float(density) if density else None,
         implied_density=derivation.allocation.masses[name] / part.volume if part.pieces else None,
-        cad_paths=tuple(each.path for each in part.pieces),
+        cad_paths=tuple(each.name for each in part.pieces),
         source=next(filter(None, sources), None),
     )
 

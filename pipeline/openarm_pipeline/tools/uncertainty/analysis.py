@@ -52,7 +52,7 @@ def _left_out(
 def _limitations(derivation: Derivation, variant: str, components: tuple[Component, ...]) -> Iterator[str]:
     d = derivation.description
     if any(part.pieces for part in derivation.parts.values()):
-        yield "Each part has a uniform density, although a motor or a print with infill has not."
+        yield "Each part has a uniform density, although a motor has not; a print's `wall` and `infill` are exact."
         yield "The CAD's shapes and positions are exact, and the parts of a fitted group keep their ratio of masses."
     if any(link.inertial for link in d.links.values()) or any(part.inertial for part in d.parts.values()):
         yield "A stated inertial keeps its COM, and its tensor only scales with its mass."

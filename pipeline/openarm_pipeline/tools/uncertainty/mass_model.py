@@ -8,7 +8,7 @@ import numpy as np
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.derive.mass.priors import material_density, stated_mass
+from openarm_pipeline.derive.mass.priors import ANY_DENSITY, material_density, stated_mass
 from openarm_pipeline.derive.mass.solve import on_scale
 from openarm_pipeline.description.parts import Inertial
 from openarm_pipeline.description.units import Figure
@@ -88,6 +88,8 @@ def _prior_inputs(derivation: Derivation) -> Iterator[Input]:
             yield _input("part", name, mass)
         elif density := material_density(derivation.description, part.spec):
             yield _input("density", str(part.spec.material), density)
+        else:
+            yield Input("density", "any", ANY_DENSITY, 0.0)
 
 
 def own_name(link: str) -> str:

@@ -65,6 +65,12 @@ def _inertia(piece: Piece) -> SpatialInertia:
     return SpatialInertia(piece.mass, np.array(piece.com), tensor)
 
 
+def _thickened(piece: SpatialInertia) -> SpatialInertia:
+    """With a nanometre's radius of gyration more, since a point or a line is a sound piece of a body."""
+    slack = max(1e-18 * piece.mass, 1e-10 * np.trace(piece.tensor))
+    return SpatialInertia(piece.mass, piece.com, piece.tensor + slack * np.eye(3))
+
+
 def _fault(data: _Data) -> str | None:
     if len({len(component.sensitivities) for component in data.lumps}) > 1:
         return "the components' lists of sensitivities differ in length"
@@ -76,7 +82,11 @@ def _fault(data: _Data) -> str | None:
             return f"the body {body.name!r} needs pieces, each of one of the {len(data.lumps)} components"
         for piece in body.pieces:
             sound = np.isfinite([piece.mass, *piece.com, *piece.tensor]).all() and piece.mass > 0
-            if reason := _inertia(piece).impossibility() if sound else "it needs finite figures and a mass above zero":
+            if (
+                reason := _thickened(_inertia(piece)).impossibility()
+                if sound
+                else "it needs finite figures and a mass above zero"
+            ):
                 return f"a piece of {body.name!r} is impossible: {reason}"
     return None
 

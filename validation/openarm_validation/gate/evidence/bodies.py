@@ -1,6 +1,7 @@
 """Each link's inertial, composed again from the parts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 import pinocchio
@@ -30,10 +31,30 @@ def frames_in_cad(evidence: Evidence, cad: Cad) -> dict[str, SE3]:
     return X_CL
 
 
+def _filled_pieces(part: Part) -> list[Inertia]:
+    """At unit density: each piece, placed, and without the air in its core."""
+    solids = [algebra.solid(piece) for piece in part.pieces]
+    for index, core in enumerate(part.cores):
+        air = (1 - part.infill) * algebra.solid(core).toDynamicParameters()
+        solids[index] = pinocchio.Inertia.FromDynamicParameters(solids[index].toDynamicParameters() - air)
+    for index, pose in enumerate(part.poses):
+        solids[index] = algebra.placement(pose).act(solids[index])
+    return solids
+
+
+def _beads(part: Part) -> Iterator[Inertia]:
+    """Half of a rod's mass at each of its two Gauss points has the rod's inertia."""
+    if part.point:
+        yield algebra.solid((1, *part.point, *[0] * 6))
+    for start, end in pairwise(np.array(part.line)):
+        for along in (0.5 - 12**-0.5, 0.5 + 12**-0.5):
+            yield algebra.solid((float(np.linalg.norm(end - start)), *(start + along * (end - start)), *[0] * 6))
+
+
 def _whole(part: Part) -> Inertia:
     if part.inertial:
         return algebra.weighing(part.allocated, algebra.stated(part.inertial))
-    solids = [algebra.solid(piece) for piece in part.pieces]
+    solids = _filled_pieces(part) or _beads(part)
     shape = algebra.total(algebra.weighing(1.0, solid) if part.mass_each else solid for solid in solids)
     return algebra.weighing(part.allocated, shape)
 

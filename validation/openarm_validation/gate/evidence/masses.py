@@ -20,7 +20,8 @@ def _before_weighing(part: Part) -> float:
         return part.inertial.mass
     if part.mass_each:
         return part.mass_each * _count(part)
-    return part.mass or (part.density or 0.0) * sum(piece[0] for piece in part.pieces)
+    air = (1 - part.infill) * sum(core[0] for core in part.cores)
+    return part.mass or (part.density or 0.0) * (sum(piece[0] for piece in part.pieces) - air)
 
 
 def mass_gaps(evidence: Evidence) -> Iterator[Gap]:
