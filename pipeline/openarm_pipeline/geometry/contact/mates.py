@@ -12,7 +12,7 @@ from openarm_pipeline.geometry.contact.solid import Solid, near_pairs
 EXACT = 3e-4  # m; coaxial as far as anybody types figures
 MISASSEMBLED = 3e-3  # m; real assemblies have mates that miss by 2 mm
 REACH = 5e-3  # m; along the axis, as across a washer or a bearing that is not drawn
-_SKEW = math.radians(3)
+SKEW = math.radians(3)  # likewise for misassembly
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def mates_between(one: Solid, other: Solid) -> Iterator[Mate]:
         if a.kind == "arc":
             continue
         misses = a.radii(centres)
-        for index in np.flatnonzero((misses < MISASSEMBLED) & (np.abs(axes @ a.axis) > math.cos(_SKEW))):
+        for index in np.flatnonzero((misses < MISASSEMBLED) & (np.abs(axes @ a.axis) > math.cos(SKEW))):
             b = theirs[index]
             fitting = _fitting(a, b) and misses[index] < a.diameter / 2
             if a.axial_gap(b) < REACH and (fitting or a.holds(b, EXACT)):
@@ -91,6 +91,6 @@ def without_spinners(line: Line, solids: Sequence[Solid]) -> list[Solid]:
         if solid.symmetry_axis is None or solid.size > largest / 2:
             return False
         own = Line(solid.inertia.com, solid.symmetry_axis)
-        return line.angle(own) < _SKEW and line.miss(own) > EXACT
+        return line.angle(own) < SKEW and line.miss(own) > EXACT
 
     return [solid for solid in solids if not spins(solid)]

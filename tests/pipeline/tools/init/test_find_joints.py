@@ -13,6 +13,7 @@ from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.geometry.contact.rounds import Line
 from openarm_pipeline.tools.init import start
+from openarm_pipeline.tools.swap.proposal import propose
 from support.drawn_arm import Stage, draw_arm, draw_forked_arm
 from support.projects import CHECKOUT, edit
 from support.so101 import BENT, so101_assembly
@@ -80,6 +81,16 @@ def test_it_builds_at_once_and_warns_until_the_sheet_and_the_motors_are_filled_i
     assert model.body_mass[1:] == pytest.approx([0.205, 0.069, 0.042])
 
 
+def test_swap_keeps_anchored_joints_where_they_are(desk):
+    proposal = propose(load_description(desk[0] / desk[1].description), DESK_ARM)
+    assert proposal.blocks["links"]["link1"]["joint"] == {
+        "at": None,
+        "xyz": ["0 mm", "0 mm", "46 mm"],
+        "axis": [0, 0, 1],
+    }
+    assert any("link1, link2 lose their `at`" in warning for warning in proposal.warnings)
+
+
 def test_without_motors_it_suggests_them(tmp_path):
     assert (
         "2 × servo. To find the joints, start in a new folder with --motors servo" in start(tmp_path, DESK_ARM).notes[1]
@@ -127,7 +138,9 @@ def test_each_kind_of_motor_in_a_bent_arm_with_screws_and_adapters_that_stands_a
 @pytest.mark.slow
 def test_misses_are_reported_and_the_joints_follow_a_new_export(tmp_path):
     def stages(miss):
-        return [Stage(kind, 3 - 0.4 * n, miss=miss) for n, kind in enumerate(["pancake", "servo", "stepper"])]
+        return [
+            Stage(kind, 3 - 0.4 * n, adapter=True, miss=miss) for n, kind in enumerate(["plain", "servo", "stepper"])
+        ]
 
     arm = draw_arm(tmp_path / "cad", stages(0.002))
     starter = start(tmp_path, arm.file, motors=["drive_*"])

@@ -10,7 +10,15 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry import Part, select
 from openarm_pipeline.geometry.contact.interference import Clash, Interference
-from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, hub_radius, shared_axes, without_spinners
+from openarm_pipeline.geometry.contact.mates import (
+    EXACT,
+    MISASSEMBLED,
+    REACH,
+    SKEW,
+    hub_radius,
+    shared_axes,
+    without_spinners,
+)
 from openarm_pipeline.geometry.contact.rounds import Line
 from openarm_pipeline.geometry.contact.solid import Solid
 from openarm_pipeline.tools.init.assembly.components import Component
@@ -110,11 +118,26 @@ def _unclear_note(unclear: Unclear) -> str:
     return f"{unclear.motor.label} has no joint, since {unclear.reason}{axes}"
 
 
+def _seat(drive: Drive) -> Line | None:
+    """The feature of the driven part that is meant to be on the motor's axis."""
+    touch, line = drive.output.touch, drive.line
+    if drive.output.mate:
+        return next(theirs for mate, _, theirs in touch.rounds_of(drive.motor) if mate is drive.output.mate)
+    rounds = (found for solid in touch.other(drive.motor).solids for found in solid.rounds if found.kind != "arc")
+    near = [
+        r for r in rounds if line.holds(r, MISASSEMBLED, SKEW) and abs(line.heights(r.centre)) < r.length / 2 + REACH
+    ]
+    return min(near, key=line.miss, default=None)
+
+
 def _joint_notes(link: Link, joint: Joint, links: Sequence[Link]) -> Iterator[str]:
-    drive, (mate, stops) = joint.drive, (joint.drive.output.mate, joint.stops)
+    drive, stops = joint.drive, joint.stops
     turned = drive.output.touch.other(drive.motor)
-    if mate and (mate.miss > _NOTABLE_MISS or mate.skew > _NOTABLE_SKEW):
-        miss = millimetres(round(mate.miss, 5)) + (f" and {degrees(mate.skew)}" if mate.skew > _NOTABLE_SKEW else "")
+    if (theirs := _seat(drive)) and not joint.line.holds(theirs, _NOTABLE_MISS, _NOTABLE_SKEW):
+        skew = joint.line.angle(theirs)
+        miss = millimetres(round(joint.line.miss(theirs), 5)) + (
+            f" and {degrees(skew)}" if skew > _NOTABLE_SKEW else ""
+        )
         yield f"{turned.label} misses the axis of {drive.motor.label} by {miss}; the motor's axis is used"
     if drive.guessed:
         rivals = "".join(f"; or it is {_described(line)}" for line in drive.rivals)

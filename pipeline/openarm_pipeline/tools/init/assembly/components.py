@@ -14,7 +14,7 @@ from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.geometry import Part
 from openarm_pipeline.geometry.contact.mates import EXACT
 from openarm_pipeline.geometry.contact.rounds import Line
-from openarm_pipeline.geometry.contact.solid import Solid, clusters, size_of
+from openarm_pipeline.geometry.contact.solid import Solid, clusters, nearest, size_of
 from openarm_pipeline.geometry.patterns import bare_name, matching
 
 _MOTOR_NAME = re.compile(
@@ -134,12 +134,13 @@ def _piece_of(small: Component, large: Component) -> bool:
     if not siblings or len(small.parts) > 1 or large.path != large.parts[0].path or small.volume > 0.7 * large.volume:
         return False
     piece, body = small.solids[0], large.solids[0]
-    if piece.gap(body) > EXACT:
+    if nearest([piece], large.solids, enough=EXACT)[0] > EXACT:
         return False
     coaxial = piece.symmetry_axis is not None and any(
         found.holds(Line(piece.inertia.com, piece.symmetry_axis), EXACT) for found in body.rounds
     )
-    return coaxial or small.volume < 0.15 * large.volume
+    one_block = solidity(SpatialInertia.from_sum([small.inertia, large.inertia])) > 0.85
+    return coaxial or one_block or small.volume < 0.15 * large.volume
 
 
 def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Sequence[str]) -> list[Component]:

@@ -14,17 +14,17 @@ import numpy as np
 
 from openarm_pipeline.geometry.contact.fit import beside
 from openarm_pipeline.geometry.contact.interference import Interference
-from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, REACH, Mate, hub_radius
+from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, REACH, SKEW, Mate, hub_radius
 from openarm_pipeline.geometry.contact.rounds import SAME, Line, Round
 from openarm_pipeline.tools.init.assembly.components import Component
 from openarm_pipeline.tools.init.assembly.touches import Touch
 
 _TRIAL_TURN = math.radians(12)
-_SKEW = math.radians(3)
 _MOST_AXES = 4
 _FACE_PENALTY = 1.25  # on the radius of faces that merely touch, so that bolts at about that radius come first
 _TAIL_PENALTY = 1.5  # likewise, on the end away from a motor's nose
-_NOSE = 0.75
+_NOSE = 0.75  # of the other end's width
+_BODY = 0.9  # of the motor's width
 _SAME_GRIP = 1.15
 
 
@@ -50,6 +50,8 @@ class Drive:
     """Its touches on the output's side; the others hold the housing."""
     holder: Touch
     """The firmest of those others."""
+    undecided: tuple[Touch, ...]
+    """Those that could be on either side."""
     evidence: str
     guessed: bool = False
     reversible: bool = False
@@ -76,7 +78,7 @@ def _own_axes(motor: Component) -> list[Round]:
 
     def is_output(found: Round) -> bool:
         """A shaft may be, or a bore that is not one of several for screws."""
-        alike = sum(abs(bore.diameter - found.diameter) < SAME and bore.angle(found) < _SKEW for bore in bores)
+        alike = sum(abs(bore.diameter - found.diameter) < SAME and bore.angle(found) < SKEW for bore in bores)
         return found.kind == "shaft" or (found.kind == "bore" and alike == 1)
 
     scores = {
@@ -116,10 +118,14 @@ def _rms_radius(line: Line, touch: Touch) -> float:
     return math.sqrt(touch.tight.areas @ line.radii(touch.tight.points) ** 2 / touch.tight.area)
 
 
+def _is_screw(motor: Component, touch: Touch) -> bool:
+    """A small coupling or pinion looks like a fastener too, but sits on the motor's shaft."""
+    on_shaft = any(mate.fitting and own.kind == "shaft" for mate, own, _ in touch.rounds_of(motor))
+    return touch.other(motor).is_fastener and not on_shaft
+
+
 def _grip(motor: Component, line: Line, touch: Touch, deflection: float) -> Grip:
     other = touch.other(motor)
-    if other.is_fastener:
-        return Grip(touch, _rms_radius(line, touch), None, turns=False)
     fitting = [(mate, own) for mate, own, _ in touch.rounds_of(motor) if mate.fitting and line.holds(own, EXACT)]
     fitting.sort(key=lambda pair: (pair[1].kind == "bolt circle", pair[1].diameter))
     mate, own = fitting[-1] if fitting else (None, None)
@@ -128,6 +134,8 @@ def _grip(motor: Component, line: Line, touch: Touch, deflection: float) -> Grip
         radius = own.diameter / 2
     elif bolted > EXACT:
         radius, mate = bolted, None
+    elif own and own.diameter > _BODY * 2 * max(line.radii(solid.mesh.vertices).max() for solid in motor.solids):
+        radius, mate = _FACE_PENALTY * own.diameter / 2, None  # a clamp round the body shows no output
     else:
         # A plate with a hole round the shaft may still lie against the housing further out.
         radius = max(own.diameter / 2, _rms_radius(line, touch)) if own else _FACE_PENALTY * _rms_radius(line, touch)
@@ -171,22 +179,25 @@ def _output(motor: Component, line: Line, free: Sequence[Grip], nose: int) -> Gr
 
 def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: float, evidence: str) -> Drive | None:
     line = Line(axis.centre + axis.axis * float(axis.heights(motor.inertia.com)), axis.axis)
-    grips = [_grip(motor, line, touch, deflection) for touch in touches]
+    screws = [touch for touch in touches if _is_screw(motor, touch)]
+    grips = [_grip(motor, line, touch, deflection) for touch in touches if touch not in screws]
     free = [grip for grip in grips if grip.turns]
     if not free:
         return None
     nose = _nose(motor, line)
     output = _output(motor, line, free, nose)
     height = _height(line, output.touch)
-    screws = [grip for grip in grips if grip.touch.other(motor).is_fastener]
-    driven = [grip for grip in free if grip.radius <= _SAME_GRIP * output.radius + EXACT]
-    if len(driven) + len(screws) == len(grips) or not output.mate:  # the one at the other end holds it
-        driven = [grip for grip in driven if _height(line, grip.touch) * height > 0 or grip is output]
-    holders = [grip for grip in grips if grip not in driven and grip not in screws]
+    near_axis = [grip for grip in free if grip.radius <= _SAME_GRIP * output.radius + EXACT]
+    # What lies against the far end may be the other cheek of a fork as well as the motor's seat.
+    far = [g for g in near_axis if _height(line, g.touch) * height < 0 and not (g.mate and len(near_axis) < len(grips))]
+    driven = [grip for grip in near_axis if grip not in far]
+    holders = [grip for grip in grips if grip not in near_axis]
+    if not any(grip.touch.gap < EXACT or grip.touch.bolts for grip in holders):
+        holders += far
     if not holders:
         return None
     holder = max(holders, key=lambda grip: grip.touch.strength())
-    driven += [grip for grip in screws if grip.radius < min(output.radius + REACH / 2, holder.radius - REACH / 2)]
+    reach = min(output.radius + REACH / 2, holder.radius - REACH / 2)
     if output.mate:
         own = next(own for mate, own, _ in output.touch.rounds_of(motor) if mate is output.mate)
         evidence = f"its {own} fits {output.touch.other(motor).label}"
@@ -194,8 +205,9 @@ def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: f
         motor,
         Line(line.centre + line.axis * height, line.axis * math.copysign(1, height)),
         output,
-        tuple(grip.touch for grip in driven),
+        (*(grip.touch for grip in driven), *(touch for touch in screws if _rms_radius(line, touch) < reach)),
         holder.touch,
+        tuple(grip.touch for grip in far if grip is not holder),
         evidence,
         reversible=not (nose or output.mate or holder.mate)
         and holder.turns
@@ -206,7 +218,7 @@ def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: f
 def _distinct(lines: Sequence[Line]) -> list[Line]:
     kept: list[Line] = []
     for line in lines:
-        if not any(other.holds(line, MISASSEMBLED, _SKEW) for other in kept):
+        if not any(other.holds(line, MISASSEMBLED, SKEW) for other in kept):
             kept.append(line)
     return kept
 
@@ -222,7 +234,7 @@ def _on_own_axes(motor: Component, touches: Sequence[Touch], deflection: float) 
 
 def _guessed(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | None:
     """For a motor that is drawn as a plain block."""
-    firm = [touch for touch in touches if not touch.other(motor).is_fastener]
+    firm = [touch for touch in touches if not _is_screw(motor, touch)]
     options: list[tuple[Line, str]] = [(found, f"the axis of a {found} at it") for found in _round_axes(motor, firm)]
     by_clearance = sorted(firm, key=lambda touch: (-round(touch.gap, 4), touch.tight.area))
     options += [(_face_axis(motor, t), f"the middle of its face against {t.other(motor).label}") for t in by_clearance]
@@ -236,7 +248,7 @@ def _guessed(motor: Component, touches: Sequence[Touch], deflection: float) -> D
 
 def find_drive(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | Unclear:
     """`touches` are the motor's own."""
-    others = [touch.other(motor).label for touch in touches if not touch.other(motor).is_fastener]
+    others = [touch.other(motor).label for touch in touches if not _is_screw(motor, touch)]
     candidates = tuple(_own_axes(motor))
     if len(others) < 2:
         reason = f"it touches only {others[0]}" if others else "it touches no other part"

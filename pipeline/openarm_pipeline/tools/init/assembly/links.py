@@ -7,19 +7,17 @@ that merely rub or collide across a joint stay apart. This is Kruskal's spanning
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED
+from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, SKEW
 from openarm_pipeline.geometry.contact.solid import nearest
 from openarm_pipeline.tools.init.assembly.components import Component, solidity
 from openarm_pipeline.tools.init.assembly.drives import Drive, Unclear, find_drive
 from openarm_pipeline.tools.init.assembly.touches import Touch, touches
 from openarm_validation.text.wording import listed, millimetres
 
-_SKEW = math.radians(3)
 _FIRM = 2e-5  # m², of faces that touch
 
 Node = Component | Drive  # a drive stands for its motor's output
@@ -72,7 +70,7 @@ def _drives(found: Sequence[Touch], motors: Sequence[Component], deflection: flo
     results = {m: find_drive(m, [touch for touch in found if m in touch.between], deflection) for m in motors}
     drives = [result for result in results.values() if isinstance(result, Drive)]
     for a, b in combinations(drives, 2):
-        if a.output.touch in b.driven and b.output.touch in a.driven and a.line.holds(b.line, MISASSEMBLED, _SKEW):
+        if a.output.touch in b.driven and b.output.touch in a.driven and a.line.holds(b.line, MISASSEMBLED, SKEW):
             bracket, motor = sorted((a.motor, b.motor), key=lambda motor: solidity(motor.inertia))
             reason = f"it is on the output of {motor.label}, and seems to be no motor"
             results[bracket] = Unclear(bracket, reason, is_bracket=True)
@@ -110,7 +108,7 @@ class _Joiner:
         remaining = list(drives)
         for a, b in combinations(drives, 2):
             far = self.sides(a) ^ self.sides(b)
-            if a in remaining and len(far) == 2 and a.line.holds(b.line, MISASSEMBLED, _SKEW):
+            if a in remaining and len(far) == 2 and a.line.holds(b.line, MISASSEMBLED, SKEW):
                 across = [touch for touch in self.left_out if {self.bodies[end] for end in self.ends(touch)} == far]
                 if any(touch.strength() > _FIRM for touch in across):
                     self.bodies.join(*far)
@@ -156,15 +154,19 @@ def group_links(components: Sequence[Component], deflection: float) -> Grouping:
     results = _drives(found, [component for component in components if component.is_motor], deflection)
     drives = [result for result in results if isinstance(result, Drive)]
     unclear = [result for result in results if isinstance(result, Unclear)]
-    axes = [drive.line for drive in drives]
+    axes, undecided = [drive.line for drive in drives], {touch for drive in drives for touch in drive.undecided}
 
     def firmness(touch: Touch) -> float:
         """The parts of one sub-assembly tend to move together."""
+        if touch in undecided:
+            return 0
         folders = {end.path.rpartition("/")[0] for end in touch.between}
-        return touch.strength(axes) * (2 if len(folders) == 1 and "/" in folders.pop() else 1)
+        on_motor = any(end.is_motor for end in touch.between)
+        return touch.strength(() if on_motor else axes) * (2 if len(folders) == 1 and "/" in folders.pop() else 1)
 
     joiner = _Joiner(drives)
     first = [drive.output.touch for drive in drives] + [drive.holder for drive in drives]
+    first += [touch for drive in drives for touch in drive.driven if any(mate.fitting for mate in touch.mates)]
     joiner.add(dict.fromkeys(first + sorted(found, key=firmness, reverse=True)))
     drives = joiner.join_twins(drives)
     joiner.join_strays(components)
