@@ -83,11 +83,12 @@ def test_it_builds_at_once_and_warns_until_the_sheet_and_the_motors_are_filled_i
 
 def test_swap_keeps_anchored_joints_where_they_are(desk):
     proposal = propose(load_description(desk[0] / desk[1].description), DESK_ARM)
-    assert proposal.blocks["links"]["link1"]["joint"] == {
+    assert proposal.override["links"]["link1"]["joint"] == {
         "at": None,
         "xyz": ["0 mm", "0 mm", "46 mm"],
         "axis": [0, 0, 1],
     }
+    assert proposal.is_complete
     assert any("link1, link2 lose their `at`" in warning for warning in proposal.warnings)
 
 
