@@ -1,6 +1,6 @@
 """Our geometry code beside the libraries that do the same, in CPU time. Prints figures and has no targets.
 
-Needs OPENARM_REFERENCE. Each of fast-simplification, manifold3d and meshoptimizer is measured if it is installed.
+Needs OPENARM_REFERENCE. Of coacd, fast-simplification, manifold3d and meshoptimizer, those installed are measured.
 """
 
 import os
@@ -20,10 +20,11 @@ from scipy.spatial import ConvexHull
 from benchmarks.measure import reference_folder
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.geometry import convex_hull, read_mesh
+from openarm_pipeline.geometry import convex_hull, decompose, read_mesh
 from openarm_pipeline.geometry.simplify import simplified, welded
 
 MESHES = ("base_so101_v2", "moving_jaw_so101_v1", "sts3215_03a_v1")
+JAWS = ("moving_jaw_so101_v1", "wrist_roll_follower_so101_v1")
 VERTICES, FACES = 64, 4000
 XCAF = """
 from OCP.STEPCAFControl import STEPCAFControl_Reader
@@ -88,6 +89,25 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
     return function(*arguments), f"{(time.process_time() - start) * 1e3:.0f} ms"
 
 
+def convex_pieces(mesh: Mesh) -> None:
+    target = decompose._Target(mesh, 2e-3)
+
+    def vhacd(count: int) -> list[Mesh]:
+        return target.hulled_again(decompose._vhacd(mesh, count), 32) if count > 1 else [convex_hull(mesh.vertices, 32)]
+
+    def coacd(count: int) -> list[Mesh]:
+        library, search = import_module("coacd"), {"mcts_iterations": 30, "mcts_nodes": 8, "mcts_max_depth": 2}
+        library.set_log_level("error")
+        source = library.Mesh(mesh.vertices, mesh.faces)
+        found = library.run_coacd(source, max_convex_hull=count, resolution=1000, **search)
+        return [convex_hull(vertices, 32) for vertices, _ in found]
+
+    for method, count in [*((vhacd, n) for n in (1, 8, 32, 64)), *[(coacd, 32)] * bool(find_spec("coacd"))]:
+        pieces, took = timed(method, count)
+        found = target.measured(pieces)
+        print(f"  {method.__name__}, {len(pieces)}: {took}, {found.distance * 1e3:.2f} mm, {found.worst * 1e3:.2f} mm")
+
+
 def main() -> None:
     reference = reference_folder()
     for module in ("numpy", "scipy.spatial", "trimesh"):
@@ -108,6 +128,9 @@ def main() -> None:
         for method in (ours, *others):
             result, took = timed(method, import_module(method.__name__) if method in others else None, mesh)
             print(f"  {method.__name__}: {took}, {len(result.faces)} faces, {distance(mesh, result):.2f} mm off")
+    for name in JAWS:
+        print(f"{name} in convex pieces: the distance of 95 %, and the farthest")
+        convex_pieces(welded(read_mesh(reference / f"so101/assets/{name}.stl"), 1e-9))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from openarm_pipeline.derive.plausibility import with_likely_causes
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
 from openarm_pipeline.emit.render import render
+from openarm_pipeline.geometry.pieces_lock import changed_pieces_lock
 from openarm_pipeline.model.robot_set import RobotSet, make_robots
 
 
@@ -36,7 +37,7 @@ class Generated:
             for root in assets.fragments.values()
         ):
             return None
-        files = set(assets.mesh_files)
+        files = {*assets.mesh_files, *assets.pieces}
         for derivation in filter(None, (self.derivation, self.reference)):
             d = derivation.description
             files |= d.files
@@ -46,7 +47,9 @@ class Generated:
     @property
     def locks(self) -> Mapping[Path, bytes]:
         """The lock files that must change."""
-        return self.derivation.require_assets().locks
+        assets = self.derivation.require_assets()
+        used = {split.request: split.found for link in self.robots.shapes.values() for split in link.splits}
+        return {**assets.locks, **changed_pieces_lock(assets.pieces, used)}
 
     @cached_property
     def cad_fit(self) -> CadFit:
@@ -64,7 +67,7 @@ def generate(
     """With `fresh`, the CAD is read anew. Without `distance`, the README lacks the one to the reference description."""
     with with_likely_causes(d):
         derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
-        robots = make_robots(derivation)
+        robots = make_robots(derivation, progress)
     reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
     measured = measure_distance(derivation, robots.variants, reference) if reference else None
     folders = render(robots)

@@ -16,6 +16,7 @@ from openarm_pipeline.description.units import Figure
 from openarm_pipeline.emit.markdown import escape, table
 from openarm_pipeline.emit.numbers import fixed, number
 from openarm_pipeline.emit.xml import NOTICE
+from openarm_pipeline.geometry.decompose import WITHIN_TOLERANCE
 from openarm_pipeline.model.robot_set import RobotSet
 
 
@@ -130,6 +131,17 @@ def _gripper(derivation: Derivation) -> Iterator[str]:
     yield table(["Quantity", "Arithmetic", "Result", "In the models"], gripper_arithmetic(gripper))
 
 
+def _convex_pieces(robots: RobotSet) -> Iterator[str]:
+    rows = [
+        [link, str(len(x.found.pieces)), *(f"{m * 1e3:.2f}" for m in (x.tolerance, x.found.distance, x.found.worst))]
+        for link, shapes in robots.shapes.items()
+        for x in shapes.splits
+    ]
+    if rows:
+        yield "## Convex pieces"
+        yield table(["Link", "Pieces", "Tolerance, mm", f"{WITHIN_TOLERANCE} % lie within, mm", "Farthest, mm"], rows)
+
+
 def _sources(value: object, key: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, Block | Figure) and value.source:
         yield value.source, key or "all else"
@@ -156,4 +168,5 @@ def readme_file(derivation: Derivation, robots: RobotSet, distance: Distance | N
     if distance:
         blocks += [f"## Distance to {escape(distance.name)}", table(*distance.as_table()), distance.torque_line()]
     blocks += [*_weighings(derivation), *_parts(derivation), *_inertials(derivation), *_gripper(derivation)]
+    blocks += _convex_pieces(robots)
     return ("\n\n".join([*blocks, *_source_table(d)]) + "\n").encode()

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.generate import Generated
 from openarm_pipeline.description import Description
+from openarm_pipeline.model.grip_fit import grip_warnings
 from openarm_validation.results.values import GateReport
 
 
@@ -14,6 +15,7 @@ def _found(generated: Generated, validation: GateReport) -> Iterator[BuildWarnin
     """Checks that need only figures are in `Derivation.warnings`; those that need shapes or robots belong here."""
     yield from generated.derivation.warnings
     yield from generated.cad_fit.warnings
+    yield from grip_warnings(generated.derivation.description, generated.robots.shapes)
     yield from (BuildWarning(finding.rule, finding.subject, finding.message) for finding in validation.warnings)
 
 

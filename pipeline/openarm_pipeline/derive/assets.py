@@ -8,11 +8,13 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, selected
 from openarm_pipeline.description import Description
-from openarm_pipeline.description.links import ShapeSpec, Visual
+from openarm_pipeline.description.links import Collision, ShapeSpec, Visual
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, read_mesh
+from openarm_pipeline.geometry.decompose import Decomposition
+from openarm_pipeline.geometry.pieces_lock import pieces_path, read_pieces
 from openarm_validation.text.xmlfile import Element, load_xml
 
 
@@ -25,6 +27,8 @@ class Assets:
     fragments: Mapping[Path, Element]
     locks: Mapping[Path, bytes]
     """The lock files that must change to hold all that was read from the CAD."""
+    pieces: Mapping[Path, Mapping[str, Decomposition]]
+    """What each lock of convex pieces holds."""
 
 
 def with_vendor_meshes(d: Description, folder: Path | None) -> Description:
@@ -94,6 +98,13 @@ def _part_meshes(
     return meshes
 
 
+def pieces_locks(d: Description) -> list[Path]:
+    """The locks of those files that `d` extends and that ask for convex pieces, and last its own. None if none do."""
+    keys = [(*key, "pieces") for key, shape in all_shapes(d) if isinstance(shape, Collision) and shape.pieces]
+    bases = {line.file for key in keys if (line := d.line(key)) and line.file != d.file}
+    return [pieces_path(file) for file in (*sorted(bases), d.file)] if keys else []
+
+
 def _fragment(path: Path, tag: str) -> Element:
     root = load_xml(path)
     if root.tag != tag:
@@ -112,4 +123,4 @@ def read_assets(
         for path in paths
     }
     locks = {path: content for file in files.values() for path, content in file.changed_lock_files().items()}
-    return Assets(part_meshes, _mesh_files(d), fragments, locks)
+    return Assets(part_meshes, _mesh_files(d), fragments, locks, {path: read_pieces(path) for path in pieces_locks(d)})

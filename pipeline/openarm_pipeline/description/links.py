@@ -128,8 +128,19 @@ class Visual(ShapeSpec):
         return self._one_of("parts")
 
 
+class Pieces(Block):
+    """Convex pieces that follow a concave shape, in place of its one hull."""
+
+    tolerance: f.Size
+    """How far from the shape 95 % of their surface may lie."""
+    max_pieces: int = Field(64, ge=1, le=256)
+    max_vertices: int = Field(32, ge=4, le=1000)
+    """Of each piece."""
+
+
 class Collision(ShapeSpec):
     hull: Hull | None = None
+    pieces: Pieces | None = None
     pad: bool = False
     """A gripping surface, with torsional friction and priority."""
     contact: f.Name | None = None
@@ -139,6 +150,10 @@ class Collision(ShapeSpec):
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
+        if self.pieces and not (self.mesh or self.hull):
+            raise ValueError("`pieces` splits a `mesh` or a `hull`; for all that the link draws, add `hull: {}`")
+        if self.pieces and self.hull and (keys := {"between", "max_vertices"} & self.hull.model_fields_set):
+            raise ValueError(f"a hull in `pieces` takes no `{min(keys)}` of its own")
         return self._one_of("hull")
 
 

@@ -14,6 +14,15 @@ _FLAT = 4  # steps; a point no further out than this is rounding
 Integers = NDArray[np.int64]
 
 
+def is_flat(points: Array) -> bool:
+    """Whether the points are too few, or too nearly in one plane, to have a hull."""
+    if len(points) < 4:
+        return True
+    centred = points - points.mean(axis=0)
+    extents = np.ptp(centred @ np.linalg.eigh(centred.T @ centred)[1], axis=0)
+    return bool(extents[0] <= 8 * _FLAT / _STEPS * extents.max())
+
+
 def convex_hull(points: Array, max_vertices: int) -> Mesh:
     """The hull of at most `max_vertices` of the points (n, 3), grown by always adding the one furthest outside.
 

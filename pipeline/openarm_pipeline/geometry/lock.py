@@ -8,7 +8,7 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
@@ -223,8 +223,21 @@ def unpack_mesh(content: bytes) -> Mesh:
 
 def dump_meshes(origin: Origin, meshes: Mapping[MeshKey, bytes]) -> bytes:
     keys = sorted(meshes)
-    index = _json({"format": FORMAT, "origin": origin.key, "meshes": keys}).encode()
-    members = {"index.json": index} | {str(number): meshes[key] for number, key in enumerate(keys)}
+    return dump_archive({"origin": origin.key, "meshes": keys}, [meshes[key] for key in keys])
+
+
+def load_meshes(content: bytes, origin: Origin) -> dict[MeshKey, bytes]:
+    """The packed meshes; none if the archive is damaged or belongs to another file."""
+    index, members = load_archive(content)
+    try:
+        keys = [(shape, deflection, max_faces) for shape, deflection, max_faces in index["meshes"]]
+        return dict(zip(keys, members, strict=True)) if index["origin"] == origin.key else {}
+    except (LookupError, TypeError, ValueError):
+        return {}
+
+
+def dump_archive(index: Mapping[str, object], meshes: Sequence[bytes]) -> bytes:
+    members = {"index.json": _json({"format": FORMAT, **index}).encode()} | {str(n): x for n, x in enumerate(meshes)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
@@ -234,14 +247,12 @@ def dump_meshes(origin: Origin, meshes: Mapping[MeshKey, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def load_meshes(content: bytes, origin: Origin) -> dict[MeshKey, bytes]:
-    """The packed meshes; none if the archive is damaged or belongs to another file."""
+def load_archive(content: bytes) -> tuple[dict[str, Any], list[bytes]]:
+    """The index and the packed meshes; both empty if the archive is damaged or of another format."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             index = json.loads(archive.read("index.json"))
-            if (index["format"], index["origin"]) != (FORMAT, origin.key):
-                return {}
-            keys = [(shape, deflection, max_faces) for shape, deflection, max_faces in index["meshes"]]
-            return {key: archive.read(str(number)) for number, key in enumerate(keys)}
+            meshes = [archive.read(str(number)) for number in range(len(archive.namelist()) - 1)]
+            return (index, meshes) if index["format"] == FORMAT else ({}, [])
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError):
-        return {}
+        return {}, []

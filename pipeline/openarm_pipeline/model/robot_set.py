@@ -1,6 +1,6 @@
 """All the robots of one description."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from openarm_pipeline.base import layout
@@ -15,7 +15,7 @@ from openarm_pipeline.model.excludes import with_excludes
 from openarm_pipeline.model.naming import named_in
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.ros import RosPackage, ros_package
-from openarm_pipeline.model.shapes import ShapeMaker
+from openarm_pipeline.model.shapes import LinkShapes, ShapeMaker
 from openarm_pipeline.model.variants import assemble, make_chains
 
 
@@ -33,6 +33,8 @@ class RobotSet:
     payload: PayloadSpec | None
     ros: RosPackage | None
     evidence: Record
+    shapes: Mapping[str, LinkShapes]
+    """By the description's link."""
 
     @property
     def robots(self) -> list[Robot]:
@@ -53,9 +55,9 @@ def _check_file_names(d: Description, robots: list[Robot]) -> None:
         taken.add(name)
 
 
-def make_robots(derivation: Derivation) -> RobotSet:
+def make_robots(derivation: Derivation, progress: Callable[[str], None] | None = None) -> RobotSet:
     """Needs a derivation with its assets."""
-    d, maker = derivation.description, ShapeMaker(derivation)
+    d, maker = derivation.description, ShapeMaker(derivation, progress)
     shapes = {link: maker.link_shapes(link) for link in d.links}
     exact = ExactGripper.from_derivation(derivation, maker)
     variants: dict[str, Robot] = {}
@@ -72,6 +74,8 @@ def make_robots(derivation: Derivation) -> RobotSet:
             exact_variants[name] = with_excludes(replace(closed, name=layout.exact_variant(name)), d)
     ros = ros_package(d, {name: named_in(robot, "urdf") for name, robot in variants.items()})
     scene, gripper = d.scene_variant, derivation.gripper
-    robots = RobotSet(d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation))
+    robots = RobotSet(
+        d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation), shapes
+    )
     _check_file_names(d, robots.robots)
     return robots

@@ -1,7 +1,7 @@
 """Each link's looks and collision shapes, from the CAD, mesh files and primitives."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -13,19 +13,32 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.assets import own_visuals, vendor_visuals
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, link_in_cad, selected
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description.links import Collision, Hull, ShapeSpec
+from openarm_pipeline.description.links import Hull, Pieces, ShapeSpec
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Part, convex_hull
+from openarm_pipeline.geometry.decompose import Decomposition
+from openarm_pipeline.geometry.hull import is_flat
+from openarm_pipeline.geometry.pieces_lock import make_pieces, request_key
 from openarm_pipeline.model.robot import MeshFile, Shape
 
 MIRRORED = "_mirrored"
 
 
 @dataclass(frozen=True)
+class Split:
+    """A collision shape in convex pieces. `request` is its key in the lock."""
+
+    request: str
+    tolerance: float
+    found: Decomposition
+
+
+@dataclass(frozen=True)
 class LinkShapes:
     visuals: tuple[Shape, ...]
     collisions: tuple[Shape, ...]
+    splits: tuple[Split, ...] = ()
 
 
 def slab_points(mesh: Mesh, axis: int, low: float, high: float) -> Array:
@@ -43,7 +56,8 @@ def slab_points(mesh: Mesh, axis: int, low: float, high: float) -> Array:
 class ShapeMaker:
     """Makes the shapes of one build, giving each mesh a file name of its own."""
 
-    def __init__(self, derivation: Derivation) -> None:
+    def __init__(self, derivation: Derivation, progress: Callable[[str], None] | None = None) -> None:
+        self._progress = progress or (lambda _: None)
         self._derivation = derivation
         self._d = derivation.description
         self._assets = derivation.require_assets()
@@ -67,8 +81,7 @@ class ShapeMaker:
 
     def _stated(self, spec: ShapeSpec) -> Shape:
         if spec.mesh:
-            scale = tuple(factor * (spec.unit or 1) for factor in spec.scale)
-            return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, scale))
+            return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, _scale(spec)))
         if spec.cylinder:
             return Shape("cylinder", spec.pose, (spec.cylinder.radius, spec.cylinder.length))
         return Shape("box", spec.pose, spec.box) if spec.box else Shape("sphere", spec.pose, (spec.sphere or 0,))
@@ -109,13 +122,15 @@ class ShapeMaker:
         ]
         return self._drawn(keys, link)
 
-    def _hull(self, key: Key, link: str, hull: Hull, own: Sequence[Mesh]) -> Mesh:
+    def _hull_source(self, key: Key, link: str, hull: Hull, own: Sequence[Mesh]) -> Mesh:
         if hull.select:
             cad = cad_of(self._derivation.cads, hull)
-            own = [self._tessellated(key, cad, selected(self._d, key, cad, hull), link)]
+            return self._tessellated(key, cad, selected(self._d, key, cad, hull), link)
         if not own:
             raise self._d.error(key, f"{link} draws no CAD parts to take the hull of")
-        mesh = Mesh.from_union(own)
+        return Mesh.from_union(own)
+
+    def _hull(self, key: Key, hull: Hull, mesh: Mesh) -> Mesh:
         points = mesh.vertices
         for axis, (low, high) in hull.between.items():
             points = slab_points(mesh, "xyz".index(axis), low, high)
@@ -123,14 +138,41 @@ class ShapeMaker:
             raise self._d.error(key, "the hull is empty or flat")
         return convex_hull(points, hull.max_vertices)
 
-    def _collision(self, link: str, index: int, spec: Collision, own: Sequence[Mesh]) -> Shape:
-        key = ("links", link, "collisions", index)
-        if spec.hull is None:
-            shape = self._stated(spec)
-        else:
-            mesh = self._mesh_file(f"{link}_hull_{index}", self._hull(key, link, spec.hull, own))
-            shape = Shape("mesh", spec.pose, mesh=mesh)
-        return replace(shape, pad=spec.pad, contact=spec.contact, name=spec.name)
+    def _split(self, key: Key, link: str, spec: Pieces, mesh: Mesh) -> Split:
+        if is_flat(mesh.vertices):
+            raise self._d.error(key, "a flat shape has no convex pieces")
+        settings = (float(spec.tolerance), spec.max_pieces, spec.max_vertices)
+        request = request_key(mesh, settings)
+        found = next((lock[request] for lock in self._assets.pieces.values() if request in lock), None)
+        if found is None:
+            self._progress(f"splitting a collision shape of {link} into convex pieces")
+            found = make_pieces(mesh, settings)
+        if found.distance > spec.tolerance:
+            raise self._d.error(
+                (*key, "pieces"),
+                f"up to {spec.max_pieces} pieces of {spec.max_vertices} vertices come only within "
+                f"{found.distance * 1e3:.3g} mm of the shape, not {spec.tolerance * 1e3:g} mm; "
+                "raise `tolerance`, `max_pieces` or `max_vertices`",
+            )
+        return Split(request, spec.tolerance, found)
+
+    def _collisions(self, link: str, own: Sequence[Mesh]) -> tuple[tuple[Shape, ...], tuple[Split, ...]]:
+        shapes, splits = [], []
+        for index, spec in enumerate(self._d.links[link].collisions):
+            key, meshes = ("links", link, "collisions", index), {}
+            source = self._hull_source(key, link, spec.hull, own) if spec.hull else None
+            if spec.pieces and spec.mesh:
+                source = self._assets.mesh_files[spec.mesh].scaled(_scale(spec))
+            if spec.pieces and source:
+                splits.append(self._split(key, link, spec.pieces, source))
+                meshes = {f"{link}_piece_{index}_{n}": mesh for n, mesh in enumerate(splits[-1].found.pieces)}
+            elif spec.hull and source:
+                meshes = {f"{link}_hull_{index}": self._hull(key, spec.hull, source)}
+            made = [Shape("mesh", spec.pose, mesh=self._mesh_file(*named)) for named in meshes.items()]
+            shapes += [
+                replace(s, pad=spec.pad, contact=spec.contact, name=spec.name) for s in made or [self._stated(spec)]
+            ]
+        return tuple(shapes), tuple(splits)
 
     def link_shapes(self, link: str) -> LinkShapes:
         spec, own, vendor = self._d.links[link], self._own_meshes(link), vendor_visuals(self._d, link)
@@ -140,8 +182,11 @@ class ShapeMaker:
             if not visual.parts
         )
         visuals = (self._as_visuals(link, own) if vendor is None else ()) + stated
-        meshes = list(own.values())
-        return LinkShapes(visuals, tuple(self._collision(link, i, c, meshes) for i, c in enumerate(spec.collisions)))
+        return LinkShapes(visuals, *self._collisions(link, list(own.values())))
+
+
+def _scale(spec: ShapeSpec) -> tuple[float, ...]:
+    return tuple(factor * (spec.unit or 1) for factor in spec.scale)
 
 
 def _main_link(shares: Mapping[str, float]) -> str:

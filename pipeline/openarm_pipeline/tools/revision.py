@@ -11,6 +11,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import scratch, write_files, write_folders
 from openarm_pipeline.building.generate import generate
+from openarm_pipeline.derive.assets import pieces_locks
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.fields import leaves
@@ -112,7 +113,7 @@ class _Copy:
         locks = {part.step: default_lock(part.step) for part in d.parts.values() if part.step} | locks
         meshes = [lock.with_name(lock.name.removesuffix(".parts.json") + ".meshes.zip") for lock in locks.values()]
         named = (path for key, path in leaves(d) if isinstance(path, Path) and (key[0] == "links" or path not in locks))
-        self.fetch([*locks.values(), *meshes, *named])
+        self.fetch([*locks.values(), *meshes, *named, *pieces_locks(d)])
         self.fetch(cad for cad, lock in locks.items() if not lock.exists())
         return d
 

@@ -36,12 +36,12 @@ class Surface:
     areas: Array
 
     @staticmethod
-    def from_mesh(mesh: Mesh, most: int) -> Surface:
+    def from_mesh(mesh: Mesh, most: int, spacing: float = _SPACING) -> Surface:
         """Spread evenly, and the same on every run."""
         vectors = area_vectors(mesh)
         areas = np.linalg.norm(vectors, axis=1)
         total = float(areas.sum())
-        count = int(np.clip(total / _SPACING**2, _FEWEST_POINTS, most)) if total else 0
+        count = int(np.clip(total / spacing**2, _FEWEST_POINTS, most)) if total else 0
         steps = np.arange(count) + 0.5
         face = np.searchsorted(np.cumsum(areas), steps * total / max(count, 1))
         weights = np.outer(steps, _EVEN_STEPS) % 1

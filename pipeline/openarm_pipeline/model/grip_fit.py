@@ -1,0 +1,103 @@
+"""Whether the fingers collide where they are drawn.
+
+The closed gripper is looked at along the way that each finger closes. The gripping surface is what sees the opposite
+finger, in the half farther from the joint; the collision shapes should begin where it does.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.spatial import Array, Pose
+from openarm_pipeline.base.warnings import BuildWarning
+from openarm_pipeline.description import Description
+from openarm_pipeline.description.link_poses import joint_pose, with_mimics
+from openarm_pipeline.description.links import JointSpec
+from openarm_pipeline.geometry import convex_hull
+from openarm_pipeline.geometry.contact.rays import RayTree
+from openarm_pipeline.geometry.contact.solid import Surface
+from openarm_pipeline.geometry.hull import is_flat
+from openarm_pipeline.model.robot import Shape
+from openarm_pipeline.model.shapes import LinkShapes
+
+_FAR_OFF = 3e-3  # m
+_SHARE = 0.25  # of the gripping surface; ribs and screw holes are less
+_FACING = 0.7  # the least cosine between a surface's normal and the way that it closes
+_POINTS = 1500
+_HULL_VERTICES = 64
+_CLEAR = 1e-4  # m; rays start this far from their own surface
+
+
+def grip_warnings(d: Description, shapes: Mapping[str, LinkShapes]) -> Iterator[BuildWarning]:
+    if d.gripper is None:
+        return
+    fingers = {name: link.joint for name, link in d.links.items() if link.joint and link.joint.name in d.gripper.joints}
+    closed = with_mimics(d, {d.gripper.joints[0]: d.gripper.closed})
+    opened = with_mimics(d, {d.gripper.joints[0]: d.gripper.closed + d.gripper.direction * d.gripper.stroke})
+    X_H = {name: joint_pose(joint, closed[joint.name]) for name, joint in fingers.items()}
+    sides = [(name, joint, np.sign(closed[joint.name] - opened[joint.name])) for name, joint in fingers.items()]
+    if len(sides) == 1:  # the other jaw is the hand, which comes the other way
+        _, joint, way = sides[0]
+        sides.append((joint.parent, joint, -way))
+        X_H[joint.parent] = Pose()
+    drawn = {name: _union([s for s in shapes[name].visuals if s.mesh], X_H[name], as_hulls=False) for name in X_H}
+    if not all(drawn.values()):
+        return
+    trees = {name: RayTree(mesh) for name, mesh in drawn.items() if mesh}
+    for (name, joint, way), (opposite, *_) in zip(sides, reversed(sides), strict=True):
+        mesh, colliding = drawn[name], _union(shapes[name].collisions, X_H[name], as_hulls=True)
+        if mesh and colliding:
+            gaps = _gaps(mesh, trees[name], trees[opposite], colliding, joint, way)
+            if len(gaps) and (off := np.quantile(np.abs(gaps), 1 - _SHARE)) > _FAR_OFF:
+                worst = gaps[np.argmax(np.abs(gaps))]
+                yield BuildWarning(
+                    "grip-shape",
+                    name,
+                    f"its collision shapes {'stand proud of' if worst > 0 else 'lie behind'} a quarter of its gripping "
+                    f"surface by {off * 1e3:.1f} to {abs(worst) * 1e3:.1f} mm, so objects are held in the wrong place; "
+                    "move the pad, or split a hull or mesh with `pieces: {tolerance: 2 mm}`",
+                )
+
+
+def _gaps(drawn: Mesh, own: RayTree, opposite: RayTree, colliding: Mesh, joint: JointSpec, way: float) -> Array:
+    """How far in front of each point of the gripping surface the collision shapes begin, where they are in line."""
+    surface, axis = Surface.from_mesh(drawn, _POINTS), joint.pose.rotation @ np.array(joint.axis)
+    round_axis = np.cross(axis, surface.points - joint.pose.position)
+    radii = np.linalg.norm(round_axis, axis=1)
+    closing = way * (
+        np.tile(axis, (len(radii), 1)) if joint.type == "prismatic" else round_axis / (radii[:, None] + 1e-12)
+    )
+    reach = float(np.linalg.norm(np.ptp(np.vstack([drawn.vertices, colliding.vertices]), axis=0)))
+    kept = np.flatnonzero((surface.normals * closing).sum(axis=1) > _FACING)
+    starts, steps = surface.points[kept] + _CLEAR * closing[kept], reach * closing[kept]
+    kept = kept[(opposite.entries(starts, steps) < own.entries(starts, steps)) | opposite.contains(starts)]
+    kept = kept[radii[kept] > (radii[kept].min(initial=np.inf) + radii[kept].max(initial=0)) / 2]
+    steps = reach * closing[kept]
+    gaps: Array = reach * (1 - 2 * RayTree(colliding).entries(surface.points[kept] + steps, -2 * steps))
+    return np.extract(np.isfinite(gaps), gaps)
+
+
+def _union(shapes: Sequence[Shape], X_HL: Pose, as_hulls: bool) -> Mesh | None:
+    """In the hand's frame. Engines collide a mesh as its hull."""
+    meshes = []
+    for shape in shapes:
+        if shape.mesh and not as_hulls:
+            meshes.append(shape.mesh.mesh.transformed(X_HL @ shape.pose))
+        elif not is_flat(points := _outline(shape)):
+            meshes.append(convex_hull(points, _HULL_VERTICES).transformed(X_HL @ shape.pose))
+    return Mesh.from_union(meshes) if meshes else None
+
+
+def _outline(shape: Shape) -> Array:
+    if shape.mesh:
+        return shape.mesh.mesh.vertices
+    if shape.kind == "box":
+        return np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * shape.half_size
+    turns, radius = np.linspace(0, 2 * np.pi, 24, endpoint=False), shape.size[0]
+    rings = (
+        [(radius, side * shape.half_size[1]) for side in (-1, 1)]
+        if shape.kind == "cylinder"
+        else [(radius * np.sin(angle), radius * np.cos(angle)) for angle in turns[:13]]
+    )
+    return np.array([(r * np.cos(turn), r * np.sin(turn), z) for r, z in rings for turn in turns])
