@@ -1,22 +1,13 @@
 """The product as a user gets it: installed into a clean environment, outside the checkout."""
 
-import os
-import subprocess
 import sys
 
 import pytest
 
+from support.installing import run
 from support.projects import CHECKOUT, committed_copy, snapshot
 
 pytestmark = pytest.mark.slow
-
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
-    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
-    return done.stdout
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -23,13 +23,13 @@ jobs:
       actions: read
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: diff
           path: ${{ runner.temp }}/review
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
-      - uses: actions/github-script@v7
+      - uses: actions/github-script@v9
         with:
           script: |
             const marker = "<!-- openarm-models diff -->";
@@ -41,7 +41,7 @@ jobs:
               `<sub>Made by this pull request's own code at ${run.head_sha}. [The run](${run.html_url})</sub>`,
               text.length > most ? `${text.slice(0, most)}\n\nThe run's summary has the rest.` : text,
             ].join("\n\n");
-            const unchanged = /^No change .*$/.test(text);
+            const unchanged = text.split(/\n+/).every((line) => line.startsWith("No change "));
 
             // The event names no pull request for a fork, and a number in the artifact could be anyone's.
             const head = `${run.head_repository.owner.login}:${run.head_branch}`;

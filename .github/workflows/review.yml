@@ -17,11 +17,11 @@ jobs:
     timeout-minutes: 15
     steps:
       # HEAD is the pull request merged into its base, so HEAD^ is that base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
@@ -43,7 +43,7 @@ jobs:
           done >"$text"
           tee -a "$GITHUB_STEP_SUMMARY" <"$text"
           exit "$status"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.diff.outcome != 'skipped' }}
         with:
           name: diff

@@ -1,6 +1,7 @@
 # The OpenArm V1: only what somebody measured, looked up or chose. A number without a unit is in SI.
 format: 1
 name: openarm_v1
+license: {text: LICENSE, notice: NOTICE}
 source: enactic/openarm_mujoco d4604db8, v1/openarm_bimanual.xml, with its pull request 87
 about: >-
   The OpenArm V1 by Enactic, Inc. Link 7, the hand and the fingers are composed from Enactic's weighings and from our

@@ -1,6 +1,7 @@
 # The OpenArm V2: only what somebody measured, looked up or chose. A number without a unit is in SI.
 format: 1
 name: openarm_v2
+license: {text: LICENSE, notice: NOTICE}
 source: openarm-mujoco 2.3.0, v2/, and the V2's URDFs of May 2026 in enactic/openarm_description
 about: >-
   The OpenArm V2 by Enactic, Inc. There are no weighings and no official CAD, so every inertial is stated as published,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.building.distance import Distance, derive_reference, measure_distance
+from openarm_pipeline.building.licence import with_licence
 from openarm_pipeline.building.publish import Folders
 from openarm_pipeline.building.readme import readme_file
 from openarm_pipeline.derive.assets import with_vendor_meshes
@@ -70,7 +71,7 @@ def generate(
         robots = make_robots(derivation, progress)
     reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
     measured = measure_distance(derivation, robots.variants, reference) if reference else None
-    folders = render(robots)
+    folders = with_licence(render(robots), layout.main_folder(d.name), derivation.require_assets().licence)
     folders[layout.main_folder(d.name)] |= {
         layout.MANIFEST: manifest_file(robots),
         layout.README: readme_file(derivation, robots, measured),

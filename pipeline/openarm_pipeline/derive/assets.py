@@ -10,7 +10,7 @@ from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, selected
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.links import Collision, ShapeSpec, Visual
 from openarm_pipeline.description.parts import Selector
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.description.text import read_text, shown
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, read_mesh
 from openarm_pipeline.geometry.decompose import Decomposition
@@ -25,6 +25,8 @@ class Assets:
     mesh_files: Mapping[Path, Mesh]
     """In the file's own unit."""
     fragments: Mapping[Path, Element]
+    licence: Mapping[str, bytes]
+    """By file name in the generated folders."""
     locks: Mapping[Path, bytes]
     """The lock files that must change to hold all that was read from the CAD."""
     pieces: Mapping[Path, Mapping[str, Decomposition]]
@@ -112,6 +114,11 @@ def _fragment(path: Path, tag: str) -> Element:
     return root
 
 
+def _licence(d: Description) -> dict[str, bytes]:
+    paths = {"LICENSE": d.license.text, "NOTICE": d.license.notice} if d.license else {}
+    return {name: read_text(path).encode() for name, path in paths.items() if path}
+
+
 def read_assets(
     d: Description, files: Mapping[str, LockedCad], cads: Mapping[str, OpenCad], claimed: Mapping[Key, tuple[Part, ...]]
 ) -> Assets:
@@ -123,4 +130,5 @@ def read_assets(
         for path in paths
     }
     locks = {path: content for file in files.values() for path, content in file.changed_lock_files().items()}
-    return Assets(part_meshes, _mesh_files(d), fragments, locks, {path: read_pieces(path) for path in pieces_locks(d)})
+    pieces = {path: read_pieces(path) for path in pieces_locks(d)}
+    return Assets(part_meshes, _mesh_files(d), fragments, _licence(d), locks, pieces)

@@ -28,6 +28,13 @@ class Simulation(Block):
     """Torsional friction: the largest torque about the normal, over the normal force."""
 
 
+class Licence(Block):
+    text: Path
+    """Copied into each generated folder as `LICENSE`."""
+    notice: Path | None = None
+    """Copied as `NOTICE`."""
+
+
 class PayloadSpec(Block):
     """The maker's figures, which the payload trial sets beside its own."""
 
@@ -71,6 +78,7 @@ class Description(Block):
     """The name of the output folders."""
     about: str | None = None
     """A paragraph for the generated README."""
+    license: Licence | None = None
     yardstick: Path | None = None
     """A description to compare each build with. It is never an input of the models."""
     yardstick_limits: DistanceLimits | None = None
