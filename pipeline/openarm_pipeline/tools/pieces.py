@@ -1,9 +1,10 @@
 """The pieces of an inertial as plain values, and as a mounted link has them."""
 
-from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, Pose, SpatialInertia
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description.parts import Inertial
 from openarm_pipeline.description.variants import VariantSpec
-from openarm_pipeline.model.robot import Link
+from openarm_pipeline.model.robot import Joint, Link
 
 Vector = tuple[float, float, float]
 Six = tuple[float, float, float, float, float, float]
@@ -28,3 +29,8 @@ def as_mounted(inertia: SpatialInertia, link: Link) -> SpatialInertia:
 def own_inertials(variant: VariantSpec) -> dict[str, Inertial]:
     """Those that a mount states for its own copy of a link, by the link's name in the models."""
     return {mount.prefix + link: each for mount in variant.mounts.values() for link, each in mount.inertials.items()}
+
+
+def described_links(derivation: Derivation) -> dict[str, Link]:
+    """The description's own links, unmounted."""
+    return {n: Link(n, Joint(n, None, Pose()), body.inertia, described=n) for n, body in derivation.bodies.items()}

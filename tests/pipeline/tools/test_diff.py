@@ -7,6 +7,7 @@ import pytest
 from openarm_pipeline import InputError, build
 from openarm_pipeline.tools.diff import diff
 from openarm_pipeline.tools.diff.markdown import as_markdown
+from openarm_pipeline.tools.diff.wording import folded
 from support.bench import bench, box_file, box_parts, hinge, inertial
 from support.projects import commit_all, copy_openarm, edit, emit
 from support.reviewing import explain
@@ -49,6 +50,42 @@ def test_ten_grams_name_the_row_the_jaws_and_every_finger_on_one_screen(heavier)
     )
     assert not found["breaking"] and not found["stale"]
     assert "312 → 322 g" in text and len(text.splitlines()) < 35
+
+
+def test_one_sentence_leads_and_what_is_equal_stands_once(heavier):
+    _, text, _ = heavier
+    assert text.splitlines()[2] == (
+        "**Confirm the new input:** the edit to weighing Gripper (mass: 312 → 322 g) changes gravity torques by up to "
+        "0.057 N·m (joint2), and no name, order or limit."
+    )
+    assert r"| openarm\_\*\_finger (all 6) |" in text and text.count("11.422 → 11.479") == 1
+    assert "| joint1 | 11.423 → 11.480 N·m (Δ 0.057) | openarm_bimanual.xml |" in text
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["a_tip", "a_l_tip", "a_r_tip"], "a_*tip (all 3)"),
+        (["a_l_1", "a_l_2", "a_l_tip"], "a_l_* (all 3)"),
+        (["a_l_1", "a_l_2", "a_r_tip"], "a_l_1, a_l_2, a_r_tip"),
+    ],
+)
+def test_a_pattern_stands_only_for_all_the_names_that_it_fits(names, expected):
+    assert folded(names, {"a_tip", "a_l_tip", "a_r_tip", "a_l_1", "a_l_2"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("arm", "action"),
+    [
+        ({"inertial": inertial(4, (0.1, 0, 0))}, "Check the motor of hinge"),
+        ({"inertial": inertial(2, (0.1, 0, 0))}, "Build before you merge"),
+        ({"inertial": inertial(1, (0.1, 0, 0)), "joint": hinge("elbow")}, "Check the code that uses these models"),
+    ],
+)
+def test_the_first_sentence_asks_for_what_is_most_urgent(tmp_path, arm, action):
+    emit(bench(tmp_path, arm={"inertial": inertial(1, (0.1, 0, 0))}), tmp_path)
+    commit_all(tmp_path)
+    assert changes(bench(tmp_path, arm=arm))[0].splitlines()[2].startswith(f"**{action}")
 
 
 def test_the_torque_change_is_the_added_weight_times_its_lever(heavier):

@@ -17,7 +17,7 @@ from openarm_pipeline.tools.report.charts import force_curves, jacobian_curves
 from openarm_pipeline.tools.report.flow import connected, part_flows
 from openarm_pipeline.tools.report.scene import inertia_box
 from support.hand_kept import two_link_arm
-from support.projects import OPENARM, commit_all, edit
+from support.projects import OPENARM, commit_all, edit, write_description
 from support.reports import NASTY, weighed_arm
 
 
@@ -59,8 +59,8 @@ def test_a_robot_without_gripper_weighings_or_meshes_gets_a_page_that_names_no_o
     result = report(description, tmp_path)
     page = html.parse(result.path)
     assert result.passed and result.path == tmp_path / "report.html"
-    assert page.xpath("//section/@id") == ["robot", "masses", "validation"]
-    assert page.xpath("//@src | //@href") == ["data:,", "#robot", "#masses", "#validation"]
+    assert page.xpath("//section/@id") == ["robot", "masses", "uncertainty", "validation"]
+    assert {*page.xpath("//@src | //@href")} == {"data:,", "#robot", "#masses", "#uncertainty", "#validation"}
     assert len(page.xpath("//section[@id='validation']//tbody/tr")) == len(result.validation.checks) > 0
     assert "three.js authors" in page.xpath("string(//script[last()])")
     first = result.path.read_bytes()
@@ -72,13 +72,68 @@ def test_users_text_stays_text_also_against_a_revision(tmp_path):
     commit_all(tmp_path)
     edit(tmp_path / "weighings.csv", ",120,", ",130,")
     page = html.parse(report(description, tmp_path, revision="HEAD", models=tmp_path).path)
-    assert len(page.xpath("//script")) == 2 and not page.xpath("//img | //comment() | //main//a | //em")
-    for place in ("//header", "//section[@id='changes']//table", "//svg", "//section[@id='masses']//table"):
+    assert len(page.xpath("//script")) == 2 and not page.xpath(
+        "//img | //comment() | //main//a[@href != '#uncertainty'] | //em"
+    )
+    for place in (
+        "//header",
+        "//section[@id='changes']//table",
+        "//*[@class='flow']",
+        "//section[@id='masses']//table",
+    ):
         assert NASTY in page.xpath(f"string({place})")
     assert "120 → 130 g" in page.xpath("string(//section[@id='changes'])")
     [variant] = json.loads(page.xpath("string(//script[@id='robots'])"))["variants"]
-    masses = [link["mass"] for side in ("old", "new") for link in variant[side] if link["changed"]]
+    masses = [link["mass"] for side in ("old", "new") for link in variant[side]["links"] if link["changed"]]
     assert masses == pytest.approx([0.22, 0.23])
+
+
+def rows(page, place):
+    return [{cell.get("data-label"): cell.text_content() for cell in row} for row in page.xpath(f"{place}//tbody/tr")]
+
+
+def test_bodies_and_parts_show_their_uncertainty_and_what_it_leaves_out(tmp_path):
+    page = html.parse(report(weighed_arm(tmp_path), tmp_path).path)
+    bodies = {row["Body"]: row["±, g"] for row in rows(page, "//*[@id='masses']") if "Centre of mass, mm" in row}
+    assert bodies == {"base": "not stated", "upper": "not stated", "lower": "not stated", "tool": "1.00"}
+    parts = [
+        [row[key] for key in ("Part", "Body", "Of the body, %", "±, g", "Weighing")] for row in rows(page, "//details")
+    ]
+    assert parts == [["holder", "tool", "54.5", "1.00", "Tool"], ["pen", "tool", "45.5", "not stated", ""]]
+    assert "count as exact: pen, base, upper, lower" in page.xpath("string(//*[@id='uncertainty'])")
+    assert page.xpath("string(//*[@id='lead'])").startswith("Allow at least ± ")
+
+
+@pytest.mark.parametrize(("file", "error"), [("robot.yaml", "0.6"), ("fitted.yaml", "0.3")])
+def test_a_comparison_with_a_real_arm_shows_for_the_fitted_description_and_its_base(tmp_path, file, error):
+    two_link_arm(tmp_path, variants={"arm": {"mounts": {"arm": {"root": "base"}}}})
+    measured = {"torque_error": {"before": 0.6, "after": 0.3}, "joints": {"elbow": {"before": 0.2, "after": 0.15}}}
+    write_description(tmp_path, "fitted.yaml", extends="robot.yaml", variants={"arm": {"measured": measured}})
+    page = html.parse(report(tmp_path / file, tmp_path).path)
+    found = rows(page, "//*[@id='real-arm']")
+    assert [[*row.values()][:3] for row in found] == [["All joints", "0.600", "0.300"], ["elbow", "0.200", "0.150"]]
+    assert float(found[0]["This description, N·m"]) == float(error)
+    assert f"about {error} N·m" in page.xpath("string(//*[@id='lead'])")
+
+
+@pytest.mark.parametrize(
+    ("link", "old", "new", "aspect"),
+    [
+        ("upper", '"sphere": 0.01', '"sphere": 0.02', "collision shapes"),
+        ("lower", '"xyz": [0.3, 0, 0]', '"xyz": [0.31, 0, 0]', "joint origin"),
+        ("lower", '"axis": [0, 0, 1]', '"axis": [1, 0, 0]', "joint"),
+    ],
+)
+def test_the_view_marks_each_body_that_the_diff_lists(tmp_path, link, old, new, aspect):
+    description = two_link_arm(tmp_path)
+    blocks = json.loads(description.read_text())
+    blocks["links"]["upper"]["collisions"] = [{"sphere": 0.01}]
+    description.write_text(json.dumps(blocks))
+    commit_all(tmp_path)
+    edit(description, old, new)
+    page = html.parse(report(description, tmp_path, revision="HEAD", models=tmp_path).path)
+    [variant] = json.loads(page.xpath("string(//script[@id='robots'])"))["variants"]
+    assert {each["name"]: each["changed"] for each in variant["new"]["links"] if each["changed"]} == {link: [aspect]}
 
 
 def test_a_failed_check_is_on_the_page_and_in_the_exit_code(tmp_path):
@@ -91,6 +146,7 @@ def test_a_failed_check_is_on_the_page_and_in_the_exit_code(tmp_path):
     run = CliRunner().invoke(app, ["report", "-d", str(description), "--out", str(tmp_path / "a/b.html"), "--json"])
     assert run.exit_code == 1 and not json.loads(run.stdout)["passed"]
     first = html.parse(tmp_path / "a/b.html").xpath("string(//section[@id='validation']//tbody/tr)")
+    assert html.parse(tmp_path / "a/b.html").xpath("string(//*[@id='lead'])").startswith("Do not use these models")
     assert "FAIL" in first and "no contact at rest" in first
 
 

@@ -2,8 +2,6 @@
 
 import io
 import json
-import os
-import shutil
 from contextlib import contextmanager
 
 import mujoco
@@ -11,14 +9,13 @@ import numpy as np
 import pytest
 
 from openarm_pipeline.tools.report import report
+from support.browsers import chromium
 from support.hand_kept import two_link_arm
 from support.projects import OPENARM, emit
 from support.reports import NASTY, changed_openarm, weighed_arm
 
 pytestmark = pytest.mark.engines
 
-QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
-SOFTWARE = ["--disable-sync", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # three.js hands each scene to its developer tools, so the test sees the very objects that are drawn.
 WATCH = """window.__THREE_DEVTOOLS__ = new EventTarget();
 __THREE_DEVTOOLS__.addEventListener("observe", ({ detail }) => { if (detail.isScene) window.drawn = detail; });"""
@@ -34,20 +31,14 @@ CORNERS = """(name) => {
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=QUIET + SOFTWARE, chromium_sandbox=os.geteuid() != 0
-        )
+    with chromium() as running:
+        yield running
 
 
 @contextmanager
-def opened(browser, path, width=1100, script=WATCH):
+def opened(browser, path, width=1100, script=WATCH, **options):
     """Fails on any error in the console, and on any request but that for the page."""
-    page = browser.new_page(viewport={"width": width, "height": 760}, offline=True)
+    page = browser.new_page(viewport={"width": width, "height": 760}, offline=True, **options)
     errors, requests = [], []
     # The software driver warns of its own speed.
     page.on("console", lambda message: "GL Driver Message" in message.text or errors.append(message.text))
@@ -72,11 +63,10 @@ def project(tmp_path_factory):
 
 
 def picture(page):
-    """The canvas alone, without the switches and the caption that lie on it."""
     from PIL import Image
 
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return np.asarray(Image.open(io.BytesIO(page.locator("#view").screenshot())).convert("RGB"), int)[80:-60]
+    return np.asarray(Image.open(io.BytesIO(page.locator("#view").screenshot())).convert("RGB"), int)
 
 
 def differing(a, b):
@@ -108,7 +98,7 @@ def test_sliders_put_both_robots_where_mujoco_does_and_show_its_torques(browser,
     bodies = [model.body(i).name for i in range(1, model.nbody)]
     with opened(browser, project / "report.html") as page:
         page.select_option("#variant", variant)
-        sliders = page.eval_on_selector_all("#joints input", "(all) => all.map((s) => [s.name, +s.min, +s.max])")
+        sliders = page.eval_on_selector_all("#joints > * > input", "(all) => all.map((s) => [s.name, +s.min, +s.max])")
         assert sliders == [[joint.name, *map(pytest.approx, joint.range)] for joint in joints]
         at_home = picture(page)
         for name, value in q.items():
@@ -158,9 +148,34 @@ def test_each_switch_changes_the_picture_and_changes_it_back(browser, project):
             assert all(differing(views[-1], other) > 100 for other in views[:-1]), side
 
 
-def test_a_phone_needs_no_sideways_scrolling(browser, project):
-    with opened(browser, project / "report.html", width=360) as page:
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_a_swipe_across_the_sliders_scrolls_and_only_a_knob_moves_a_joint(browser, project):
+    with opened(browser, project / "report.html", width=390, has_touch=True, is_mobile=True) as page:
+        slider, session = page.locator("input[name='openarm_left_joint3']"), page.context.new_cdp_session(page)
+
+        def swipe(share, dx, dy):
+            slider.evaluate("(e) => scrollBy(0, e.getBoundingClientRect().top - 600)")
+            box, start = slider.bounding_box(), page.evaluate("scrollY")
+            x, y = box["x"] + share * box["width"], box["y"] + box["height"] / 2
+            for step in range(6):
+                point = {"x": x + dx * step / 5, "y": y + dy * step / 5}
+                kind = "touchMove" if step else "touchStart"
+                session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            page.wait_for_timeout(300)
+            return float(slider.input_value()), start
+
+        assert swipe(0.5, 80, 0)[0] > 0.3
+        page.click("#zero")
+        value, start = swipe(0.1, 5, -150)
+        assert value == 0 and page.evaluate("scrollY") != start
+
+
+def test_the_legend_names_the_colours_that_are_shown(browser, project):
+    with opened(browser, project / "report.html") as page:
+        assert "red torque" in page.inner_text("#robot") and "Green" not in page.inner_text("#robot")
+        page.click("#show-collisions")
+        page.click("#show-inertia")
+        assert "gripper's pad" in page.inner_text("#robot") and "under the floor" in page.inner_text("#robot")
 
 
 def test_a_robot_without_shapes_is_drawn_by_its_inertia_and_a_click_names_a_body(browser, tmp_path):
@@ -170,7 +185,10 @@ def test_a_robot_without_shapes_is_drawn_by_its_inertia_and_a_click_names_a_body
     with opened(browser, report(description, tmp_path).path) as page:
         assert not page.is_visible("#show-visuals") and not page.is_visible("#side")
         page.click("#view")
-        assert page.inner_text("#caption") == "base: 2000.0 g, centre of mass at (0.0, 0.0, 20.0) mm"
+        assert (
+            page.inner_text("#caption")
+            == "base: 2000.00 g, no uncertainty stated\nCentre of mass at (0.0, 0.0, 20.0) mm"
+        )
         boxed = picture(page)
         page.click("#show-inertia")
         assert differing(boxed, picture(page)) > 1000

@@ -173,6 +173,7 @@ def compare_with(old: Revision, d: Description, generated: Generated, out: Path 
         return any(same((g.quantity, g.old, g.new), (change.quantity, change.old, change.new)) for g in gripper)
 
     changes = dict.fromkeys(found.changes)
+    links = [link for robot in generated.robots.variants.values() for link in robot.links]
     return RobotDiff(
         robot=d.name,
         revision=old.name,
@@ -190,6 +191,7 @@ def compare_with(old: Revision, d: Description, generated: Generated, out: Path 
         previewed=previewed,
         unexplained=unexplained is not None,
         notes=(*_stale_notes(stale, locks, previewed), *filter(None, [unexplained]), *old.notes, *found.notes),
+        names=frozenset(name for link in links for name in (link.name, link.joint.name)),
     )
 
 

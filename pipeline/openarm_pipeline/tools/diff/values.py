@@ -61,6 +61,10 @@ class TorqueChange:
     largest_change: float | None
     rated: float | None
 
+    @property
+    def newly_over_rating(self) -> bool:
+        return self.rated is not None and self.old_worst is not None and self.old_worst <= self.rated < self.new_worst
+
 
 @dataclass(frozen=True)
 class ArmEffect:
@@ -108,10 +112,16 @@ class RobotDiff(JsonResult):
     """The inputs do not account for all of the change: the pipeline's code or a hand edit has a part in it."""
     notes: tuple[str, ...]
     """Warnings as sentences, those for the last three fields among them."""
+    names: frozenset[str]
+    """Of all bodies and joints, for telling whether a pattern may stand for a list of them. Not in the JSON."""
 
     @property
     def changed(self) -> bool:
         return bool(self.inputs or self.files)
 
+    @property
+    def since(self) -> str:
+        return self.commit[:7] if self.commit.startswith(self.revision) else f"{self.revision} ({self.commit[:7]})"
+
     def as_dict(self) -> dict[str, Any]:
-        return {"changed": self.changed, **asdict(self)}
+        return {"changed": self.changed} | {key: value for key, value in asdict(self).items() if key != "names"}

@@ -3,15 +3,14 @@
 from dataclasses import asdict
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.building.readme import gripper_arithmetic
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description.variants import Mount
-from openarm_pipeline.model.robot import Joint, Link
 from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.explain.body import explain_body, own_figures
 from openarm_pipeline.tools.explain.values import Explanation, GripperExplanation
+from openarm_pipeline.tools.pieces import described_links
 
 GRIPPER = "gripper"
 
@@ -35,8 +34,7 @@ def _explain_gripper(gripper: Gripper) -> GripperExplanation:
 
 def explain(derivation: Derivation, name: str) -> Explanation:
     """A link of the description, else a body or a joint of the first variant that has it, or `gripper`."""
-    d = derivation.description
-    known = {n: Link(n, Joint(n, None, Pose()), body.inertia, described=n) for n, body in derivation.bodies.items()}
+    d, known = derivation.description, described_links(derivation)
     mounts: dict[str, Mount] = {}
     for variant, robot in make_variants(derivation).items():
         links = {link.name: link for link in robot.links}

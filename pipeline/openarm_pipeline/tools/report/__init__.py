@@ -10,21 +10,26 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import replace_file
+from openarm_pipeline.building.warnings import build_warnings
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.diff import compare_with
 from openarm_pipeline.tools.report.markup import Child, note
+from openarm_pipeline.tools.report.masses import mass_section
 from openarm_pipeline.tools.report.page import PAGE, page
-from openarm_pipeline.tools.report.scene import Robots
+from openarm_pipeline.tools.report.real_arm import real_arm_comparisons, real_arm_section
+from openarm_pipeline.tools.report.scene import Robots, Side, scene_data
 from openarm_pipeline.tools.report.sections import (
     changes_section,
     gripper_section,
-    mass_section,
+    lead,
+    uncertainty_section,
     validation_section,
 )
 from openarm_pipeline.tools.revision import open_revision, tracked_description
+from openarm_pipeline.tools.uncertainty.analysis import propagate
 from openarm_validation.gate.checks import GateReport, check_models
 from openarm_validation.text.output_file import check_replaceable
 
@@ -80,9 +85,19 @@ def report(
         new, old = outputs.derivation, opened.derivation if opened else None
         with scratch(outputs.folders) as folder:
             validation = check_models(folder / layout.main_folder(d.name) / layout.MANIFEST)
+        warnings, robots = build_warnings(outputs, validation), outputs.robots.variants
         old_robots, notes = _old_robots(old, vendor_meshes) if old else ({}, [])
-        changes = changes_section(compare_with(opened, d, outputs, models), notes) if opened else None
-        gripper = gripper_section(new.gripper, old.gripper if old else None) if new.gripper else None
-        sections = [changes, mass_section(new, old, outputs.distance), gripper, validation_section(validation)]
-        _write(path, page(d, outputs.robots.variants, old_robots, [section for section in sections if section]))
+        diff = compare_with(opened, d, outputs, models) if opened else None
+        known = propagate(new) if robots[d.scene_variant].mass else None
+        comparisons = real_arm_comparisons(d, progress)
+        sections = [
+            changes_section(diff, notes) if diff else None,
+            mass_section(outputs, old),
+            uncertainty_section(known) if known else None,
+            real_arm_section(comparisons) if comparisons else None,
+            gripper_section(new.gripper, old.gripper if old else None) if new.gripper else None,
+            validation_section(validation, warnings),
+        ]
+        scene = scene_data(Side(new, robots), Side(old, old_robots) if old else None, diff)
+        _write(path, page(d, lead(validation, warnings, diff, known, comparisons), scene, list(filter(None, sections))))
     return ReportResult(path, validation)

@@ -1,8 +1,11 @@
 """The flow of mass from the weighings through the parts to the bodies, as a Sankey diagram."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+
+from rich.cells import cell_len
 
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.solve import on_scale
@@ -12,9 +15,9 @@ from openarm_validation.text.xmlfile import Element
 _WIDTH, _BAR, _TOP = 1160, 8, 30
 _LEFT, _MIDDLE, _RIGHT = 210, 450, 950
 _LABELS = 270  # the width of the gap in which the parts' names stand
-_ROW, _TALL_ROW = 16, 38  # room for one line of text, and for two
+_LINE, _LETTERS = 16, 12  # the height of a line of text, and its font size
+_ROOM = (_LEFT - 10, _LABELS - 2 * _BAR - 10, _WIDTH - _RIGHT - _BAR - 10)  # for the labels of each column
 _HEIGHT_FOR_EACH_PART, _MOST_HEIGHT = 14, 380  # the summed thickness of all ribbons
-_MOST_LETTERS = 28
 _NOISE = 1e-9
 
 
@@ -68,22 +71,17 @@ class _Column:
     taken: dict[object, float] = field(default_factory=lambda: defaultdict(float))
 
     @staticmethod
-    def spread(sizes: Mapping[object, float], row: float, height: float) -> "_Column":
-        slack = (height - _height(sizes.values(), row)) / len(sizes)
+    def spread(sizes: Mapping[object, float], slots: Mapping[object, float], height: float) -> "_Column":
+        slack = (height - sum(slots.values())) / len(sizes)
         tops, y = {}, float(_TOP)
         for key, size in sizes.items():
-            slot = _height([size], row) + slack
-            tops[key], y = y + (slot - size) / 2, y + slot
+            tops[key], y = y + (slots[key] + slack - size) / 2, y + slots[key] + slack
         return _Column(tops)
 
     def take(self, key: object, size: float) -> float:
         """The middle of the next ribbon."""
         self.taken[key] += size
         return self.tops[key] + self.taken[key] - size / 2
-
-
-def _height(sizes: Iterable[float], row: float) -> float:
-    return sum(max(size + 4, row) for size in sizes)
 
 
 def _ribbon(x0: float, y0: float, x1: float, y1: float, size: float) -> Element:
@@ -97,12 +95,52 @@ def _bar(x: float, top: float, size: float) -> Element:
     return node("rect", x=x, y=top, width=_BAR, height=max(size, 1))
 
 
-def _label(name: str, mass: float | None, before: float | None, x: float, y: float, anchor: str = "start") -> Element:
-    short = name if len(name) <= _MOST_LETTERS else name[: _MOST_LETTERS - 1] + "…"
-    figure = None if mass is None else node("tspan", f" {grams(mass)} g", class_="soft")
-    step = 0.0 if mass is None or before is None else mass - before
-    delta = node("tspan", f" {step * 1e3:+.3g}", class_="delta") if abs(step) > _NOISE else None
-    return node("text", short, figure, delta, node("title", name), x=x, y=y + 4, text_anchor=anchor)
+def _width(text: str) -> float:
+    """At least that of a usual sans-serif font. The page cannot be asked, since it is drawn elsewhere."""
+    ems = (1.05 if cell_len(c) > 1 or c in "MWmw@%" else 0.8 if c.isupper() else 0.64 for c in text)
+    return _LETTERS * sum(ems)
+
+
+def _wrapped(name: str, room: float) -> list[str]:
+    """Broken after spaces and underscores, and within a word that no line would hold."""
+    lines = [""]
+    for word in re.findall(r"[^\s_]*[\s_]*", name):
+        for piece in [word] if _width(word.rstrip()) <= room else word:
+            lines += [""] * (_width(lines[-1] + piece.rstrip()) > room)
+            lines[-1] += piece
+    return lines
+
+
+def _label(name: str, mass: float, before: float | None, room: float, remark: str = "") -> list[Element]:
+    """Its lines."""
+    step = 0.0 if before is None else mass - before
+    figure, delta = f" {grams(mass)} g", f" {step * 1e3:+.3g}" * (abs(step) > _NOISE)
+    *first, last = _wrapped(name, room)
+    if _width(last + figure + delta) > room:
+        first, last = [*first, last], ""
+    ending = node("tspan", last, node("tspan", figure, class_="soft"), node("tspan", delta, class_="delta"))
+    return [*(node("tspan", line) for line in first), ending, *[node("tspan", remark, class_="soft")] * bool(remark)]
+
+
+def _source_label(source: object, mass: float, new: Derivation, old: Derivation | None) -> list[Element]:
+    if not isinstance(source, int):
+        return _label("On no scale", mass, None, _ROOM[0])
+    row = new.weighings[source]
+    before = next((each.mass for each in (old.weighings if old else ()) if each.name == row.name), None)
+    rest = row.mass - new.allocation.residuals[source] - mass
+    return _label(row.name, row.mass, before, _ROOM[0], f"less {grams(rest)} g in lighter rows" * (rest > _NOISE))
+
+
+def _body_label(name: str, mass: float, new: Derivation, old: Derivation | None) -> list[Element]:
+    earlier = old.bodies.get(name) if old else None
+    before = sum(piece.mass for piece in earlier.pieces.values()) if earlier else None
+    return _label(name, mass, before, _ROOM[2], "its stated inertial is used" * new.bodies[name].stated)
+
+
+def _text(lines: list[Element], x: float, middle: float, anchor: str) -> Element:
+    for index, line in enumerate(lines):
+        line.attrib.update({"x": f"{x:g}", "y": f"{middle + 4 + _LINE * (index - (len(lines) - 1) / 2):.1f}"})
+    return node("text", *lines, text_anchor=anchor)
 
 
 def _totals(shares: Iterable[Mapping[str, float] | Mapping[int | None, float]]) -> dict[object, float]:
@@ -131,14 +169,22 @@ def flow_diagram(flows: Sequence[PartFlow], new: Derivation, old: Derivation | N
     bodies: dict[object, float] = {name: held[name] for name in order if name in held}
     masses: list[dict[object, float]] = [sources, {flow.name: flow.mass for flow in parts}, bodies]
     sizes = [{key: mass * scale for key, mass in column.items()} for column in masses]
-    columns = list(zip(sizes, (_TALL_ROW, _ROW, _TALL_ROW), strict=True))
-    height = max(_height(column.values(), row) for column, row in columns)
-    left, middle, right = (_Column.spread(column, row, height) for column, row in columns)
+    earlier = {flow.name: old.allocation.masses.get(flow.name, 0.0) if old else None for flow in parts}
+    labels: list[dict[object, list[Element]]] = [
+        {source: _source_label(source, mass, new, old) for source, mass in sources.items()},
+        {flow.name: _label(flow.name, flow.mass, earlier[flow.name], _ROOM[1]) for flow in parts},
+        {name: _body_label(str(name), mass, new, old) for name, mass in bodies.items()},
+    ]
+    slots = [
+        {key: max(size + 4, _LINE * len(lines[key]) + gap) for key, size in column.items()}
+        for column, lines, gap in zip(sizes, labels, (10, 0, 10), strict=True)
+    ]
+    height = max(sum(column.values()) for column in slots)
+    left, middle, right = (_Column.spread(*column, height) for column in zip(sizes, slots, strict=True))
 
     titles = (("Weighings", _LEFT + _BAR, "end"), ("Parts", _MIDDLE, "start"), ("Bodies", _RIGHT, "start"))
     svg = node("svg", viewBox=f"0 0 {_WIDTH} {height + _TOP:.0f}", class_="flow", role="img", aria_label="Flow of mass")
     svg.extend(node("text", title, x=x, y=16, text_anchor=anchor, font_weight=600) for title, x, anchor in titles)
-    labels = []
     for flow in parts:
         top, size = middle.tops[flow.name], flow.mass * scale
         group = node("g", node("title", f"{flow.name}: {grams(flow.mass)} g"), class_=new.origin(flow.name))
@@ -153,39 +199,9 @@ def flow_diagram(flows: Sequence[PartFlow], new: Derivation, old: Derivation | N
         group.append(node("rect", x=_MIDDLE, y=top, width=_LABELS, height=max(size, 1), class_="band"))
         group.append(_bar(_MIDDLE + _LABELS - _BAR, top, size))
         svg.append(group)
-        before = old.allocation.masses.get(flow.name, 0.0) if old else None
-        labels.append(_label(flow.name, flow.mass, before, _MIDDLE + _BAR + 6, top + size / 2))
-    svg.extend(labels)
-    svg.extend(_source_labels(sources, left, scale, new, old))
-    svg.extend(_body_labels(bodies, right, scale, new, old))
+    svg.extend(_bar(_LEFT, left.tops[key], size) for key, size in sizes[0].items())
+    svg.extend(_bar(_RIGHT, right.tops[key], size) for key, size in sizes[2].items())
+    places = (left, _LEFT - 6, "end"), (middle, _MIDDLE + _BAR + 6, "start"), (right, _RIGHT + _BAR + 6, "start")
+    for (column, x, anchor), own_sizes, lines in zip(places, sizes, labels, strict=True):
+        svg.extend(_text(lines[key], x, column.tops[key] + size / 2, anchor) for key, size in own_sizes.items())
     return svg
-
-
-def _source_labels(
-    sources: Mapping[object, float], column: _Column, scale: float, new: Derivation, old: Derivation | None
-) -> Iterable[Element]:
-    before = {weighing.name: weighing.mass for weighing in old.weighings} if old else {}
-    for source, mass in sources.items():
-        yield _bar(_LEFT, column.tops[source], mass * scale)
-        x, y = _LEFT - 6, column.tops[source] + mass * scale / 2
-        if not isinstance(source, int):
-            yield _label("On no scale", mass, None, x, y, "end")
-            continue
-        row = new.weighings[source]
-        rest = row.mass - new.allocation.residuals[source] - mass
-        yield _label(row.name, row.mass, before.get(row.name), x, y - 7 * (rest > _NOISE), "end")
-        if rest > _NOISE:
-            yield node("text", f"less {grams(rest)} g in lighter rows", x=x, y=y + 12, text_anchor="end", class_="soft")
-
-
-def _body_labels(
-    bodies: Mapping[object, float], column: _Column, scale: float, new: Derivation, old: Derivation | None
-) -> Iterable[Element]:
-    for key, mass in bodies.items():
-        name, x, y = str(key), _RIGHT + _BAR + 6, column.tops[key] + mass * scale / 2
-        earlier = old.bodies.get(name) if old else None
-        before = sum(piece.mass for piece in earlier.pieces.values()) if earlier else None
-        yield _bar(_RIGHT, column.tops[key], mass * scale)
-        yield _label(name, mass, before, x, y - 7 * new.bodies[name].stated)
-        if new.bodies[name].stated:
-            yield node("text", "a stated inertial is used instead", x=x, y=y + 12, class_="soft")

@@ -1,6 +1,7 @@
 """HTML and SVG as trees, so that users' text stays text."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -8,6 +9,19 @@ from openarm_validation.text.wording import printable
 from openarm_validation.text.xmlfile import Element
 
 Child = Element | str | None
+
+
+@dataclass(frozen=True)
+class Section:
+    """`summary` stands in the page's head, as a link to the section."""
+
+    title: str
+    summary: Child
+    content: list[Child]
+
+    @property
+    def anchor(self) -> str:
+        return self.title.lower().replace(" ", "-")
 
 
 def node(tag: str, *children: Child, **attributes: str | float) -> Element:
@@ -32,9 +46,13 @@ def as_html(element: Element) -> str:
     return str(etree.tostring(element, method="html", encoding="unicode"))
 
 
-def scrolling(wide: Element) -> Element:
-    """On a narrow screen it scrolls sideways, and the page does not."""
-    return node("div", wide, class_="scroll")
+def fitted(table: Element) -> Element:
+    """On a narrow screen each row becomes a block, in which each cell shows its column's heading."""
+    headings = ["".join(cell.itertext()) for cell in table.iter("th")]
+    for row in table.iter("tr"):
+        for cell, heading in zip(row.iter("td"), headings, strict=False):
+            cell.set("data-label", heading)
+    return node("div", table, class_="scroll")
 
 
 def table(columns: dict[str, str], rows: Iterable[Sequence[Child]]) -> Element:
@@ -42,7 +60,7 @@ def table(columns: dict[str, str], rows: Iterable[Sequence[Child]]) -> Element:
     kinds = columns.values()
     head = node("tr", *(node("th", heading, class_=kind) for heading, kind in columns.items()))
     body = (node("tr", *(node("td", cell, class_=k) for cell, k in zip(row, kinds, strict=True))) for row in rows)
-    return scrolling(node("table", node("thead", head), node("tbody", *body)))
+    return fitted(node("table", node("thead", head), node("tbody", *body)))
 
 
 def legend(entries: Iterable[tuple[str, str]]) -> Element:
@@ -50,8 +68,19 @@ def legend(entries: Iterable[tuple[str, str]]) -> Element:
     return node("ul", *(node("li", words, class_=kind) for kind, words in entries), class_="legend")
 
 
+def bar(share: float, kind: str = "") -> Element:
+    """`share` of the width, in the colour of the class `kind` or of its parent's."""
+    return node(
+        "svg", node("rect", width=f"{100 * share:.2f}%", height="100%"), class_=f"bar {kind}", aria_hidden="true"
+    )
+
+
 def note(text: str) -> Element:
     return node("blockquote", node("p", text))
+
+
+def soft(text: str) -> Element:
+    return node("p", text, class_="soft")
 
 
 def grams(kilograms: float) -> str:

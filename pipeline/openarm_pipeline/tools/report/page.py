@@ -9,12 +9,9 @@ from importlib.resources import files
 from string import Template
 
 from openarm_pipeline.description import Description
-from openarm_pipeline.model.robot import Robot
-from openarm_pipeline.tools.report.markup import as_html, node
-from openarm_pipeline.tools.report.scene import Robots, scene_data
-from openarm_pipeline.tools.report.sections import Section
+from openarm_pipeline.tools.report.markup import Section, as_html, node, soft
+from openarm_pipeline.tools.report.scene import Data
 from openarm_validation.text.output_file import FileKind
-from openarm_validation.text.wording import counted
 from openarm_validation.text.xmlfile import Element
 
 PAGE = FileKind("an earlier report", rb'<!DOCTYPE html>.*<meta name="generator" content="openarm-models report">')
@@ -29,20 +26,17 @@ def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _header(d: Description, robot: Robot, sections: Sequence[Section]) -> Element:
-    entries = [("Robot", f"{robot.mass:.4g} kg, {counted(len(robot.moving_joints), 'joint')}")]
-    links = (
-        node("a", node("small", title), summary, href=f"#{title.lower()}")
-        for title, summary in entries + [(section.title, section.summary) for section in sections]
-    )
-    return node("header", node("h1", d.name), node("p", d.about) if d.about else None, node("nav", *links))
+def _header(d: Description, lead: Element, scene: Data, sections: Sequence[Section]) -> Element:
+    first = next(variant for variant in scene["variants"] if variant["name"] == scene["first"])
+    robot = Section("Robot", node("span", first["new"]["summary"], id="robot-summary"), [])
+    links = (node("a", node("small", each.title), each.summary, href=f"#{each.anchor}") for each in (robot, *sections))
+    return node("header", node("h1", d.name), lead, soft(d.about) if d.about else None, node("nav", *links))
 
 
-def page(d: Description, new: Robots, old: Robots, sections: Sequence[Section]) -> bytes:
+def page(d: Description, lead: Element, scene: Data, sections: Sequence[Section]) -> bytes:
     style = _asset("page.css")
     script = "\n".join([f"/* three.js\n{_asset('three/LICENSE')}*/", *map(_asset, _SCRIPTS)])
-    scene = scene_data(new, old) | {"first": d.scene_variant}
-    blocks = (node("section", node("h2", each.title), *each.content, id=each.title.lower()) for each in sections)
+    blocks = (node("section", node("h2", each.title), *each.content, id=each.anchor) for each in sections)
     return (
         Template(_asset("page.html"))
         .substitute(
@@ -50,7 +44,7 @@ def page(d: Description, new: Robots, old: Robots, sections: Sequence[Section]) 
             policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
             title=html.escape(d.name),
             style=style,
-            header=as_html(_header(d, new[d.scene_variant], sections)),
+            header=as_html(_header(d, lead, scene, sections)),
             sections="\n".join(map(as_html, blocks)),
             # Only a "<" can end a script element early.
             robots=json.dumps(scene, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),

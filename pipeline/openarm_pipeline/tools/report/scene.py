@@ -2,22 +2,36 @@
 
 import base64
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
+from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.model.robot import Joint, Link, Robot, Shape
 from openarm_pipeline.model.statics import link_poses
+from openarm_pipeline.tools.diff.values import RobotDiff
+from openarm_pipeline.tools.pieces import own_inertials
+from openarm_pipeline.tools.uncertainty.propagation import link_uncertainties
+from openarm_pipeline.tools.uncertainty.values import BodyUncertainty
+from openarm_validation.text.wording import counted
 
 Data = dict[str, Any]
 Robots = Mapping[str, Robot]
 
 _PLAIN = (0.7, 0.72, 0.75, 1.0)
 _NOISE = 1e-10  # relative; what twelve digits cannot show is no change
+
+
+@dataclass(frozen=True)
+class Side:
+    """The working tree, or a revision."""
+
+    derivation: Derivation
+    robots: Robots
 
 
 def inertia_box(inertia: SpatialInertia) -> tuple[Pose, Array]:
@@ -47,9 +61,36 @@ def _joint(joint: Joint, robot: Robot) -> Data | None:
     }
 
 
-def _differs(a: SpatialInertia, b: SpatialInertia) -> bool:
-    pairs = ((a.mass, b.mass, a.mass), (a.com, b.com, 1.0), (a.tensor, b.tensor, np.abs(a.tensor).max()))
-    return any(np.abs(first - second).max() > _NOISE * scale for first, second, scale in pairs)
+def _same(a: Any, b: Any) -> bool:
+    if is_dataclass(a) and type(a) is type(b):
+        return all(_same(getattr(a, each.name), getattr(b, each.name)) for each in fields(a))
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(_same, a, b))
+    if isinstance(a, np.ndarray | float) and isinstance(b, np.ndarray | float) and np.shape(a) == np.shape(b):
+        return bool(np.allclose(a, b, rtol=0, atol=_NOISE * np.abs(a).max(initial=1e-6)))
+    return not isinstance(a, np.ndarray) and bool(a == b)
+
+
+def _aspects(link: Link, robot: Robot) -> dict[str, object]:
+    return {
+        "inertial": link.inertia,
+        "joint origin": (link.joint.parent, link.joint.origin),
+        "joint": replace(link.joint, parent=None, origin=Pose()),
+        "collision shapes": link.collisions,
+        "visuals": (link.visuals, tuple(robot.colors.get(shape.material or "") for shape in link.visuals)),
+        "sites or cameras": (link.sites, link.cameras),
+    }
+
+
+def _changes(robot: Robot, other: Robot, listed: Collection[str]) -> Iterator[list[str]]:
+    """For each link, what `other` has otherwise. `listed` are names that differ in the committed files."""
+    theirs = {link.name: _aspects(link, other) for link in other.links}
+    for link in robot.links:
+        if link.name not in theirs:
+            yield ["not in the other revision"]
+            continue
+        found = [name for name, ours in _aspects(link, robot).items() if not _same(ours, theirs[link.name][name])]
+        yield found or ["committed files"] * (link.name in listed or link.joint.name in listed)
 
 
 def _size(robot: Robot) -> float:
@@ -80,7 +121,7 @@ class _Packer:
             **_pose(shape.pose),
         }
 
-    def _link(self, link: Link, robot: Robot, old: Mapping[str, SpatialInertia] | None) -> Data:
+    def _link(self, link: Link, robot: Robot, known: BodyUncertainty | None) -> Data:
         box = inertia_box(link.inertia) if link.inertia.mass else None
         return {
             "name": link.name,
@@ -92,20 +133,36 @@ class _Packer:
             "visuals": [self._shape(shape, robot) for shape in link.visuals],
             "collisions": [self._shape(shape, robot) for shape in link.collisions],
             "tcp": any(link.name == arm.tcp for arm in robot.arms),
-            "changed": old is not None and (link.name not in old or _differs(link.inertia, old[link.name])),
+            "sigma": known.mass_uncertainty if known else 0,
         }
 
-    def links(self, robot: Robot, other: Robot | None) -> list[Data]:
-        """`changed` marks the links whose inertial `other` lacks or has otherwise."""
-        theirs = {link.name: link.inertia for link in other.links} if other else None
-        return [self._link(link, robot, theirs) for link in robot.links]
+    def robot(self, name: str, side: Side, other: Side | None, listed: Collection[str]) -> Data:
+        robot = side.robots[name]
+        changes = _changes(robot, other.robots.get(name, robot) if other else robot, listed)
+        own = own_inertials(side.derivation.description.all_variants()[name])
+        known = link_uncertainties(side.derivation, robot.links, own)
+        links = [
+            self._link(link, robot, known.get(link.name)) | {"changed": changed}
+            for link, changed in zip(robot.links, changes, strict=True)
+        ]
+        return {"summary": f"{robot.mass:.4g} kg, {counted(len(robot.moving_joints), 'joint')}", "links": links}
 
 
-def scene_data(new: Robots, old: Robots) -> Data:
-    packer, variants = _Packer(), []
-    for name, robot in new.items():
-        before = packer.links(old[name], robot) if name in old else None
-        variants.append({"name": name, "size": _size(robot), "new": packer.links(robot, old.get(name)), "old": before})
+def scene_data(new: Side, old: Side | None, diff: RobotDiff | None) -> Data:
+    # Both robots are made from their inputs, so a hand edit of a committed file shows only in the diff.
+    listed = set[str]()
+    if diff and diff.unexplained:
+        listed = {body.name for body in diff.bodies} | {change.subject for change in diff.breaking + diff.settings}
+    packer = _Packer()
+    variants = [
+        {
+            "name": name,
+            "size": _size(robot),
+            "new": packer.robot(name, new, old, listed),
+            "old": packer.robot(name, old, new, listed) if old and name in old.robots else None,
+        }
+        for name, robot in new.robots.items()
+    ]
     encoded = ([base64.b64encode(part).decode() for part in mesh] for mesh in packer.meshes)
     meshes = [{"vertices": vertices, "faces": faces} for vertices, faces in encoded]
-    return {"variants": variants, "meshes": meshes}
+    return {"first": new.derivation.description.scene_variant, "variants": variants, "meshes": meshes}

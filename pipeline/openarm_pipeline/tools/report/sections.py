@@ -1,39 +1,24 @@
 """The page's sections below the viewer."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from lxml import html
 from markdown_it import MarkdownIt
 
-from openarm_pipeline.building.distance import Distance
-from openarm_pipeline.derive.derivation import Derivation
+from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.gripper.servo import Gripper
-from openarm_pipeline.tools.diff.markdown import as_markdown
+from openarm_pipeline.emit.markdown import escape
+from openarm_pipeline.tools.diff.markdown import details
 from openarm_pipeline.tools.diff.values import RobotDiff
+from openarm_pipeline.tools.diff.wording import headline
 from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves, opening_curves
-from openarm_pipeline.tools.report.flow import connected, flow_diagram, part_flows
-from openarm_pipeline.tools.report.markup import Child, grams, legend, node, note, scrolling, table
+from openarm_pipeline.tools.report.markup import Child, Section, fitted, node, note, soft, table
+from openarm_pipeline.tools.report.real_arm import Comparison
+from openarm_pipeline.tools.uncertainty.text import left_out, torque_blocks
+from openarm_pipeline.tools.uncertainty.values import Uncertainty
 from openarm_validation.results.values import GateReport
-from openarm_validation.text.wording import counted
+from openarm_validation.text.wording import counted, listed, printable
 from openarm_validation.text.xmlfile import Element
-
-_ORIGINS = {
-    "weighed": "weighed alone",
-    "fitted": "fitted to the weighings",
-    "density": "density × volume",
-    "datasheet": "datasheet",
-    "stated": "stated",
-}
-
-
-@dataclass(frozen=True)
-class Section:
-    """`summary` stands in the page's head, as a link to the section."""
-
-    title: str
-    summary: Child
-    content: list[Child]
 
 
 def changes_section(diff: RobotDiff, notes: list[Child]) -> Section:
@@ -41,82 +26,29 @@ def changes_section(diff: RobotDiff, notes: list[Child]) -> Section:
     markdown = MarkdownIt("zero").enable(
         ["table", "heading", "blockquote", "emphasis", "backticks", "escape", "entity"]
     )
-    blocks = html.fragments_fromstring(markdown.render(as_markdown(diff)))
-    content = [scrolling(block) if block.tag == "table" else block for block in blocks]
+    text = "\n\n".join(
+        [escape(f"Since {diff.since}." if diff.changed else f"None since {diff.since}."), *details(diff)]
+    )
+    blocks = html.fragments_fromstring(markdown.render(printable(text)))
+    content = [fitted(block) if block.tag == "table" else block for block in blocks]
     inputs = counted(len(diff.inputs), "input") if diff.changed else "None"
     summary = node("span", "Names or limits", class_="bad") if diff.breaking else inputs
     return Section("Changes", node("span", summary, f" since {diff.commit[:7]}"), [*content, *notes])
 
 
-def _weighings(derivation: Derivation) -> Element:
-    columns = {"Weighing": "", "Reading, g": "number", "±, g": "number", "Its parts, g": "number", "Note": "text"}
-    rows = (
-        [row.name, grams(row.mass), f"{row.uncertainty * 1e3:.3g}", grams(row.mass - residual), row.note]
-        for row, residual in zip(derivation.weighings, derivation.allocation.residuals, strict=True)
-    )
-    return table(columns, rows)
-
-
-def _parts(derivation: Derivation) -> Element:
-    columns = {"Part": "", "Pieces": "number", "Mass, g": "number", "Implied density, kg/m³": "number", "From": ""}
-    masses = derivation.allocation.masses
-    rows = (
-        [
-            name,
-            str(part.count),
-            grams(masses[name]),
-            f"{masses[name] / part.volume:.0f}" if part.pieces else "",
-            _ORIGINS[derivation.origin(name)],
-        ]
-        for name, part in derivation.parts.items()
-    )
-    return node("details", node("summary", f"All {counted(len(masses), 'part')}"), table(columns, rows))
-
-
-def _bodies(derivation: Derivation) -> Element:
-    columns = {"Body": "", "Mass, g": "number", "Centre of mass, mm": "number", "Principal moments, g·m²": "number"}
-    rows = (
-        [
-            name,
-            grams(body.inertia.mass),
-            ", ".join(f"{round(each * 1e3, 2) + 0.0:.2f}" for each in body.inertia.com),
-            ", ".join(f"{each * 1e3:.4g}" for each in body.inertia.principal_moments()),
-            "a stated inertial" if body.stated else counted(len(body.pieces), "part"),
-        ]
-        for name, body in derivation.bodies.items()
-        if body.inertia.mass
-    )
-    return table(columns | {"From": ""}, rows)
-
-
-def _distance(distance: Distance) -> Iterator[Element]:
-    (first, *figures), rows = distance.as_table()
-    yield node("h3", f"Distance to {distance.name}")
-    yield node("p", distance.torque_line(), class_="soft")
-    if rows:
-        yield table({first: "", **dict.fromkeys(figures, "number")}, rows)
-
-
-def _mass_content(new: Derivation, old: Derivation | None) -> Iterator[Child]:
-    yield from (note(str(warning)) for warning in new.warnings)
-    if not new.parts:
-        yield node("p", "Every inertial is stated in the description: there are no weighings or parts.", class_="soft")
-    else:
-        words = "A ribbon's width is its mass; each diagram has its own scale."
-        words += " A part comes from the lightest weighing that holds it." * bool(new.weighings)
-        yield node("p", words + " Signed figures are changes in grams." * bool(old), class_="soft")
-        origins = set(map(new.origin, new.parts))
-        yield legend((origin, words) for origin, words in _ORIGINS.items() if origin in origins)
-        yield from (scrolling(flow_diagram(flows, new, old)) for flows in connected(part_flows(new)))
-    if new.weighings:
-        yield from (node("h3", "Weighings"), _weighings(new))
-    yield from (node("h3", "Bodies, each in its own frame"), _bodies(new), _parts(new) if new.parts else None)
-
-
-def mass_section(new: Derivation, old: Derivation | None, distance: Distance | None) -> Section:
-    summary = f"{counted(len(new.weighings), 'weighing')}, {counted(len(new.parts), 'part')}"
-    content = [*_mass_content(new, old), *(_distance(distance) if distance else ())]
-    return Section("Masses", summary if new.parts else "All stated", content)
+def uncertainty_section(result: Uncertainty) -> Section:
+    """What `uncertainty` prints, but for the bodies, which stand with the masses."""
+    content: list[Child] = [soft(f"Standard uncertainties of the variant {result.variant}.")]
+    content += map(note, left_out(result))
+    for block in torque_blocks(result) if result.torque_uncertainty else ():
+        if isinstance(block, str):
+            content.append(node("p", block))
+        else:
+            kinds = ("number" if side == ">" else "" for side in block.align)
+            content.append(table(dict(zip(block.header, kinds, strict=True)), block.rows))
+    content += [node("h3", "The figures assume"), node("ul", *(node("li", text) for text in result.limitations))]
+    summary = f"At least ± {result.torque_uncertainty:.2g} {result.torque_unit}"
+    return Section("Uncertainty", summary if result.torque_uncertainty else "None stated for torques", content)
 
 
 def gripper_section(new: Gripper, old: Gripper | None) -> Section:
@@ -146,11 +78,11 @@ def gripper_section(new: Gripper, old: Gripper | None) -> Section:
     )
     forces = dict.fromkeys(f"{new.model_pad_force(q):.4g}" for q in (0, stroke))
     figures = table({"Figure": "", "Computed": "number", "In the models": "number", "Unit": ""}, rows)
-    content = [node("p", words, class_="soft"), node("div", *charts, class_="charts"), figures]
+    content = [soft(words), node("div", *charts, class_="charts"), figures]
     return Section("Gripper", f"{' to '.join(forces)} N on each jaw", content)
 
 
-def validation_section(report: GateReport) -> Section:
+def validation_section(report: GateReport, warnings: Sequence[BuildWarning]) -> Section:
     failed, total = sum(not check.passed for check in report.checks), counted(len(report.checks), "check")
     rows = (
         [
@@ -167,4 +99,40 @@ def validation_section(report: GateReport) -> Section:
     summary = node(
         "span", f"{failed} of {total} failed" if failed else f"{total} passed", class_="bad" if failed else "good"
     )
-    return Section("Validation", summary, [node("p", words, class_="soft"), checks])
+    notes = [note(f"{each}" + f" Accepted: {each.reason}" * bool(each.reason)) for each in warnings]
+    return Section("Validation", summary, [soft(words), *notes, checks])
+
+
+def lead(
+    report: GateReport,
+    warnings: Sequence[BuildWarning],
+    diff: RobotDiff | None,
+    known: Uncertainty | None,
+    real: Sequence[Comparison],
+) -> Element:
+    """One sentence: what a reviewer should do, and why."""
+    failed, open_warnings = [c.name for c in report.checks if not c.passed], [w for w in warnings if not w.reason]
+    checks = f"all {counted(len(report.checks), 'check')} pass"
+    if failed:
+        action, reason = "Do not use these models yet", f"they fail {listed(failed, 3)}."
+    elif diff and diff.changed:
+        action, reason = headline(diff)
+    elif diff:
+        action, reason = "Nothing to review", f"nothing has changed since {diff.since}, and {checks}."
+    elif open_warnings:
+        action = f"Mend or accept {counted(len(open_warnings), 'warning')}"
+        reason = f"{checks}, but the build doubts {listed(dict.fromkeys(w.subject for w in open_warnings), 3)}."
+    elif real:
+        action = f"Allow for torque errors of about {real[0].torque_error:.2g} N·m"
+        reason = f"{checks}, and that is how far {real[0].variant} was from a real arm, friction included."
+    elif known and known.torque_uncertainty:
+        exact, sigma = len(known.left_out.figures), f"± {known.torque_uncertainty:.2g} {known.torque_unit}"
+        action = f"Allow at least {sigma} in gravity compensation"
+        reason = f"{checks}, and that is what the stated uncertainties add up to"
+        reason += f", with {counted(exact, 'other figure')} taken as exact." if exact else "."
+    else:
+        action, reason = (
+            "Confirm the masses",
+            f"{checks}, but no stated uncertainty says how far torques can be trusted.",
+        )
+    return node("p", node("strong", f"{action}:", class_="bad" * bool(failed)), f" {reason}", id="lead")

@@ -1,6 +1,6 @@
 """From the components' masses to each body's inertial and to the gravity torques."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -8,10 +8,11 @@ from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.inertia import symmetrized
 from openarm_pipeline.description.links import LinkSpec
+from openarm_pipeline.description.parts import Inertial
 from openarm_pipeline.model.robot import Link, Robot
 from openarm_pipeline.model.statics import GRAVITY, link_poses
 from openarm_pipeline.tools.pieces import as_mounted, six, vector
-from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel, own_name
+from openarm_pipeline.tools.uncertainty.mass_model import ComponentKey, MassModel, mass_model, own_name
 from openarm_pipeline.tools.uncertainty.values import BodyUncertainty, Piece, Product
 
 _PRODUCTS: tuple[Product, ...] = ("xy", "xz", "yz")
@@ -74,6 +75,15 @@ def body_uncertainty(
         tensor_uncertainty=(*vector(sigma[4:7]), *vector(sigma[7:])),
         sensitivities=tuple(map(tuple, rows.tolist())),
     )
+
+
+def link_uncertainties(
+    derivation: Derivation, links: Iterable[Link], own: Mapping[str, Inertial] | None = None
+) -> dict[str, BodyUncertainty]:
+    """Of those links that have mass. `own` are the inertials that their mounts state."""
+    model = mass_model(derivation, own)
+    S, massive = model.sources()[1], (link for link in links if link.inertia.mass)
+    return {k.name: body_uncertainty(derivation, model, S, k, body_pieces(derivation, model, k)) for k in massive}
 
 
 def torques_per_kilogram(robot: Robot, pieces: Mapping[str, Pieces], masses: Array, q: Array) -> Array:

@@ -1,11 +1,10 @@
-"""An uncertainty for the terminal."""
+"""An uncertainty in sentences and tables, for the terminal and the report page."""
 
-import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from openarm_pipeline.emit.numbers import fixed
-from openarm_pipeline.tools.pieces import Six
 from openarm_pipeline.tools.uncertainty.values import Source, Uncertainty
 from openarm_validation.text.tables import columns
 from openarm_validation.text.wording import listed, printable
@@ -14,15 +13,17 @@ _WIDTH = 110
 _LEAST_SHARE = 0.001
 
 
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Sequence[str]]
+    align: str
+
+
 def _wrapped(text: str, bullet: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=bullet, subsequent_indent=" " * len(bullet))
 
 
-def _frobenius(entries: Six) -> float:
-    return math.hypot(*entries, *entries[3:])
-
-
-def _bodies(result: Uncertainty) -> Iterator[str]:
+def _bodies(result: Uncertainty) -> Iterator[Table]:
     """Copies of a link have the same uncertainty, mirrored or not."""
     rows = {
         body.link: [
@@ -30,13 +31,13 @@ def _bodies(result: Uncertainty) -> Iterator[str]:
             fixed(body.mass * 1e3, 2),
             fixed(body.mass_uncertainty * 1e3, 2),
             " ".join(fixed(value * 1e3, 3) for value in body.com_uncertainty),
-            fixed(100 * _frobenius(body.tensor_uncertainty) / _frobenius(body.tensor), 2),
+            fixed(100 * body.relative_tensor_uncertainty, 2),
         ]
         for body in result.bodies
         if any(map(any, body.sensitivities))
     }
     rows[""] = ["whole robot", fixed(result.mass * 1e3, 2), fixed(result.mass_uncertainty * 1e3, 2), "", ""]
-    yield columns(["Link", "Mass, g", "± g", "COM ± mm, x y z", "Tensor ± %"], rows.values(), "<>>>>")
+    yield Table(["Link", "Mass, g", "± g", "COM ± mm, x y z", "Tensor ± %"], rows.values(), "<>>>>")
 
 
 def _source(source: Source) -> list[str]:
@@ -45,14 +46,14 @@ def _source(source: Source) -> list[str]:
     return [f"{source.kind} {source.name}", figure + " (assumed)" * source.assumed]
 
 
-def _torques(result: Uncertainty) -> Iterator[str]:
+def torque_blocks(result: Uncertainty) -> Iterator[str | Table]:
     unit = result.torque_unit
     rows = ([t.joint, f"{t.rms:.5f}", f"{t.largest:.5f}", t.unit] for t in result.torques)
-    yield columns([f"Gravity torque, {result.poses} random poses", "± RMS", "± largest", ""], rows, "<>><")
+    yield Table([f"Gravity torque, {result.poses} random poses", "± RMS", "± largest", "Unit"], rows, "<>><")
     ranked = sorted(zip(result.sources, result.torque_shares, strict=True), key=lambda pair: -pair[1])
     shares = ([*_source(source), f"{share * 100:.1f}"] for source, share in ranked if share >= _LEAST_SHARE)
     yield f"Overall ± {result.torque_uncertainty:.3g} {unit} (RMS over poses and joints). It comes from:"
-    yield columns(["Source", "Figure", "% of the variance"], shares, "<<>")
+    yield Table(["Source", "Figure", "% of the variance"], shares, "<<>")
     scale = f"a scale of ± {result.scale_uncertainty * 1e3:g} g"
     if not result.weigh_next:
         yield f"No further weighing on {scale} would lessen it by 1 %."
@@ -62,29 +63,29 @@ def _torques(result: Uncertainty) -> Iterator[str]:
         [f"{number}. {step.what}", fixed(step.mass * 1e3, 1), f"{step.after:.5f}", f"{step.alone:.5f}"]
         for number, step in enumerate(result.weigh_next, 1)
     )
-    yield columns(["On the scale", "About, g", f"Leaves ± {unit}", "Alone"], steps, "<>>>")
+    yield Table(["On the scale", "About, g", f"Leaves ± {unit}", "Alone"], steps, "<>>>")
     yield "A new row changes only parts that have `fit`. For a link with a stated inertial, restate its mass."
 
 
-def _left_out(result: Uncertainty) -> Iterator[str]:
+def left_out(result: Uncertainty) -> Iterator[str]:
     left, unit = result.left_out, result.torque_unit
     if left.figures:
         ours = result.torque_uncertainty
         weight = ", so they may well dominate" if left.torque_per_percent > ours / 2 else ""
-        yield _wrapped(
+        yield (
             f"These have no uncertainty and count as exact: {listed(left.figures, 30)}. Just 1 % on each would make "
             f"± {left.torque_per_percent:.3g} {unit} of gravity torque, against ± {ours:.3g} from all that is counted"
             f"{weight}. Give them an `uncertainty`, or pass --assume, to count and rank them."
         )
     if left.unused:
-        yield _wrapped(f"Only masses and densities are propagated, so not these: {listed(left.unused, 30)}.")
+        yield f"Only masses and densities are propagated, so not these: {listed(left.unused, 30)}."
 
 
 def as_text(result: Uncertainty) -> str:
-    blocks = [f"Standard uncertainties of {result.robot}, variant {result.variant}", *_left_out(result)]
-    blocks += _bodies(result) if result.sources else ["No weighing, mass or density has an uncertainty."]
-    if result.torque_uncertainty:
-        blocks += _torques(result)
+    middle = [*_bodies(result)] if result.sources else ["No weighing, mass or density has an uncertainty."]
+    blocks = [f"Standard uncertainties of {result.robot}, variant {result.variant}"]
+    for block in (*left_out(result), *middle, *(torque_blocks(result) if result.torque_uncertainty else ())):
+        blocks.append(_wrapped(block) if isinstance(block, str) else columns(*block))
     blocks.append("\n".join(["The figures assume:", *(_wrapped(text, "- ") for text in result.limitations)]))
     if check := result.monte_carlo:
         gaps = ", ".join(f"{name} {gap * 100:.1f} %" for name, gap in check.gaps.items())

@@ -4,6 +4,7 @@ Every uncertainty is a standard one. `sensitivities` hold, for each of `sources`
 uncertainty of it makes. Sources are independent, so the covariance of two figures is the dot product of theirs.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -69,6 +70,12 @@ class BodyUncertainty(Composition):
     tensor_uncertainty: Six
     sensitivities: tuple[tuple[float, ...], ...]
     """A row each for the mass, the COM's three entries and the tensor's six."""
+
+    @property
+    def relative_tensor_uncertainty(self) -> float:
+        """By the Frobenius norm, in which each product counts twice."""
+        sigma, tensor = self.tensor_uncertainty, self.tensor
+        return math.hypot(*sigma, *sigma[3:]) / math.hypot(*tensor, *tensor[3:])
 
 
 @dataclass(frozen=True)

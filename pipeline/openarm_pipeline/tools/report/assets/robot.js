@@ -1,7 +1,7 @@
 // One robot as a tree of three.js groups, one for each link. All in SI, with Z up.
 
 const GRAVITY = new THREE.Vector3(0, 0, -9.81);
-const COLORS = { collisions: 0xe8741c, pad: 0x1fae5e, inertia: 0x2f7be0, changed: 0xf2b01e, old: 0xd23cb4 };
+const COLORS = { collisions: 0xe8741c, pad: 0x1fae5e, inertia: 0x2f7be0, selected: 0x12c8e8, old: 0xd23cb4 };
 const AXES = [[0xe5393a, [0, 0, -Math.PI / 2]], [0x21a243, [0, 0, 0]], [0x2463eb, [Math.PI / 2, 0, 0]]];
 
 function decode(text) {
@@ -29,6 +29,20 @@ function placed(object, { position, xyzw }) {
   return object;
 }
 
+// No one colour stands out on every robot, so a changed body gets amber and black stripes, whatever its own.
+const STRIPES = `#include <color_fragment>
+  if (striped) diffuseColor.rgb = mod(gl_FragCoord.x + gl_FragCoord.y, ${Math.round(10 * Math.min(devicePixelRatio, 2))}.0)
+    < ${Math.round(6 * Math.min(devicePixelRatio, 2))}.0 ? vec3(1.0, 0.55, 0.0) : vec3(0.01);`;
+
+function stripable(material) {
+  material.userData.striped = { value: false };
+  material.onBeforeCompile = (shader) => {
+    shader.uniforms.striped = material.userData.striped;
+    shader.fragmentShader = `uniform bool striped;\n${shader.fragmentShader.replace("#include <color_fragment>", STRIPES)}`;
+  };
+  return material;
+}
+
 function outlined(geometry, color) {
   const see = { color, transparent: true, depthWrite: false };
   const solid = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ ...see, opacity: 0.35, flatShading: true }));
@@ -43,7 +57,8 @@ function marker(geometry, color) {
 
 class Robot {
   // `size` is a length that scales frames and markers.
-  constructor(links, meshes, size) {
+  constructor({ links, summary }, meshes, size) {
+    this.summary = summary;
     this.root = new THREE.Group();
     this.links = new Map();
     this.joints = new Map();
@@ -59,7 +74,7 @@ class Robot {
     }
   }
 
-  #layers({ visuals, collisions, box }, meshes, size) {
+  #layers({ visuals, collisions, box, changed }, meshes, size) {
     const visual = (shape) => {
       const material = new THREE.MeshStandardMaterial({ roughness: 0.5, metalness: 0.1 });
       const mesh = placed(new THREE.Mesh(shapeGeometry(shape, meshes), material), shape);
@@ -82,33 +97,48 @@ class Robot {
       collisions: collisions.map(collision),
       inertia: inertia.map((object) => placed(object, box)),
       frames,
+      // For a changed link that has nothing else to show, such as a TCP.
+      changed: changed.length ? [marker(new THREE.SphereGeometry(size / 70), 0xffffff)] : [],
     };
-    for (const object of Object.values(layers).flat()) object.userData.hex = object.material.color.getHex();
+    for (const object of Object.values(layers).flat()) object.userData.hex = stripable(object.material).color.getHex();
     return layers;
   }
 
-  // `shown` says which layers are on. A ghost is drawn in one colour, behind whatever coincides with it.
-  dress(shown, ghost) {
-    const seeThrough = shown.collisions || shown.inertia;
+  // `shown` says which layers are on. The ghost of a `newer` robot has one colour, and only the links that differ.
+  // Beside the `selected` link, all others fade.
+  dress(shown, newer, selected) {
+    const ghost = Boolean(newer);
     for (const link of this.links.values()) {
-      const marked = shown.changed && link.changed;
+      const [chosen, marked] = [link.name === selected, shown.changed && link.changed.length > 0];
+      const on = { ...shown, collisions: shown.collisions || (marked && link.changed.includes("collision shapes")) };
+      const seen = ["visuals", "collisions", "inertia"].some((layer) => on[layer] && link.layers[layer].length);
+      Object.assign(on, { changed: marked && !seen, frames: shown.frames || (chosen && !seen) });
+      const twin = !link.changed.length && newer?.links.get(link.name)?.group.matrixWorld.equals(link.group.matrixWorld);
+      const faint = on.collisions || on.inertia || (selected && !chosen);
       for (const [layer, objects] of Object.entries(link.layers)) {
         for (const object of objects) {
           const { material, userData } = object;
-          object.visible = shown[layer];
-          const tint = ghost ? COLORS.old : marked && layer !== "frames" ? COLORS.changed : null;
+          object.visible = on[layer] && !twin;
+          const tint = ghost ? COLORS.old : chosen && layer !== "frames" ? COLORS.selected : null;
           for (const part of [object, ...object.children]) part.material.color.setHex(tint ?? userData.hex);
+          material.userData.striped.value = marked && tint === null && layer !== "frames";
           Object.assign(material, { polygonOffset: ghost, polygonOffsetFactor: 2, polygonOffsetUnits: 2 });
+          if (layer === "collisions" || layer === "inertia") material.opacity = material.userData.striped.value ? 0.7 : 0.35;
           if (layer !== "visuals") continue;
           const [red, green, blue, alpha] = userData.color;
           if (tint === null) material.color.setRGB(red, green, blue, THREE.SRGBColorSpace);
-          material.opacity = seeThrough ? 0.2 : ghost ? 0.45 : alpha;
+          material.opacity = chosen && !ghost ? 1 : faint ? 0.2 : ghost ? 0.45 : alpha;
           material.transparent = material.opacity < 1;
           material.depthWrite = !material.transparent;
           material.needsUpdate = true;
         }
       }
     }
+  }
+
+  // Where a link's centre of mass is in the world, or its origin if it has no mass.
+  centre(link) {
+    return link.group.localToWorld(new THREE.Vector3(...(link.box?.position ?? [0, 0, 0])));
   }
 
   // A joint that `positions` does not name stays at home.
@@ -132,7 +162,7 @@ class Robot {
     const efforts = new Map([...this.joints.keys()].map((name) => [name, 0]));
     for (const body of this.links.values()) {
       if (!body.box) continue;
-      const centre = body.group.localToWorld(new THREE.Vector3(...body.box.position));
+      const centre = this.centre(body);
       const weight = GRAVITY.clone().multiplyScalar(body.mass);
       for (let link = body; link; link = this.links.get(link.parent)) {
         let { joint } = link;
