@@ -45,3 +45,5 @@ def dry_run(files: Mapping[str, bytes], home: Path, *, validate: bool) -> DryRun
             return _build(folder, validate)
     except (InputError, NoContacts) as error:
         return DryRun(problems=tuple(str(error).splitlines()))
+    except OSError as error:
+        raise InputError(f"cannot write to a temporary folder: {error.strerror}; nothing was written") from None
