@@ -30,6 +30,8 @@ class Revision:
     name: str
     """As the user gave it."""
     commit: str
+    description: Description
+    """As written. The derivation's has its joints' anchors worked out."""
     derivation: Derivation
     root: Path
     """Holds the folders of the models."""
@@ -129,15 +131,15 @@ def _names(paths: Iterable[Path]) -> str:
 
 
 def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
-    derivation = derive(copy.fetch_description(copy.place(file)))
-    d = derivation.description
+    d = copy.fetch_description(copy.place(file))
+    derivation = derive(d)
     committed = [path for each in layout.FORMATS for path in copy.commit.files(out / layout.folder(each, d.name))]
     copy.fetch(map(copy.place, committed))
     notes = list(copy.notes(name))
     if not committed:
         write_folders(generate(d, distance=False).folders, copy.place(out))
         notes.append(f"{name} holds no {layout.main_folder(d.name)}, so its models were built anew from its inputs.")
-    return Revision(name, copy.commit.sha, derivation, copy.place(out), bool(committed), (*notes,))
+    return Revision(name, copy.commit.sha, d, derivation, copy.place(out), bool(committed), (*notes,))
 
 
 @contextmanager

@@ -8,8 +8,9 @@ import pytest
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
+from openarm_pipeline.tools.diff import diff
 from support.drawn_arm import circle, drilled, rod
-from support.projects import write_description
+from support.projects import commit_all, emit, write_description
 from support.step_assembly import StepAssembly
 from support.step_shapes import box, cut, save
 from support.step_text import at
@@ -45,6 +46,13 @@ def test_a_bore_and_a_circle_give_place_and_axis_in_the_parents_frame(tmp_path, 
     assert np.allclose([found["j1"].xyz, found["j1"].axis], [(0.09, 0, 0.004), (0, 0, -1)])
     # In the file the circle is (30, 198, 296) mm from j1, whose link has turned by 90° about −Z.
     assert np.allclose([found["j2"].xyz, found["j2"].axis], [(-0.198, 0.03, 0.296), (-1, 0, 0)])
+
+
+def test_an_anchor_is_no_change_against_a_revision_that_has_it_too(tmp_path, step):
+    joints(tmp_path, step, {"at": {"part": "plate:1", "bore": "6 mm"}, "xyz": [0, 0, "2 mm"]})
+    emit(tmp_path / "robot.yaml", tmp_path)
+    commit_all(tmp_path)
+    assert not diff("HEAD", tmp_path / "robot.yaml").changed
 
 
 @pytest.mark.parametrize(

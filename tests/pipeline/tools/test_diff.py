@@ -59,7 +59,7 @@ def test_one_sentence_leads_and_what_is_equal_stands_once(heavier):
         "0.057 N·m (joint2), and no name, order or limit."
     )
     assert r"| openarm\_\*\_finger (all 6) |" in text and text.count("11.422 → 11.479") == 1
-    assert "| joint1 | 11.423 → 11.480 N·m (Δ 0.057) | openarm_bimanual.xml |" in text
+    assert "| joint1 | 11.423 → 11.480 N·m (Δ 0.057) | all but openarm.xml |" in text
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,15 @@ def test_the_worst_torque_of_a_long_arm_is_that_of_the_stretched_one(tmp_path):
     first = changes(bench(tmp_path, arm={"inertial": inertial()}, links=links))[1]["effects"][0]["torques"][0]
     stretched = 9.81 * 0.1 * sum(0.1 * n for n in range(1, 21))
     assert [first["old_worst"], first["largest_change"]] == pytest.approx([stretched, 9.81 * 0.01 * 2], rel=1e-4)
+
+
+def test_a_link_that_the_urdf_calls_otherwise_is_listed_once(tmp_path):
+    emit(bench(tmp_path, arm={"inertial": inertial(1), "names": {"urdf": "other"}}), tmp_path)
+    commit_all(tmp_path)
+    found = changes(bench(tmp_path, arm={"inertial": inertial(1.5), "names": {"urdf": "other"}}))[1]
+    assert [(body["name"], body["only_in"]) for body in found["bodies"]] == [("arm", None)]
+    found = changes(bench(tmp_path, arm={"inertial": inertial(1), "names": {"urdf": "third"}}))[1]
+    assert [(change["old"], change["new"]) for change in found["breaking"]] == [("other", "third")]
 
 
 def test_no_change_is_one_line(tmp_path):

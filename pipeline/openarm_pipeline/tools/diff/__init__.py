@@ -14,7 +14,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.building.generate import Generated, generate
 from openarm_pipeline.description import Description
-from openarm_pipeline.model.robot import Robot
+from openarm_pipeline.model.robot import Arm, Robot
 from openarm_pipeline.model.robot_set import RobotSet
 from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.diff.effects import arm_effect
@@ -76,21 +76,42 @@ def _pair(old: Path, new: Path, revision: str, found: _Found) -> ModelPair | Non
     return None
 
 
+def _own_names(robot: Robot, pair: ModelPair) -> dict[str, str]:
+    """What the format of `pair` calls each link."""
+    return {link.name: link.names.get(pair.new.format.lower(), link.name) for link in robot.links}
+
+
+def _arms(robot: Robot, pair: ModelPair) -> dict[str, Arm]:
+    own = _own_names(robot, pair)
+    return {
+        a.label: replace(a, links=tuple(own[name] for name in a.links), tcp=own.get(a.tcp or "")) for a in robot.arms
+    }
+
+
 def _compare_variant(pairs: list[ModelPair], old: Robot | None, robot: Robot, found: _Found) -> None:
-    changes, bodies = [(pair, pair.changes()) for pair in pairs], [(pair, pair.body_changes()) for pair in pairs]
+    changes, bodies = [], []
+    for pair in pairs:
+        # A link that one format calls otherwise is listed once, unless the change is to that name.
+        name = {own: name for name, own in _own_names(robot, pair).items()}
+        renamed_subjects = (
+            replace(c, subject=name.get(c.subject, c.subject)) if c.kind == "body" and c.quantity else c
+            for c in pair.changes()
+        )
+        changes.append((pair, list(renamed_subjects)))
+        bodies.append((pair, [replace(body, name=name.get(body.name, body.name)) for body in pair.body_changes()]))
     figures, inertials = merged(changes), merged(bodies)
     found.changes += figures
     found.bodies += inertials
     # The formats agree unless one was edited by hand, so the first speaks for both.
     apart = any(each.only_in for each in inertials) or any(c.only_in for c in figures if c.quantity in _FELT)
     felt = [p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _FELT & {c.quantity for c in cs}]
-    old_arms = {arm.label: arm for arm in old.arms} if old else {}
     for pair in felt if apart else felt[:1]:
-        found.effects += filter(None, (arm_effect(pair, old_arms.get(arm.label), robot, arm) for arm in robot.arms))
+        before, arms = _arms(old, pair) if old else {}, _arms(robot, pair)
+        found.effects += filter(None, (arm_effect(pair, before.get(label), robot, arm) for label, arm in arms.items()))
 
 
 def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, after: Files) -> _Found:
-    old_name, old_robots, found = old.derivation.description.name, make_variants(old.derivation), _Found()
+    old_name, old_robots, found = old.description.name, make_variants(old.derivation), _Found()
 
     def pair(old_file: str, file: str) -> ModelPair | None:
         return _pair(old.root / _below(old_name, old_file), root / _below(new.name, file), old.name, found)
@@ -119,7 +140,7 @@ def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, aft
 def _not_from_inputs(old: Revision, before: Files, vendor_meshes: Path | None) -> str | None:
     """A note, if today's pipeline makes other models of the revision's inputs than the revision committed."""
     try:
-        built = generate(old.derivation.description, vendor_meshes, distance=False)
+        built = generate(old.description, vendor_meshes, distance=False)
     except InputError:
         return f"The models of {old.name} cannot be built again here, so the inputs may not account for every change."
     # A mesh that is only in Git LFS is missing, not changed.
@@ -145,10 +166,12 @@ def _stale_notes(stale: list[str], locks: list[str], previewed: bool) -> Iterato
 
 def compare_with(old: Revision, d: Description, generated: Generated, out: Path | None = None) -> RobotDiff:
     """The description `d`, what it gives, and its models below `output_root(d, out)`, against a revision."""
-    new, vendor = replace(generated.derivation, description=d), generated.derivation.description.vendor_meshes
+    used = generated.derivation.description
+    # The option --vendor-meshes is no change of an input.
+    new = replace(generated.derivation, description=used.model_copy(update={"vendor_meshes": d.vendor_meshes}))
     root = output_root(d, out)
     inputs, gripper = input_changes(old.derivation, new), gripper_changes(old.derivation, new)
-    before, standing = files_in(old.root, old.derivation.description.name), files_in(root, d.name)
+    before, standing = files_in(old.root, old.description.name), files_in(root, d.name)
     built = rendered_files(generated.folders)
     stale = differing(standing, built) if standing or old.models_committed else []
     locks = [path.name for path in generated.locks]
@@ -167,7 +190,7 @@ def compare_with(old: Revision, d: Description, generated: Generated, out: Path 
             cause = f"the pipeline's code changed, or those of {old.name} were stale or edited by hand"
         unexplained = f"No input changed, yet the models did: {cause}."
     elif files and old.models_committed:
-        unexplained = _not_from_inputs(old, before, vendor.folder if vendor else None)
+        unexplained = _not_from_inputs(old, before, used.vendor_meshes.folder if used.vendor_meshes else None)
 
     def repeats_gripper(change: Change) -> bool:
         return any(same((g.quantity, g.old, g.new), (change.quantity, change.old, change.new)) for g in gripper)

@@ -102,6 +102,11 @@ def _places(chosen: Sequence[ArmEffect], arms: Sequence[ArmEffect]) -> str:
     return ", ".join(names)
 
 
+def _where(chosen: Sequence[ArmEffect], arms: Sequence[ArmEffect]) -> str:
+    others = [arm for arm in arms if arm not in chosen]
+    return min(_places(chosen, arms), f"all but {_places(others, arms)}", key=len) if others else "all"
+
+
 def _effects(diff: RobotDiff) -> Iterator[str]:
     """Arms that agree share a row, and a last column says which they are if not all do."""
     arms = diff.effects
@@ -113,7 +118,7 @@ def _effects(diff: RobotDiff) -> Iterator[str]:
     for (label, cell), arm in product(_ROWS.items(), arms):
         cells[label][cell(arm)].append(arm)
     rows = [
-        (label, [text, "all" if len(chosen) == len(arms) else _places(chosen, arms)])
+        (label, [text, _where(chosen, arms)])
         for label, texts in cells.items()
         for text, chosen in texts.items()
         if text not in ("", _SAME_WORD)

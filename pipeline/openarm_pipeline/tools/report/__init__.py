@@ -11,7 +11,6 @@ from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import replace_file
 from openarm_pipeline.building.warnings import build_warnings
-from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import load_description
 from openarm_pipeline.description.text import shown
 from openarm_pipeline.model.variants import make_variants
@@ -28,7 +27,7 @@ from openarm_pipeline.tools.report.sections import (
     uncertainty_section,
     validation_section,
 )
-from openarm_pipeline.tools.revision import open_revision, tracked_description
+from openarm_pipeline.tools.revision import Revision, open_revision, tracked_description
 from openarm_pipeline.tools.uncertainty.analysis import propagate
 from openarm_validation.gate.checks import GateReport, check_models
 from openarm_validation.text.output_file import check_replaceable
@@ -56,11 +55,11 @@ def _write(path: Path, content: bytes) -> None:
         raise InputError(f"cannot write {shown(path)}: {error.strerror}") from None
 
 
-def _old_robots(old: Derivation, vendor_meshes: Path | None) -> tuple[Robots, list[Child]]:
+def _old_robots(old: Revision, vendor_meshes: Path | None) -> tuple[Robots, list[Child]]:
     try:
         return generate(old.description, vendor_meshes, distance=False).robots.variants, []
     except InputError as error:
-        return make_variants(old), [note(f"The old robot is drawn without shapes: {error}")]
+        return make_variants(old.derivation), [note(f"The old robot is drawn without shapes: {error}")]
 
 
 def report(
@@ -86,7 +85,7 @@ def report(
         with scratch(outputs.folders) as folder:
             validation = check_models(folder / layout.main_folder(d.name) / layout.MANIFEST)
         warnings, robots = build_warnings(outputs, validation), outputs.robots.variants
-        old_robots, notes = _old_robots(old, vendor_meshes) if old else ({}, [])
+        old_robots, notes = _old_robots(opened, vendor_meshes) if opened else ({}, [])
         diff = compare_with(opened, d, outputs, models) if opened else None
         known = propagate(new) if robots[d.scene_variant].mass else None
         comparisons = real_arm_comparisons(d, progress)
