@@ -111,11 +111,11 @@ class SpatialInertia:
     @staticmethod
     def from_sum(pieces: Iterable[SpatialInertia]) -> SpatialInertia:
         """Pieces in one frame as one body, by the parallel-axis theorem."""
-        massive = [piece for piece in pieces if piece.mass != 0]
+        massive = [piece for piece in pieces if piece.mass != 0 or piece.tensor.any()]
         if len(massive) <= 1:
             return massive[0] if massive else SpatialInertia()
         mass = math.fsum(piece.mass for piece in massive)
-        com = np.sum([piece.mass * piece.com for piece in massive], axis=0) / mass
+        com = np.sum([piece.mass * piece.com for piece in massive], axis=0) / (mass or 1.0)
         return SpatialInertia(mass, com, np.sum([piece.tensor_about(com) for piece in massive], axis=0))
 
     def tensor_about(self, point: ArrayLike) -> Array:
@@ -140,15 +140,18 @@ class SpatialInertia:
         """In rising order."""
         return frozen(np.linalg.eigvalsh(self.tensor))
 
-    def impossibility(self) -> str | None:
-        """Why no real body has this inertia, or None. A bare frame, with all zero, is possible."""
+    def impossibility(self, idealized: bool = False) -> str | None:
+        """Why no real body has this inertia, or None. A bare frame, with all zero, is possible.
+
+        An `idealized` body may be a limit of real ones: a point, a thin rod, or a tensor without mass.
+        """
         if self.mass == 0 and not self.tensor.any():
             return None
-        if self.mass <= 0:
+        if self.mass < 0 or (self.mass == 0 and not idealized):
             return f"its mass is {self.mass:.6g} kg, and must be above zero"
         a, b, c = self.principal_moments()
         moments = f"its principal moments are {a:.3g}, {b:.3g} and {c:.3g} kg·m²"
-        if a <= 0:
+        if a < -_TRIANGLE_SLACK * abs(c) or (a <= 0 and not idealized):
             return f"{moments}; all must be above zero"
         if a + b < c * (1 - _TRIANGLE_SLACK):
             return f"{moments}; the two smaller must add up to at least the largest"

@@ -30,11 +30,13 @@ class Tensor(Block):
 class Inertial(Block):
     """A stated inertial, in the link's frame."""
 
-    mass: f.Mass
+    mass: f.MassOrZero
     com: f.Point
     tensor: Tensor
     rpy: f.Turn = (f.ZERO, f.ZERO, f.ZERO)
     """The tensor's axes, where they are not the link's."""
+    idealized: bool = False
+    """A link that is meant to be a point mass, a thin rod, or a tensor without mass."""
 
     @property
     def inertia(self) -> SpatialInertia:
@@ -46,7 +48,9 @@ class Inertial(Block):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if reason := self.inertia.impossibility():
+        if self.mass == 0 and not self.idealized:
+            raise ValueError("its `mass` must be above zero")
+        if reason := self.inertia.impossibility(self.idealized):
             raise ValueError(f"no real body has this inertia: {reason}")
         return self
 

@@ -69,6 +69,8 @@ def _part_references(d: Description) -> Iterator[_Reference]:
         yield from ((("cad", name, "frames", link), "link", link, d.links) for link in cad.frames)
         yield from ((("cad", name, "saved_at", joint), "joint", joint, _free_joints(d)) for joint in cad.saved_at)
     for name, part in d.parts.items():
+        if part.inertial and part.inertial.idealized:
+            raise d.error(("parts", name, "inertial", "idealized"), "is for links; give a part a `point` or a `line`")
         yield ("parts", name, "material"), "material", part.material, d.materials
         yield from ((("parts", name, "link"), "link", link, d.links) for link in part.link)
         yield from _selector_references(d, ("parts", name), part)
@@ -102,6 +104,9 @@ def _variant_references(d: Description) -> Iterator[_Reference]:
             yield from (((*key, "inertials", link), "link", link, chains[mount.root]) for link in mount.inertials)
             yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
             yield (*key, "tcp"), "link", mount.tcp, [link for link in chains[mount.root] if link not in mount.without]
+            if mount.floating and (mount.parent or not d.world):
+                cause = "a floating base takes no `parent`, and needs `world: world` at the top"
+                raise d.error((*key, "floating"), cause)
             if mount.mirrored and not d.mirror:
                 raise d.error((*key, "mirrored"), "the description has no `mirror` block")
 

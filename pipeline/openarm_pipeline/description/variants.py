@@ -53,7 +53,9 @@ class Mount(Posed):
     parent: f.Name | None = None
     """A link of an earlier mount, with its prefix; by default the world."""
     joint: f.Name | None = None
-    """The fixed joint's name; by default the root's, with `_mount`."""
+    """The joint's name; by default the root's, with `_mount`."""
+    floating: bool = False
+    """The root moves freely in the world, and `xyz` and `rpy` say where it starts."""
     prefix: str = ""
     """Before the names of links and joints."""
     control_prefix: str | None = None

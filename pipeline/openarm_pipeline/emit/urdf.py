@@ -56,7 +56,7 @@ def _add_link(top: Element, link: Link) -> None:
 
 
 def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
-    element = add(top, "joint", name=joint.name, type=joint.type)
+    element = add(top, "joint", name=joint.name, type="floating" if joint.floating else joint.type)
     add(element, "parent", link=parent)
     add(element, "child", link=child)
     _add_origin(element, joint.origin)

@@ -23,26 +23,33 @@ def adjacent_pairs(robot: Robot) -> Iterator[Pair]:
     """
     weld: dict[str | None, str | None] = {None: None}
     members: dict[str | None, list[str]] = {None: []}
-    hinged = []
+    hinged: dict[str | None, str | None] = {}
+    filled: set[str | None] = {None}
     for link in robot.links:
-        fixed = link.joint.type == "fixed"
+        fixed = link.joint.welds
         weld[link.name] = weld[link.joint.parent] if fixed else link.name
         members.setdefault(weld[link.name], []).extend([link.name] if link.collisions else [])
-        if not fixed:
-            hinged.append((weld[link.joint.parent], link.name))
+        if link.collisions or link.inertia.mass or link.joint.floating:
+            filled.add(weld[link.name])
+        if link.joint.type != "fixed":
+            hinged[link.name] = weld[link.joint.parent]
     for names in members.values():
         yield from combinations(names, 2)
-    for parent, child in hinged:
+    for child, parent in hinged.items():
+        while parent not in filled:  # a bare link only chains two joints, as in a universal joint
+            parent = hinged[parent]
         yield from product(members[parent], members[child])
 
 
 def _add_body(parent: Any, link: Link) -> Any:
     import mujoco
 
-    joint, inertia = link.joint, link.inertia
+    joint = link.joint
     body = parent.add_body(name=link.name, pos=joint.origin.position, quat=joint.origin.as_wxyz())
     body.explicitinertial = True
-    body.mass, body.ipos, body.inertia = inertia.mass, inertia.com, inertia.principal_moments()
+    body.mass, body.ipos, body.inertia = 1.0, [0.0] * 3, [1.0] * 3  # only the shapes count here
+    if joint.floating:
+        body.add_freejoint()
     if joint.type != "fixed":
         kind = mujoco.mjtJoint.mjJNT_SLIDE if joint.type == "prismatic" else mujoco.mjtJoint.mjJNT_HINGE
         body.add_joint(name=joint.name, type=kind, axis=joint.axis)
@@ -80,9 +87,10 @@ def touching_pairs(robot: Robot, d: Description) -> list[Pair]:
     except ValueError as error:
         raise d.error((), f"MuJoCo refuses {robot.name}: {' '.join(str(error).split())}") from None
     data = mujoco.MjData(model)
+    addresses = [model.joint(joint.name).qposadr[0] for joint in robot.moving_joints]
     counts: Counter[tuple[int, ...]] = Counter()
     for q in sample_poses(robot, POSES):
-        data.qpos[:] = q
+        data.qpos[addresses] = q
         mujoco.mj_kinematics(model, data)
         mujoco.mj_collision(model, data)
         counts.update({tuple(sorted(pair)) for pair in model.geom_bodyid[data.contact.geom].tolist()})
@@ -94,7 +102,7 @@ def _check_colliding(robot: Robot, d: Description) -> None:
     links = {link.name: link for link in robot.links}
 
     def weld(name: str | None) -> str | None:
-        while name and links[name].joint.type == "fixed":
+        while name and links[name].joint.welds:
             name = links[name].joint.parent
         return name
 

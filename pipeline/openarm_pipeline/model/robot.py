@@ -91,6 +91,12 @@ class Joint:
     """Of a body of the closed-loop gripper, which moves with the fingers."""
     described: str = ""
     """Its name in the description."""
+    floating: bool = False
+    """A free base that starts at `origin`. Its `type` is fixed: statics hold it there, and it has no column in q."""
+
+    @property
+    def welds(self) -> bool:
+        return self.type == "fixed" and not self.floating
 
 
 @dataclass(frozen=True)
@@ -232,7 +238,7 @@ class Robot:
 
     @property
     def moving_joints(self) -> list[Joint]:
-        """In the order of `qpos`."""
+        """Hinges and slides, in the order of `qpos`."""
         return [link.joint for link in self.links if link.joint.type != "fixed"]
 
     @property

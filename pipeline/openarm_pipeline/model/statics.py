@@ -7,6 +7,7 @@ import numpy as np
 
 from openarm_pipeline.base.spatial import Array, skew
 from openarm_pipeline.model.robot import Robot
+from openarm_validation.model.robot import NO_LIMIT
 
 GRAVITY = np.array([0.0, 0.0, -9.81])
 
@@ -14,7 +15,8 @@ GRAVITY = np.array([0.0, 0.0, -9.81])
 def sample_poses(robot: Robot, count: int, seed: int = 0) -> Array:
     """(count, joints): uniform within the limits, with mimic joints following their leaders."""
     joints = robot.moving_joints
-    limits = np.reshape([joint.range or (-math.pi, math.pi) for joint in joints], (-1, 2))
+    limits = np.reshape([joint.range or (-math.inf, math.inf) for joint in joints], (-1, 2))
+    limits[(np.abs(limits) >= NO_LIMIT).all(axis=1)] = -math.pi, math.pi
     q = np.random.default_rng(seed).uniform(limits[:, 0], limits[:, 1], (count, len(joints)))
     column = {joint.name: index for index, joint in enumerate(joints)}
     for index, joint in enumerate(joints):

@@ -26,7 +26,7 @@ def control_name(mount: Mount, name: str) -> str:
 def _mounted_link(link: Link, mount: Mount) -> Link:
     joint, prefix = link.joint, mount.prefix
     if joint.parent is None:
-        joint = Joint(mount.joint or f"{prefix}{link.name}_mount", mount.parent, mount.pose)
+        joint = Joint(mount.joint or f"{prefix}{link.name}_mount", mount.parent, mount.pose, floating=mount.floating)
     else:
         if mimic := joint.mimic:
             mimic = replace(mimic, leader=prefix + mimic.leader, name=mimic.name and control_name(mount, mimic.name))

@@ -85,7 +85,7 @@ def servo_findings(model: Model) -> Iterator[Finding]:
         joints = [model.joints[name] for name in servo.gears]
         if servo.kind != "position servo" or not joints or not all(joint.scalar for joint in joints):
             continue
-        if UNLIMITED in (servo.control, *(joint.limits for joint in joints)):
+        if np.abs([servo.control, *(joint.limits for joint in joints)]).max() >= _NO_LIMIT:
             continue
         # At rest, gain · control = kp · Σ gear · q. Both ranges are given as controls.
         ends = np.sort([np.multiply(joint.limits, servo.gears[joint.name] * servo.kp / servo.gain) for joint in joints])

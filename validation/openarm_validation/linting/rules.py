@@ -43,9 +43,9 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
     for name, link in model.links.items():
         inertial = link.inertial
         if link.joint and link.role == "link" and name not in with_mass:
-            if name in carrying:
+            if name in carrying and not isinstance(model.engine, MujocoEngine):
                 yield _warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
-            else:
+            elif name not in carrying:
                 message = f"moves with {link.joint.name} but has no mass, so the mass matrix is singular"
                 yield Finding("error", "massless", name, message, link.line)
         elif model.format == "URDF" and link.mass_from == "nothing" and name != WORLD:

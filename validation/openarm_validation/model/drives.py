@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.robot import Actuator, Coupling, Model, Range
+from openarm_validation.model.robot import NO_LIMIT, Actuator, Coupling, Model, Range
 from openarm_validation.text.wording import against, figure
 
 _LEFT = re.compile(r"(?<![a-z])left|Left|LEFT")
@@ -80,12 +80,15 @@ def efforts(model: Model) -> dict[str, Range | None]:
 
 
 def close(a: float | tuple[float, ...], b: float | tuple[float, ...], tolerance: float, scale: float = 0.0) -> bool:
-    """Equal within `tolerance` of the larger of the two, or of `scale` if that is larger. Infinities must be equal."""
+    """Equal within `tolerance` of the larger of the two, or of `scale` if that is larger. `NO_LIMIT` is infinite."""
     first, second = (value if isinstance(value, tuple) else (value,) for value in (a, b))
     if first == second:
         return True
-    limit = tolerance * max([scale, *(abs(value) for value in (*first, *second) if abs(value) < np.inf)])
-    return len(first) == len(second) and all(x == y or abs(x - y) <= limit for x, y in zip(first, second, strict=True))
+    limit = tolerance * max([scale, *(abs(value) for value in (*first, *second) if abs(value) < NO_LIMIT)])
+    return len(first) == len(second) and all(
+        min(x, y) >= NO_LIMIT or max(x, y) <= -NO_LIMIT or abs(x - y) <= limit
+        for x, y in zip(first, second, strict=True)
+    )
 
 
 def reversed_range(bounds: Range) -> Range:

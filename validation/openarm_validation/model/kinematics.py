@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pinocchio
 
-from openarm_validation.model.robot import Array, Joint, Model, Range
+from openarm_validation.model.robot import NO_LIMIT, Array, Joint, Model, Range
 
 GRAVITY = np.array([0.0, 0.0, -9.81])
 # No axis or face diagonal, so that every joint of an upright robot feels it.
@@ -42,7 +42,7 @@ def norm(vector: Array) -> float:
 
 def travel(joint: Joint) -> Range:
     """The joint's limits, or a stand-in where it has none."""
-    if np.isfinite(joint.limits).all():
+    if min(map(abs, joint.limits)) < NO_LIMIT:
         return min(joint.limits), max(joint.limits)
     return joint.reference - _FREE_TRAVEL[joint.kind], joint.reference + _FREE_TRAVEL[joint.kind]
 

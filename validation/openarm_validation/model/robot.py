@@ -25,6 +25,10 @@ WORLD = "world"
 SCENERY = ("plane", "hfield")  # kinds of shape
 # Exporters give frames a token mass, such as 1e-9 kg, to get them past an engine.
 TOKEN_MASS = 1e-6
+# MuJoCo refuses a moving body with a mass or a moment of zero, so this stands for it: ten times its least.
+TRACE = 1e-14
+# Where a format demands a limit, this or more stands for none, as in SDFormat.
+NO_LIMIT = 1e16
 UNLIMITED: Range = (-np.inf, np.inf)
 
 

@@ -32,15 +32,15 @@ def read_model(
     """
     root = load_xml(path)
     if root.tag == "robot" and (root.find("link") is not None or not root.xpath(SRDF_ELEMENTS)):
-        return _computable(read_urdf(path, root, srdf, packages or {}))
+        return computable(read_urdf(path, root, srdf, packages or {}))
     if root.tag == "mujoco":
-        return _computable(read_mjcf(path, root, visuals))
+        return computable(read_mjcf(path, root, visuals))
     if root.tag == "robot":
         raise NotAModel("this is an SRDF; give the URDF, and this file with --srdf", file=path)
     raise NotAModel(f"the root element is <{root.tag}>; a URDF has <robot> and an MJCF has <mujoco>", file=path)
 
 
-def _computable(model: Model) -> Model:
+def computable(model: Model) -> Model:
     """The model, or only its findings if it has a figure that nothing can be computed from."""
     figures = [
         *((x.name, x.line, (x.X_WL, x.inertial.mass, x.inertial.com, x.inertial.tensor)) for x in model.links.values()),

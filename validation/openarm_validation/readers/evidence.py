@@ -235,6 +235,8 @@ class JointChange(Record):
 class Mount(Posed):
     root: str
     parent: str | None = None
+    joint: str | None = None
+    floating: bool = False
     prefix: str = ""
     control_prefix: str | None = None
     side: str | None = None

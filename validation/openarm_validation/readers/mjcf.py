@@ -12,6 +12,7 @@ from openarm_validation.model.engines import MujocoEngine, zero_qpos
 from openarm_validation.model.kinematics import inverse, pose, rotation_from_wxyz
 from openarm_validation.model.robot import (
     MASSLESS,
+    TRACE,
     UNLIMITED,
     WORLD,
     Array,
@@ -43,9 +44,15 @@ _SIZE_ENTRIES = {"sphere": 1, "capsule": 2, "cylinder": 2}
 
 
 def read_mjcf(path: Path, root: Element, visuals: bool) -> Model:
-    documents = vet_sources(path, root)
+    return compiled_model(path, root, compile_file(path, root, visuals))
+
+
+def compile_file(path: Path, root: Element, visuals: bool) -> Compiled:
+    return compile_mjcf(path, root, dict.fromkeys(source.parent for source in vet_sources(path, root)), visuals)
+
+
+def compiled_model(path: Path, root: Element, compiled: Compiled) -> Model:
     lines = {(e.tag, e.get("name") or e.get("file")): e.sourceline for e in root.iter("body", "joint", "mesh")}
-    compiled = compile_mjcf(path, root, dict.fromkeys(source.parent for source in documents), visuals)
     findings = [
         replace(f, line=lines.get(("mesh" if f.rule == "mesh" else "body", f.subject))) for f in compiled.findings
     ]
@@ -108,7 +115,10 @@ def _links(
                 yield Link(between, parent, pose(np.eye(3), data.xanchor[j]), joint=joint, role="between")
                 parent = between
 
-        principal = Inertial(float(model.body_mass[i]), np.zeros(3), np.diag(model.body_inertia[i]))
+        figures = np.array([model.body_mass[i], *model.body_inertia[i]])
+        if joint:
+            figures[figures == TRACE] = 0.0
+        principal = Inertial(float(figures[0]), np.zeros(3), np.diag(figures[1:]))
         inertial = principal.moved(_pose(model.body_ipos[i], model.body_iquat[i]))
         body, stated = sources.get(i, (None, None))
         mass_from: MassSource = "inertial" if stated else "nothing"

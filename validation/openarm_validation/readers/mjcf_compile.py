@@ -13,14 +13,12 @@ from lxml import etree
 
 from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.kinematics import rotation_from_wxyz
-from openarm_validation.model.robot import Inertial
+from openarm_validation.model.robot import TRACE, Inertial
 from openarm_validation.model.soundness import inertial_error
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element, is_file
 
 _TETRAHEDRON = (1e-3 * np.array([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1])).tolist()
-# Enough for MuJoCo to accept a moving body, and too little to show in a report.
-_TRACE = 1e-14
 _REFUSALS = (ValueError, mujoco.FatalError)
 
 
@@ -153,7 +151,7 @@ def _compile_leniently(result: Compiled) -> Any:
         if stated:
             body.mass, body.inertia, body.ipos = 1.0, [1.0, 1.0, 1.0], [0.0, 0.0, 0.0]
             body.fullinertia = [np.nan, 0, 0, 0, 0, 0]
-    spec.compiler.boundmass = spec.compiler.boundinertia = _TRACE
+    spec.compiler.boundmass = spec.compiler.boundinertia = TRACE
     try:
         return spec.compile()
     except _REFUSALS:

@@ -65,6 +65,7 @@ def compose_bodies(d: Description, parts: Mapping[str, PlacedPart], masses: Mapp
         _check_sources(d, name, pieces[name])
         raw = link.inertial.inertia if link.inertial else SpatialInertia.from_sum(pieces[name].values())
         bodies[name] = Body(pieces[name], raw, adjusted(raw, link), stated=link.inertial is not None)
-        if reason := raw.impossibility() or bodies[name].inertia.impossibility():
+        idealized = link.inertial is not None and link.inertial.idealized
+        if reason := raw.impossibility(idealized) or bodies[name].inertia.impossibility(idealized):
             raise d.error(("links", name), f"no real body has this inertia: {reason}")
     return bodies

@@ -1,9 +1,10 @@
 """One robot's MJCF file."""
 
 import math
+from collections.abc import Iterator, Mapping
 
 from openarm_pipeline.base.errors import InputError, unknown
-from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.mjcf.defaults import (
     STIFF,
@@ -14,7 +15,8 @@ from openarm_pipeline.emit.mjcf.defaults import (
     joint_attributes,
     joint_class,
 )
-from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
+from openarm_pipeline.emit.mjcf.inertials import inertial_attributes, traced_links
+from openarm_pipeline.emit.numbers import coordinates, number, numbers
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.xml import Element, add
 from openarm_pipeline.model.robot import Fragment, Link, Robot, Shape
@@ -30,13 +32,6 @@ def placement(pose: Pose) -> dict[str, str | None]:
     return {"pos": None if position == "0 0 0" else position, "quat": None if rotation == "1 0 0 0" else rotation}
 
 
-def inertial_attributes(inertia: SpatialInertia) -> dict[str, str]:
-    entries = tensor_entries(inertia.tensor[index] for index in TENSOR_KEYS.values())
-    diagonal = entries[3:] == ["0"] * 3
-    tensor = {"diaginertia": " ".join(entries[:3])} if diagonal else {"fullinertia": " ".join(entries)}
-    return {"pos": coordinates(inertia.com), "mass": number(inertia.mass), **tensor}
-
-
 def _geometry(shape: Shape) -> dict[str, str | None]:
     if shape.mesh:
         return {"mesh": shape.mesh.stem, **placement(shape.pose)}
@@ -47,12 +42,18 @@ def _differing(attributes: xml.Attributes, inherited: xml.Attributes | None) -> 
     return {key: value for key, value in attributes.items() if value != (inherited or {}).get(key)}
 
 
-def _add_body(parent: Element, link: Link, top_class: str, classes: dict[tuple[str, str], xml.Attributes]) -> Element:
+def _add_body(
+    parent: Element, link: Link, top_class: str, classes: dict[tuple[str, str], xml.Attributes], traced: bool
+) -> Element:
     joint = link.joint
     body = add(parent, "body", {"name": link.name, **placement(joint.origin)})
     if joint.parent is None:
         body.set("childclass", top_class)
-    add(body, "inertial", inertial_attributes(link.inertia))
+    if traced:
+        xml.comment(body, "MuJoCo refuses a moving body with a mass or a moment of zero, so a trace stands for it.")
+    add(body, "inertial", inertial_attributes(link.inertia, traced))
+    if joint.floating:
+        add(body, "freejoint", name=joint.name)
     if joint.type != "fixed":
         kind = joint_class(joint)
         own = _differing(joint_attributes(joint), classes.get((kind or "", "joint"), classes[top_class, "joint"]))
@@ -110,13 +111,22 @@ def _add_actuators(top: Element, robot: Robot, classes: dict[tuple[str, str], xm
         add(section, tag, {"name": actuator.name, "class": kind, **target, **own})
 
 
+def _qpos(robot: Robot, positions: Mapping[str, float]) -> Iterator[float]:
+    for joint in (link.joint for link in robot.links):
+        if joint.floating:
+            yield from (*joint.origin.position, *joint.origin.as_wxyz())
+        elif joint.type != "fixed":
+            yield positions[joint.name]
+
+
 def add_keys(top: Element, robot: Robot) -> None:
     section = add(top, "keyframe")
     home = {joint.name: joint.home for joint in robot.moving_joints}
     for name, changes in {"home": {}, **robot.keys}.items():
         positions = {**home, **changes}
         controls = [0 if actuator.kp is None else positions[actuator.joints[0]] for actuator in robot.actuators]
-        add(section, "key", name=name, qpos=coordinates(positions.values()) or None, ctrl=coordinates(controls) or None)
+        qpos = _qpos(robot, positions)
+        add(section, "key", name=name, qpos=coordinates(qpos) or None, ctrl=coordinates(controls) or None)
 
 
 def _graft(parent: Element, child: Element, bodies: dict[str, Element], fragment: Fragment) -> None:
@@ -158,8 +168,9 @@ def mjcf_file(robot: Robot) -> bytes:
     classes = add_defaults(top, top_class, robot)
     _add_assets(top, robot)
     bodies: dict[str | None, Element] = {None: add(top, "worldbody")}
+    traced = traced_links(robot)
     for link in robot.links:
-        bodies[link.name] = _add_body(bodies[link.joint.parent], link, top_class, classes)
+        bodies[link.name] = _add_body(bodies[link.joint.parent], link, top_class, classes, link.name in traced)
     contact = add(top, "contact")
     for first, second in robot.excludes:
         add(contact, "exclude", body1=first, body2=second)

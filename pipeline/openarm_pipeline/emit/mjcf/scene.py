@@ -34,7 +34,7 @@ def floor_height(robot: Robot) -> float:
     moving: set[str | None] = set()
     lowest = 0.0
     for link in robot.links:
-        if link.joint.type != "fixed" or link.joint.parent in moving:
+        if not link.joint.welds or link.joint.parent in moving:
             moving.add(link.name)
             X_WL = Pose(*(values[0] for values in poses[link.name]))
             lowest = min([lowest, *(_bottom(shape, X_WL @ shape.pose) for shape in link.collisions)])

@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, Pose, SpatialInertia
-from openarm_pipeline.emit.mjcf.robot import inertial_attributes
+from openarm_pipeline.emit.mjcf.inertials import inertial_attributes
 from openarm_pipeline.tools.apply.result import Change, Plan
 from openarm_pipeline.tools.apply.source import Source
 from openarm_pipeline.tools.apply.text import Edit, Tag

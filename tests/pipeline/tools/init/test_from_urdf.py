@@ -189,8 +189,7 @@ def test_a_fault_is_marked_and_nothing_builds_until_it_is_mended(tmp_path, reaso
 def test_a_robot_that_fails_the_builds_checks_is_a_problem_at_once(tmp_path):
     speck = f'<link name="arm">{inertial(1e-3, (1e-17, 1e-17, 1e-17))}</link>'
     starter = start(tmp_path, urdf(tmp_path, link("base") + speck + hinge("swing", "base", "arm")))
-    (problem,) = starter.problems
-    assert problem.startswith("MuJoCo refuses the file")
+    assert "tensor" in starter.problems[0]
     assert not build(tmp_path / starter.description, tmp_path).passed
 
 

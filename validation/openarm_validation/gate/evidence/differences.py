@@ -28,7 +28,7 @@ def inertial_gaps(where: str, found: Inertial, expected: Inertial) -> Iterator[G
     yield gap(f"{where} the mass (kg)", found.mass, expected.mass)
     if expected.mass:
         yield gap(f"{where} the COM (m)", found.com, expected.com, 1.0)
-        yield gap(f"{where} the tensor (kg·m²)", found.tensor[_SIX], expected.tensor[_SIX])
+    yield gap(f"{where} the tensor (kg·m²)", found.tensor[_SIX], expected.tensor[_SIX])
 
 
 def body_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
@@ -68,7 +68,7 @@ def joint_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
         kinds = [f"the {joint.kind} joint {joint.name}" if joint else "no joint" for joint in (a, b)]
         if kinds[0] != kinds[1]:
             yield Gap(np.inf, f"{where} it has {kinds[0]}, not {kinds[1]}")
-        elif a and b:
+        elif a and b and b.scalar:
             where = f"{b.name}: in the {model.format},"
             yield gap(f"{where} the axis", a.axis, b.axis)
             yield gap(f"{where} the anchor", a.anchor, b.anchor, 1.0)

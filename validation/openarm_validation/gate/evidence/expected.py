@@ -201,6 +201,9 @@ def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) 
         link, placed = evidence.links[name], None
         if link.joint is None:
             parent, X_PL = mount.parent or WORLD, algebra.placement(mount)
+            if mount.floating:
+                label, moved = mount.joint or f"{mount.prefix}{name}_mount", mount.prefix + name
+                placed = Joint(label, "floating", moved, np.zeros(3), np.zeros(3))
         else:
             joint = chain.changed(link.joint)
             parent, X_PL = mount.prefix + joint.parent, chain.seen(algebra.placement(joint), joint.parent)
