@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -109,6 +109,14 @@ def _csv_tables(path: Path) -> Iterator[tuple[list[Row], str]]:
         yield rows, delimiter
 
 
+def _units_under_header(sheet: Sheet) -> dict[str, Column]:
+    """The columns that get their unit from the first row, if that holds nothing else in the columns that we know."""
+    cells = {name: text.strip("()[] ") for name in sheet.columns if (text := sheet.text(sheet.rows[0], name))}
+    if all((unit == "%" or is_unit(unit, "mass")) and not sheet.unit(name) for name, unit in cells.items()):
+        return {name: Column(sheet.columns[name].index, unit) for name, unit in cells.items()}
+    return {}
+
+
 def _under_header(path: Path, table: list[Row], start: int, delimiter: str) -> Sheet:
     header, below = table[start], table[start + 1 :]
     if len(below) > MAX_ROWS:
@@ -122,6 +130,8 @@ def _under_header(path: Path, table: list[Row], start: int, delimiter: str) -> S
     rows = [row for row in below if [cell.text for cell in row.cells] != headings]
     rows = [row for row in rows if any(cell.text.strip() for cell in row.cells)]
     sheet = Sheet(header, {name: found[0] for name, found in loose.items() if len(found) == 1}, rows, delimiter)
+    if rows and not sheet.text(rows[0], "name") and (units := _units_under_header(sheet)):
+        sheet = replace(sheet, columns=sheet.columns | units, rows=(rows := rows[1:]))
     if "unit" not in exact and not all(is_unit(sheet.text(row, "unit") or "g", "mass") for row in rows):
         del sheet.columns["unit"]  # `units` may also count pieces
     return sheet

@@ -46,7 +46,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data[:200]:
+    if data[:200].count(0) > 2:
         return ("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le",)
     # Excel's plain "CSV" is in the code page of its Windows. Numbers are ASCII, so a wrong guess can garble only a
     # note or a name, and a name that matches nothing is an error.

@@ -147,6 +147,8 @@ def _parse(text: str, file: Path) -> Item:
     try:
         node = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
+        if "\xa0" in text:  # text copied from a web page has no-break spaces, which YAML takes for letters
+            return _parse(text.replace("\xa0", " "), file)
         line = Line(file, error.problem_mark.line + 1 if error.problem_mark else 1)
         hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
         raise InputError(f"{line}: not valid YAML: {error.problem}{hint}") from None

@@ -37,6 +37,7 @@ SAVED = {
     "decimal comma": SMALL.replace("20 mm", '"2,0 cm"'),
     "unquoted digits": SMALL.replace('"007"', "007"),
     "tabs": SMALL.replace("com: ", "com:\t").replace("small", "small\t# a name\n\t# more\n\t").replace(", 20", ",\t20"),
+    "no-break spaces": SMALL.replace("com: ", "com:\xa0"),
     "document marks": f"# A title\n\n---\n{SMALL}...\n",
 }
 

@@ -50,6 +50,7 @@ SAVED = {
         header: PLAIN.replace("mass,unit", header).replace(",g,", ",")
         for header in ("Weight (g)", "Mass / g", "mass_g", "Mass in grams", '"Weight, g"', "weight [g]")
     },
+    "a row of units": PLAIN.replace("unit,", "").replace(",g,", ",").replace("note\n", "note\n,[g],g,,\n"),
     "plurals": PLAIN.replace("unit", "Units").replace("note", "Notes"),
     "comments": PLAIN.replace("Whole", "#Rail,50,g,0.5,rail,\n# a, b, c, d, e, f, g, h\n# 2,1,g,1,screws\nWhole"),
     "spaces and quotes": PLAIN.replace(",", ", ").replace("112.5", '"112,5"'),
@@ -217,6 +218,7 @@ def test_an_uncomputed_formula_and_a_damaged_workbook_are_named(tmp_path):
         ("Whole", "RAIL", "csv:3: the name 'RAIL' is taken"),
         ("Whole", "", "csv:3: the row has no name"),
         ("mass", "grams", "no row names the columns name, mass, parts"),
+        ("Rail", "Ra\0il", "not text"),
         ("note", "mass", "'mass' is there twice"),
         (",rail,\n", ',rail,"open quote\n', "csv:2: "),
     ],
