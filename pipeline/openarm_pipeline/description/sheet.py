@@ -109,12 +109,13 @@ def _csv_tables(path: Path) -> Iterator[tuple[list[Row], str]]:
         yield rows, delimiter
 
 
-def _units_under_header(sheet: Sheet) -> dict[str, Column]:
+def _units_under_header(sheet: Sheet) -> dict[str, Column] | None:
     """The columns that get their unit from the first row, if that holds nothing else in the columns that we know."""
-    cells = {name: text.strip("()[] ") for name in sheet.columns if (text := sheet.text(sheet.rows[0], name))}
+    cells = {name: text.strip("()[] -–") for name in sheet.columns if (text := sheet.text(sheet.rows[0], name))}
+    cells = {name: unit for name, unit in cells.items() if unit}
     if all((unit == "%" or is_unit(unit, "mass")) and not sheet.unit(name) for name, unit in cells.items()):
         return {name: Column(sheet.columns[name].index, unit) for name, unit in cells.items()}
-    return {}
+    return None
 
 
 def _under_header(path: Path, table: list[Row], start: int, delimiter: str) -> Sheet:
@@ -130,7 +131,8 @@ def _under_header(path: Path, table: list[Row], start: int, delimiter: str) -> S
     rows = [row for row in below if [cell.text for cell in row.cells] != headings]
     rows = [row for row in rows if any(cell.text.strip() for cell in row.cells)]
     sheet = Sheet(header, {name: found[0] for name, found in loose.items() if len(found) == 1}, rows, delimiter)
-    if rows and not sheet.text(rows[0], "name") and (units := _units_under_header(sheet)):
+    known = rows and any(sheet.text(rows[0], name) for name in sheet.columns)
+    if known and not sheet.text(rows[0], "name") and (units := _units_under_header(sheet)) is not None:
         sheet = replace(sheet, columns=sheet.columns | units, rows=(rows := rows[1:]))
     if "unit" not in exact and not all(is_unit(sheet.text(row, "unit") or "g", "mass") for row in rows):
         del sheet.columns["unit"]  # `units` may also count pieces

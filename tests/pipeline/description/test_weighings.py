@@ -50,7 +50,7 @@ SAVED = {
         header: PLAIN.replace("mass,unit", header).replace(",g,", ",")
         for header in ("Weight (g)", "Mass / g", "mass_g", "Mass in grams", '"Weight, g"', "weight [g]")
     },
-    "a row of units": PLAIN.replace("unit,", "").replace(",g,", ",").replace("note\n", "note\n,[g],g,,\n"),
+    "a row of units": PLAIN.replace("unit,", "").replace(",g,", ",").replace("note\n", "note\n,[g],g,-,\n"),
     "plurals": PLAIN.replace("unit", "Units").replace("note", "Notes"),
     "comments": PLAIN.replace("Whole", "#Rail,50,g,0.5,rail,\n# a, b, c, d, e, f, g, h\n# 2,1,g,1,screws\nWhole"),
     "spaces and quotes": PLAIN.replace(",", ", ").replace("112.5", '"112,5"'),
