@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from openarm_pipeline.base import layout
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
@@ -13,7 +14,6 @@ from openarm_pipeline.building.publish import changes, replace_file, staging
 from openarm_pipeline.building.unchanged import Watched
 from openarm_pipeline.building.warnings import build_warnings
 from openarm_pipeline.description import load_description
-from openarm_pipeline.description.text import shown
 from openarm_validation.gate.checks import Check, GateReport, check_models
 
 AnyPath = str | PathLike[str]

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.shown import shown
 
 LIST_NAME = ".generated"
 _STAGE_PREFIX = ".openarm-models-"

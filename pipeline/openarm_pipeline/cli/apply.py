@@ -35,8 +35,8 @@ def apply(
 
     Each NAME is one of ours, and may hold * and ?. --map, --skip, --merge and --moved may be repeated.
     """
+    from openarm_pipeline.base.shown import shown
     from openarm_pipeline.description import find_description
-    from openarm_pipeline.description.text import shown
     from openarm_pipeline.tools import apply as applying
     from openarm_pipeline.tools.apply.result import Choices
 

@@ -30,7 +30,7 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Start a description in DIR/measurements/<name>/. Exit 1 if it needs mending before it builds."""
-    from openarm_pipeline.description.text import shown
+    from openarm_pipeline.base.shown import shown
     from openarm_pipeline.tools.init import start
 
     starter = start(

@@ -56,7 +56,7 @@ def report(
     as_json: Annotated[bool, typer.Option("--json", help="Print the page's path and the checks as JSON.")] = False,
 ) -> None:
     """Write one offline HTML page: the robot in 3D, where its masses come from, its gripper and its checks."""
-    from openarm_pipeline.description.text import shown
+    from openarm_pipeline.base.shown import shown
     from openarm_pipeline.tools import report as review
 
     result = review.report(description, out, revision, models, vendor_meshes, say)

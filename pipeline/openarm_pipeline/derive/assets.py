@@ -6,11 +6,12 @@ from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, selected
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.links import Collision, ShapeSpec, Visual
 from openarm_pipeline.description.parts import Selector
-from openarm_pipeline.description.text import read_text, shown
+from openarm_pipeline.description.text import read_text
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, read_mesh
 from openarm_pipeline.geometry.decompose import Decomposition

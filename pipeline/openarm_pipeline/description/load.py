@@ -12,12 +12,12 @@ from pydantic_core import ErrorDetails
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.packaged import MAIN_FILE, data_root, descriptions_in, find_description
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.description.blanks import refuse_blank_datasheet_masses
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.link_meshes import with_mesh_parts
 from openarm_pipeline.description.references import check_references
 from openarm_pipeline.description.schema import FORMAT, Description
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.units import Figure
 from openarm_pipeline.description.yaml_file import Item, Key, Line, error_at, read_yaml
 

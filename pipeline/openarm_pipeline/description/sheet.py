@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import read_text, shown
+from openarm_pipeline.base.shown import shown
+from openarm_pipeline.description.text import read_text
 from openarm_pipeline.description.units import is_unit
 from openarm_pipeline.description.xlsx import Cell, Row, read_workbook
 

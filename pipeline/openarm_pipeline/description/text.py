@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.base.shown import shown as shown
-from openarm_pipeline.base.shown import shown_as as shown_as
+from openarm_pipeline.base.shown import shown
 
 MAX_BYTES = 4_000_000
 

@@ -9,10 +9,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.description.readings import is_number, reading
 from openarm_pipeline.description.sheet import Sheet, read_sheet
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.xlsx import Row
 from openarm_validation.text.wording import listed as some_of
 

@@ -17,7 +17,8 @@ from typing import Any
 from lxml import etree
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import read_bytes, shown
+from openarm_pipeline.base.shown import shown
+from openarm_pipeline.description.text import read_bytes
 
 _MAX_COLUMNS = 256
 _MAX_UNPACKED_BYTES = 50_000_000

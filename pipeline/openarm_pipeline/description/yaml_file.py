@@ -12,7 +12,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import read_text, shown
+from openarm_pipeline.base.shown import shown
+from openarm_pipeline.description.text import read_text
 
 MAX_DEPTH = 32
 MAX_VALUES = 500_000

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import permutations
 
 from openarm_pipeline.base.errors import unknown
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description import Description
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.variants import SIDE, Mount, VariantSpec
 from openarm_pipeline.model.chain import make_chain
 from openarm_pipeline.model.mirror import joint_signs, mirror_chain

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.shown import shown
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s.{0,1000}?oid sha256:([0-9a-f]{64})", re.DOTALL)
 

@@ -10,13 +10,13 @@ from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import scratch, write_files, write_folders
+from openarm_pipeline.base.shown import shown, shown_as
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.derive.assets import pieces_locks
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.fields import leaves
 from openarm_pipeline.description.load import MAX_EXTENDS
-from openarm_pipeline.description.text import shown, shown_as
 from openarm_pipeline.description.yaml_file import read_yaml
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.tools.git import Commit, is_lfs_pointer

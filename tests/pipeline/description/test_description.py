@@ -206,12 +206,12 @@ def test_the_same_screw_is_picked_by_region(tmp_path):
     region = {"link": "hand", "min": [-1, -1, -1], "max": [1, 1, "-20 mm"]}
     picked = {"motor_rear_screws": {"select": "M3x8_*", "within": region}}
     pieces = derive(load_description(extend_openarm(tmp_path, parts=picked))).parts["motor_rear_screws"].pieces
-    assert [piece.path.split("/")[-2] for piece in pieces] == ["wrist"] * 4
+    assert [piece.name.split("/")[-2] for piece in pieces] == ["wrist"] * 4
 
 
 def test_a_density_far_from_the_material_warns_and_suggests_the_unit(tmp_path):
     folder = copy_openarm(tmp_path)
-    assert derive(load_description(folder)).warnings == []
+    assert [warning.rule for warning in derive(load_description(folder)).warnings] == ["cad-file-absent"]
     edit(folder / "weighings.csv", "94,g", "94,kg")
-    warnings = list(map(str, derive(load_description(folder)).warnings))
+    warnings = [str(w) for w in derive(load_description(folder)).warnings if w.rule != "cad-file-absent"]
     assert len(warnings) == 2 and "bracket_arm" in warnings[0] and "grams were taken for kilograms" in warnings[0]

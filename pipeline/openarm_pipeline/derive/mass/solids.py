@@ -13,13 +13,13 @@ import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.base.spatial import Array, Pose, SpatialInertia
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_meshes import shape_name, shapes_of
 from openarm_pipeline.description.links import ShapeSpec
 from openarm_pipeline.description.parts import PartSpec
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, cache, default_lock
 from openarm_pipeline.geometry.filling import convex, core_inertia, filled

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.building.publish import replace_file
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.tools.apply.editing import edit_model
 from openarm_pipeline.tools.apply.fitting import our_models
 from openarm_pipeline.tools.apply.result import ApplyResult, Choices

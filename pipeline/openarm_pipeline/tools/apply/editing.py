@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.tools.apply.bodies import wanted_inertials
 from openarm_pipeline.tools.apply.fitting import best_fit

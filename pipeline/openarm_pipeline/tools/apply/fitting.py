@@ -6,8 +6,8 @@ from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.scratch import scratch
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.emit.mjcf.robot import mjcf_file
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.variants import make_variants

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.tools.apply.text import Document, Tag
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.mjcf import read_mjcf

@@ -12,7 +12,7 @@ from pathlib import Path
 from lxml import etree
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.description.text import shown
+from openarm_pipeline.base.shown import shown
 from openarm_validation.text.xmlfile import Element, parse_xml
 
 _ATTRIBUTE = r"""(?P<space>\s+)(?P<key>[^\s=<>/]+)\s*=\s*(?P<quote>["'])(?P<value>.*?)(?P=quote)"""

@@ -7,9 +7,9 @@ from pathlib import Path
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import scratch, write_folders
+from openarm_pipeline.base.shown import shown_as
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.description import load_description
-from openarm_pipeline.description.text import shown_as
 from openarm_validation.gate.checks import check_models
 from openarm_validation.linting.lint import resting_overlaps
 from openarm_validation.model.contacts import NoContacts

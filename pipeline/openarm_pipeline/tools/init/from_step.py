@@ -8,8 +8,8 @@ from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.description.parts import CadFile
-from openarm_pipeline.description.text import shown
 from openarm_pipeline.geometry import LockedCad, Part, default_lock
 from openarm_pipeline.geometry.contact.solid import Solid
 from openarm_pipeline.geometry.lock import load_table

@@ -14,9 +14,9 @@ from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import write_files
+from openarm_pipeline.base.shown import shown
 from openarm_pipeline.building.publish import Folders
 from openarm_pipeline.description.fields import FileName
-from openarm_pipeline.description.text import shown
 
 
 @dataclass(frozen=True)

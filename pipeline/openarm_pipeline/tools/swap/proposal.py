@@ -14,12 +14,12 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.scratch import scratch
+from openarm_pipeline.base.shown import shown_as
 from openarm_pipeline.derive.cad_frames import OpenCad, anchor_joints, cad_of, locate_links, open_cad_files, selected
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.ownership import claim_parts
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.schema import FORMAT
-from openarm_pipeline.description.text import shown_as
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, default_lock
 from openarm_pipeline.geometry.locked import is_stale
