@@ -10,7 +10,7 @@ DRAWINGS := $(notdir $(patsubst %/__main__.py,%,$(sort $(wildcard cad/*/__main__
 .PHONY: models test test-slow test-engines check cad cad-check bench pictures constraints
 
 models: .venv/installed  ## Build and validate mjcf/ and urdf/; ROBOTS=NAME builds one robot
-	@for robot in $(ROBOTS); do $(BIN)/openarm-models build --strict measurements/$$robot || exit; done
+	@$(BIN)/openarm-models build --strict $(addprefix measurements/,$(ROBOTS))
 
 test: .venv/installed  ## The tests
 	$(PYTEST) -m "not slow and not engines"
@@ -22,7 +22,7 @@ test-engines: .venv/engines  ## Other engines, ROS tools and a browser; .ci/run 
 	$(PYTEST) -m engines
 
 check: .venv/installed  ## Stale generated files, lint, types, import rules
-	for robot in $(ROBOTS); do $(BIN)/openarm-models build --check measurements/$$robot || exit; done
+	$(BIN)/openarm-models build --check $(addprefix measurements/,$(ROBOTS))
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -56,6 +56,7 @@ constraints: .venv/engines  ## Pin the versions that are installed now
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed; set PYTHON")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m compileall -q pipeline validation  # as pip does for all but an editable install
 	touch $@
 
 .venv/engines: .venv/installed

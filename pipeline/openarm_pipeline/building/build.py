@@ -11,10 +11,11 @@ from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import changes, replace_file, staging
+from openarm_pipeline.building.side_gate import Gate, own_gate
 from openarm_pipeline.building.unchanged import Watched
-from openarm_pipeline.building.warnings import build_warnings
+from openarm_pipeline.building.warnings import build_warnings, own_warnings
 from openarm_pipeline.description import load_description
-from openarm_validation.gate.checks import Check, GateReport, check_models
+from openarm_validation.results.values import Check, GateReport
 
 AnyPath = str | PathLike[str]
 
@@ -77,13 +78,16 @@ def watched_build(
     vendor_meshes: Path | None,
     progress: Callable[[str], None] | None,
     strict: bool,
+    gate: Gate = own_gate,
 ) -> tuple[BuildResult, Watched | None]:
     """A build, with the files that decide whether another would do the same, where those are known."""
     d = load_description(description)
     generated = generate(d, vendor_meshes, progress)
     with staging(root, generated.folders) as stage:
-        validation = check_models(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
-        details = build_warnings(generated, validation)
+        report = gate(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
+        own = own_warnings(generated)  # while the gate works
+        validation = report()
+        details = build_warnings(generated, validation, own)
         warnings = [str(warning) for warning in details if warning.reason is None]
         checks = [*validation.checks, *limit_checks(d, generated.distance)]
         if strict and warnings:

@@ -1,6 +1,5 @@
 """Every warning of a build, with the description's answers."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -11,12 +10,10 @@ from openarm_pipeline.model.grip_fit import grip_warnings
 from openarm_validation.results.values import GateReport
 
 
-def _found(generated: Generated, validation: GateReport) -> Iterator[BuildWarning]:
+def own_warnings(generated: Generated) -> list[BuildWarning]:
     """Checks that need only figures are in `Derivation.warnings`; those that need shapes or robots belong here."""
-    yield from generated.derivation.warnings
-    yield from generated.cad_fit.warnings
-    yield from grip_warnings(generated.derivation.description, generated.robots.shapes)
-    yield from (BuildWarning(finding.rule, finding.subject, finding.message) for finding in validation.warnings)
+    of_grip = grip_warnings(generated.derivation.description, generated.robots.shapes)
+    return [*generated.derivation.warnings, *generated.cad_fit.warnings, *of_grip]
 
 
 def _answered(warning: BuildWarning, d: Description) -> BuildWarning:
@@ -26,6 +23,10 @@ def _answered(warning: BuildWarning, d: Description) -> BuildWarning:
     return warning
 
 
-def build_warnings(generated: Generated, validation: GateReport) -> list[BuildWarning]:
-    d = generated.derivation.description
-    return [_answered(warning, d) for warning in dict.fromkeys(_found(generated, validation))]
+def build_warnings(
+    generated: Generated, validation: GateReport, own: list[BuildWarning] | None = None
+) -> list[BuildWarning]:
+    """The build's own warnings, which a caller may have found while the gate worked, and then the gate's."""
+    of_gate = (BuildWarning(finding.rule, finding.subject, finding.message) for finding in validation.warnings)
+    found = dict.fromkeys([*(own_warnings(generated) if own is None else own), *of_gate])
+    return [_answered(warning, generated.derivation.description) for warning in found]

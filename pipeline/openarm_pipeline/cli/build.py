@@ -2,8 +2,10 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import asdict, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,8 +15,9 @@ import typer
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import find_description
 from openarm_pipeline.base.shown import shown
+from openarm_pipeline.building.side_gate import Gate, side_gate
 from openarm_pipeline.building.unchanged import Printed, recall, remember
-from openarm_pipeline.cli.common import DescriptionArgument, say, show
+from openarm_pipeline.cli.common import DESCRIPTION_HELP, say, show
 from openarm_validation.text.json_output import to_json
 from openarm_validation.text.tables import columns
 from openarm_validation.text.wording import counted, printable
@@ -82,17 +85,19 @@ def _print(printed: Printed) -> None:
     show(printed.result)
 
 
-def _build(file: Path, out: Path, vendor_meshes: Path | None, strict: bool, as_json: bool) -> bool:
+def _build(
+    file: Path, out: Path, vendor_meshes: Path | None, strict: bool, as_json: bool, get_gate: Callable[[], Gate]
+) -> bool:
     request = (Path.cwd(), file.resolve(), out, vendor_meshes, strict, as_json)
     if printed := recall(request):
         say("No input, output or code has changed since the last build, so its checks stand.")
         _print(printed)
         return True
-    started = time.time_ns()
+    started, gate = time.time_ns(), get_gate()  # before the imports, so that the gate's run beside them
     from openarm_pipeline.building.build import watched_build
 
     vendor = vendor_meshes and vendor_meshes.absolute()
-    result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict)
+    result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict, gate)
     _print(_printed(result, as_json))
     if watched:
         remember(request, watched, _printed(replace(result, changed=()), as_json), started)
@@ -109,7 +114,10 @@ def _check(file: Path, out: Path, vendor_meshes: Path | None, as_json: bool) -> 
 
 
 def build(
-    description: DescriptionArgument = None,
+    descriptions: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[DESCRIPTION]...", help=f"{DESCRIPTION_HELP} Several are built in turn."),
+    ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where mjcf/<name>/ and urdf/<name>/ go.")] = Path(),
     vendor_meshes: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take the visual meshes from this checkout of the maker's.")
@@ -123,9 +131,18 @@ def build(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Compute, emit and validate the models, and only then replace the old ones."""
-    file = find_description(description)
-    say(f"{'Checking' if check else 'Building'} {shown(file)}")
+    files = [find_description(description) for description in descriptions or (None,)]
     if check and strict:
         raise InputError("--check only compares files, and finds no warnings; use --strict on a build")
-    passed = _check(file, out, vendor_meshes, as_json) if check else _build(file, out, vendor_meshes, strict, as_json)
+    if as_json and len(files) > 1:
+        raise InputError("--json prints one result; name one description")
+    passed = True
+    with ExitStack() as stack:
+        get_gate = cache(lambda: stack.enter_context(side_gate()))
+        for file in files:
+            say(f"{'Checking' if check else 'Building'} {shown(file)}")
+            if check:
+                passed &= _check(file, out, vendor_meshes, as_json)
+            else:
+                passed &= _build(file, out, vendor_meshes, strict, as_json, get_gate)
     raise typer.Exit(0 if passed else 1)

@@ -1,7 +1,8 @@
 """The checks that every build passes before it replaces a file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -33,10 +34,34 @@ _EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True, ignore=frozenset
 
 def check_models(manifest_path: Path) -> GateReport:
     """Check each model that a `robot.json` names. A faulty model fails a check; a bad manifest is an `InputError`."""
-    manifest_path = Path(manifest_path)
-    results = list(_results(read_manifest(manifest_path), manifest_path))
+    return gate_report(chain.from_iterable(gate_parts(Path(manifest_path))))
+
+
+def gate_parts(path: Path) -> list[Iterator[Check | Finding]]:
+    """The work in parts that need nothing of each other. Each is done when its results are drawn."""
+    manifest = read_manifest(path)
+    derived, folder = _derived(manifest, path), path.parent
+    return [
+        _mass_checks(derived, path),
+        *(_variant_checks(name, variant, manifest, derived, folder) for name, variant in manifest.variants.items()),
+        _scene_checks(folder / manifest.scene, derived),
+        *(_exact_variant_checks(name, variant, derived, folder) for name, variant in manifest.variants.items()),
+        _exact_gripper_checks(manifest, derived, folder),
+    ]
+
+
+def gate_report(results: Iterable[Check | Finding]) -> GateReport:
+    results = list(results)
     warnings = {(each.rule, each.subject, each.message): each for each in results if isinstance(each, Finding)}
     return GateReport(tuple(each for each in results if isinstance(each, Check)), tuple(warnings.values()))
+
+
+def load_engines() -> None:
+    """Do now what the first check would wait for."""
+    import mujoco  # noqa: F401
+    import pinocchio  # noqa: F401
+
+    Manifest.model_rebuild()
 
 
 def _derived(manifest: Manifest, path: Path) -> Derived | None:
@@ -47,21 +72,28 @@ def _derived(manifest: Manifest, path: Path) -> Derived | None:
     return Derived.from_evidence(manifest.evidence, manifest)
 
 
-def _results(manifest: Manifest, path: Path) -> Iterator[Check | Finding]:
-    derived, folder = _derived(manifest, path), path.parent
+def _mass_checks(derived: Derived | None, path: Path) -> Iterator[Check | Finding]:
     if derived:
         yield from against_evidence.mass_checks(derived.evidence)
     else:
         message = "holds no evidence, so the models are checked only against each other; build them again"
         yield Finding("warning", "evidence", path.name, message)
-    for name, variant in manifest.variants.items():
-        yield from _variant_checks(name, variant, manifest, derived, folder)
-    yield from _sound(_read(folder / manifest.scene, None, "MJCF"), derived)
-    for name, variant in manifest.variants.items():
-        if variant.exact_mjcf:
-            yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"), derived)
-            if derived and model.engine:
-                yield against_evidence.exact_variant_check(name, derived, variant, model)
+
+
+def _scene_checks(path: Path, derived: Derived | None) -> Iterator[Check | Finding]:
+    yield from _sound(_read(path, None, "MJCF"), derived)
+
+
+def _exact_variant_checks(
+    name: str, variant: Variant, derived: Derived | None, folder: Path
+) -> Iterator[Check | Finding]:
+    if variant.exact_mjcf:
+        yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"), derived)
+        if derived and model.engine:
+            yield against_evidence.exact_variant_check(name, derived, variant, model)
+
+
+def _exact_gripper_checks(manifest: Manifest, derived: Derived | None, folder: Path) -> Iterator[Check | Finding]:
     if manifest.gripper and (exact := manifest.gripper.exact):
         yield from _sound(model := _read(folder / exact.mjcf, None, "MJCF"), derived)
         if derived and model.engine:

@@ -1,0 +1,90 @@
+"""The gate in processes of its own, so that the command uses a second core.
+
+One process loads the engines while the build derives the models. It then forks, and the two share the gate's parts.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+
+from openarm_validation.results.values import Check, Finding, GateReport
+
+Gate = Callable[[Path], Callable[[], GateReport]]
+"""Starts on a `robot.json`, and returns a function that gives the report."""
+
+_MOST_PARTS = 256  # each is one byte in the queue
+
+
+def own_gate(manifest: Path) -> Callable[[], GateReport]:
+    """The gate in this process."""
+    from openarm_validation.gate.checks import check_models
+
+    return lambda: check_models(manifest)
+
+
+@contextmanager
+def _forked(work: Callable[[Connection], None]) -> Iterator[Connection]:
+    """A child that does `work`. If it fails, the parent learns only that the connection ended."""
+    ours, theirs = Pipe()
+    if (child := os.fork()) == 0:
+        try:
+            ours.close()
+            work(theirs)
+        finally:
+            os._exit(0)
+    theirs.close()
+    try:
+        yield ours
+    finally:
+        ours.close()
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+
+
+def _shared(parts: Sequence[Iterable[Check | Finding]]) -> list[Check | Finding]:
+    """The results in the parts' order. Each of two processes takes the next part when it is free."""
+    queue, filling = os.pipe()
+    os.write(filling, bytes(range(min(len(parts), _MOST_PARTS))))
+    os.close(filling)
+
+    def take() -> dict[int, list[Check | Finding]]:
+        return {turn[0]: list(parts[turn[0]]) for turn in iter(lambda: os.read(queue, 1), b"")}
+
+    with _forked(lambda parent: parent.send(take())) as other:
+        done = take() | other.recv()
+    os.close(queue)
+    return [result for index, part in enumerate(parts) for result in done.get(index, part)]
+
+
+def _serve(build: Connection) -> None:
+    from openarm_validation.gate.checks import gate_parts, gate_report, load_engines
+
+    load_engines()
+    while True:
+        build.send(gate_report(_shared(gate_parts(build.recv()))))
+
+
+@contextmanager
+def side_gate() -> Iterator[Gate]:
+    """For the command alone: a program that calls `build` may have threads, which a fork breaks."""
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or "mujoco" in sys.modules:
+        yield own_gate
+        return
+    with _forked(_serve) as server:
+
+        def start(manifest: Path) -> Callable[[], GateReport]:
+            def report() -> GateReport:
+                with suppress(EOFError, OSError):
+                    received: GateReport = server.recv()
+                    return received
+                return own_gate(manifest)()  # whatever stopped the child now shows here, as it would without one
+
+            with suppress(OSError):
+                server.send(manifest)
+            return report
+
+        yield start
