@@ -48,7 +48,7 @@ class Inertial(Block):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if self.mass == 0 and not self.idealized:
+        if float(self.mass) == 0 and not self.idealized:
             raise ValueError("its `mass` must be above zero")
         if reason := self.inertia.impossibility(self.idealized):
             raise ValueError(f"no real body has this inertia: {reason}")

@@ -5,6 +5,7 @@ finger, in the half farther from the joint; the collision shapes should begin wh
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -93,7 +94,7 @@ def _outline(shape: Shape) -> Array:
     if shape.mesh:
         return shape.mesh.mesh.vertices
     if shape.kind == "box":
-        return np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * shape.half_size
+        return np.array([*product(*((-half, half) for half in shape.half_size))])
     turns, radius = np.linspace(0, 2 * np.pi, 24, endpoint=False), shape.size[0]
     rings = (
         [(radius, side * shape.half_size[1]) for side in (-1, 1)]
