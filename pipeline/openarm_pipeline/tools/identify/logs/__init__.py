@@ -1,0 +1,1 @@
+"""Logs of a real arm, as people have them."""
