@@ -18,7 +18,8 @@ from openarm_pipeline.tools.identify.signals import Mask, correlation_time, low_
 
 _ROWS_PER_SECOND = 3 * TORQUE_CUTOFF
 _SAMPLES_AT_ONCE = 4000
-_FEWEST_ROWS = 8
+_FEWEST_ROWS = 12
+_ROUGHNESS = 0.25  # of the torque
 _FINEST = 1e-6  # of the torque; a simulation without noise still has rounding
 
 
@@ -30,24 +31,27 @@ class Equations:
     rows: Array
     positions: NDArray[np.intp]
     """Where each row stands in time, counted in rows."""
+    rough: bool = False
+    """From one fast jump, which is too short to show its own noise: it counts as one coarse measurement."""
 
     @cached_property
     def compressed(self) -> Array:
         """R of the rows' QR, which gives the same sum of squares from few rows."""
         return np.asarray(np.linalg.qr(self.rows, mode="r"))
 
-    def weight(self, coefficients: Array) -> float:
+    def weight(self, coefficients: Array, correlated: bool = True) -> float:
         """What gives the rows unit variance, counting correlated ones as one."""
+        if self.rough:
+            return float(1 / (_ROUGHNESS * rms(self.rows[:, -1]) * np.sqrt(len(self.rows))))
         residuals = self.rows @ coefficients
-        independent = len(residuals) / correlation_time(residuals, self.positions)
-        # Friction, damping, armature and offset take up some of the noise, which matters with few samples.
-        variance = rms(residuals) ** 2 * len(residuals) / max(independent - 4, independent / 4)
+        # The joint's own five unknowns take up some of the noise, which matters with few rows.
+        variance = residuals @ residuals / (len(residuals) - 5)
+        variance *= correlation_time(residuals, self.positions) if correlated else 1
         return float(1 / max(np.sqrt(variance), _FINEST * rms(self.rows[:, -1])))
 
 
-def _blocks(arm: Arm, stretch: Stretch, used: Mask, carrier: int) -> Iterator[tuple[int, Array, NDArray[np.intp]]]:
+def _blocks(arm: Arm, stretch: Stretch, used: Mask, carrier: int, step: int) -> Iterator[tuple[int, Array, NDArray[np.intp]]]:
     """A joint, some of its rows, and their positions. Pieces overlap by what the filter needs to settle."""
-    step = max(1, int(stretch.rate / _ROWS_PER_SECOND))
     margin = round(8 * stretch.rate / TORQUE_CUTOFF)
     for start in range(0, len(used), _SAMPLES_AT_ONCE):
         first = max(start - margin, 0)
@@ -69,15 +73,16 @@ def _blocks(arm: Arm, stretch: Stretch, used: Mask, carrier: int) -> Iterator[tu
             yield int(j), rows[kept], samples[kept] // step
 
 
-def equations(arm: Arm, motion: Sequence[Stretch], used: Sequence[Mask], carrier: int = 0) -> list[Equations]:
+def equations(arm: Arm, motion: Sequence[Stretch], used: Sequence[Mask], carrier: int = 0, rough: bool = False) -> list[Equations]:
     """For each joint with enough `used` samples. `carrier` is the body that holds the payload in loaded stretches."""
     found: dict[int, list[tuple[Array, NDArray[np.intp]]]] = {}
     offset = 0
     for stretch, mask in zip(motion, used, strict=True):
-        last = 0
-        for joint, rows, positions in _blocks(arm, stretch, mask, carrier):
+        last, step = 0, 1 if rough else max(1, int(stretch.rate / _ROWS_PER_SECOND))
+        for joint, rows, positions in _blocks(arm, stretch, mask, carrier, step):
             found.setdefault(joint, []).append((rows, positions + offset))
             last = max(last, int(positions[-1]))
         offset += last + 1
-    stacked = (Equations(j, *(np.concatenate(x) for x in zip(*found.pop(j), strict=True))) for j in sorted(found))
-    return [each for each in stacked if len(each.rows) >= _FEWEST_ROWS]
+    stacked = {j: [np.concatenate(x) for x in zip(*found.pop(j), strict=True)] for j in sorted(found)}
+    fewest = _FEWEST_ROWS // 2 if rough else _FEWEST_ROWS
+    return [Equations(j, rows, at, rough) for j, (rows, at) in stacked.items() if len(rows) >= fewest]

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import Arm
@@ -15,10 +16,12 @@ from openarm_pipeline.tools.identify.signals import Mask, low_pass
 
 POSITION_CUTOFF = 12.0  # Hz
 TORQUE_CUTOFF = 4.0  # Hz
-MOVING = 0.1  # rad/s; below this, static friction can be anything
+MOVING = 0.1  # rad/s; slower samples are not judged
 NEAR_STOP = 0.03  # rad
 COULOMB_SPEED = 0.02  # rad/s, in tanh(v / this)
 
+_SLIDING = 0.05  # rad/s; below this, static friction can be anything
+_PLAY = 0.01  # rad; a shorter stroke only takes up backlash and bends the gear
 _SETTLING = 1.0  # s; a recording often starts with a jump to the first target
 _WORKING_RATE = 50.0  # Hz; faster logs are thinned to no less than this, once filtered
 _GAP_STEPS, _GAP_SECONDS = 4.5, 0.06  # a step longer than both is not bridged
@@ -48,16 +51,33 @@ class Stretch:
 
     @property
     def free(self) -> Mask:
-        """Where a joint's torque is the model's to explain."""
+        """Where a model is judged."""
         return np.asarray(self.moving & ~self.at_stop & self.inside[:, None] & np.isfinite(self.torque))
+
+    def sliding(self, arm: Arm) -> Mask:
+        """Where friction can be fitted. Slower samples than are judged help to tell Coulomb from viscous friction."""
+        found = np.zeros(self.v.shape, dtype=bool)
+        for j, v in enumerate((self.v / arm.radian).T):
+            way = np.sign(v) * (np.abs(v) > _SLIDING)
+            run = np.r_[0, np.cumsum(np.diff(way) != 0)]
+            found[:, j] = (way != 0) & (np.bincount(run, np.abs(v))[run] / self.rate > _PLAY)
+        return found & ~self.at_stop & self.inside[:, None] & np.isfinite(self.torque)
 
     @property
     def seconds(self) -> float:
         return len(self.time) / self.rate
 
-    def __getitem__(self, samples: slice) -> Self:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return replace(self, **{name: x[samples] for name, x in values.items() if isinstance(x, np.ndarray)})
+    def _arrays(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    def __getitem__(self, samples: slice | Mask | NDArray[np.intp]) -> Self:
+        return replace(self, **{name: values[samples] for name, values in self._arrays().items()})
+
+    @staticmethod
+    def joined(motion: Sequence["Stretch"]) -> "Stretch":
+        """All the samples in one, for work that takes each alone."""
+        arrays: dict[str, Any] = {name: np.concatenate([getattr(s, name) for s in motion]) for name in motion[0]._arrays()}
+        return replace(motion[0], **arrays)
 
     def torques(self, arm: Arm, figures: Array, bodies: Array) -> Array:
         """What a model with these friction, damping, armature and inertials needs for this motion."""
@@ -72,10 +92,11 @@ def _usual_step(time: Array) -> float:
     return float(steps[steps <= max(_GAP_STEPS * np.median(steps), _GAP_SECONDS)].mean())
 
 
-def _spans(series: Sequence[Series]) -> Iterator[tuple[float, float]]:
+def _spans(series: Sequence[Series], opening: bool) -> Iterator[tuple[float, float]]:
     """The times in which no series has a gap."""
     clocks = {id(each.time): each.time for each in series}.values()
-    start, end = max(time[0] for time in clocks) + _SETTLING, min(time[-1] for time in clocks)
+    start, end = max(time[0] for time in clocks), min(time[-1] for time in clocks)
+    start, end = (start, min(start + _SETTLING, end)) if opening else (start + _SETTLING, end)
     gaps = [(end, end)]
     for time in clocks:
         long = np.flatnonzero(np.diff(time) > max(_GAP_STEPS * _usual_step(time), _GAP_SECONDS))
@@ -127,15 +148,18 @@ def _stretch(arm: Arm, tracks: Sequence[Sequence[Series | None]], time: Array, r
     return Stretch(rate / thinning, loaded, time, q, v, a, direction, torques, targets, moving, at_stop, inside)
 
 
-def stretches(arm: Arm, episode: Episode, loaded: bool = False) -> list[Stretch]:
-    """`episode` has the model's names and SI units. Nothing, if it lacks the position of one of the arm's joints."""
+def stretches(arm: Arm, episode: Episode, loaded: bool = False, opening: bool = False) -> list[Stretch]:
+    """After the first second or, with `opening`, in it. Nothing, if the position of one of the joints is missing.
+
+    `episode` has the model's names and SI units.
+    """
     usable = {key: series for key, series in episode.items() if len(series.time) > 1 or key[1] == "target"}
     if any((name, "pos") not in usable for name in arm.names):
         return []
     tracks = [(usable[n, "pos"], usable.get((n, "torque")), _held(usable.get((n, "target")))) for n in arm.names]
     step = min(_usual_step(time) for time in {id(track[0].time): track[0].time for track in tracks}.values())
     found = []
-    for start, end in _spans([series for track in tracks for series in track[:2] if series]):
+    for start, end in _spans([series for track in tracks for series in track[:2] if series], opening):
         if end - start >= max(_SHORTEST_SECONDS, _SHORTEST_STEPS * step):
             clock = tracks[0][0].time
             first = clock[np.searchsorted(clock, start - 0.01 * step)]  # so that an even log is not interpolated

@@ -35,7 +35,8 @@ def rms(values: Array) -> float:
 
 def scatter(values: Array) -> float:
     """The standard deviation of normal noise, from its 80th percentile, so that a few outliers do not count."""
-    return float(np.percentile(np.abs(values), 80)) / 1.2816
+    rank = 4 * len(values) // 5
+    return float(np.partition(np.abs(values), rank)[rank]) / 1.2816
 
 
 def correlation_time(residuals: Array, positions: NDArray[np.intp]) -> float:

@@ -23,7 +23,7 @@ PER_JOINT = 5
 SCALE_SIGMA = 0.1
 """Of a torque from motor current. Half of its variance is common to the arm's joints."""
 
-_OFFSET_SIGMA = 0.1  # of the joint's largest torque
+_OFFSET_SIGMA = 0.25  # of the joint's largest torque
 _MOST_STEPS = 60
 _CONVERGED = 1e-3  # in log probability
 
@@ -55,12 +55,12 @@ class Problem:
 
     @cached_property
     def prior(self) -> tuple[Array, Array]:
-        """The mean, and W with Wᵀ W the precision. On friction, damping and armature it is so wide as to say nothing."""
+        """The mean, and W with Wᵀ W the precision. Friction, damping and armature may be all of the torque."""
         size = self.first_joint + PER_JOINT * len(self.equations)
         mean, sigma = np.zeros(size), np.ones(size)
         for each, means, sigmas in zip(self.equations, self.of_joints(mean), self.of_joints(sigma), strict=True):
             peak, old = np.abs(each.rows[:, -1]).max(), self.arm.figures[each.joint].clip(0)
-            wide = 10 * (old + peak / self.arm.radian[each.joint] ** np.array([0, 1, 1]))
+            wide = old + peak * np.array([1, *[10 / self.arm.radian[each.joint]] * 2])
             means[:], sigmas[:] = [*old, 1, 0], [*wide, SCALE_SIGMA, _OFFSET_SIGMA * peak]
         correlation = np.eye(size)
         scales = np.arange(self.first_joint + SCALE, size, PER_JOINT)
@@ -81,8 +81,9 @@ class Problem:
         inertials, _ = self.inertials(x)
         return [np.r_[own[SCALE] * inertials, own[SCALE] * own[:3], own[OFFSET], -1] for own in self.of_joints(x)]
 
-    def weights(self, x: Array) -> Array:
-        return np.array([each.weight(c) for each, c in zip(self.equations, self.coefficients(x), strict=True)])
+    def weights(self, x: Array, correlated: bool = True) -> Array:
+        pairs = zip(self.equations, self.coefficients(x), strict=True)
+        return np.array([each.weight(coefficients, correlated) for each, coefficients in pairs])
 
     def linearised(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """The residuals of data and prior, each of unit variance, and their Jacobian."""
@@ -149,9 +150,13 @@ def solve(problem: Problem, weights: Array, start: Array | None = None, held: Ma
     return Solution(problem, x, weights, inverse @ inverse.T, float(-r @ r / 2 - narrowing))
 
 
-def solve_reweighted(problem: Problem, start: Array | None = None, rounds: int = 3) -> Solution:
-    """With each joint weighted by its own residuals."""
-    x = problem.prior[0] if start is None else start
-    for _ in range(rounds - 1):
-        x = solve(problem, problem.weights(x), x).x
-    return solve(problem, problem.weights(x), x)
+def solve_reweighted(problem: Problem) -> Solution:
+    """With each joint weighted by its own residuals.
+
+    The first round ignores their correlation: the prior's errors are slow, and would pass for noise that hides them.
+    """
+    x = problem.prior[0]
+    for correlated in (False, True, True):
+        solution = solve(problem, problem.weights(x, correlated), x)
+        x = solution.x
+    return solution

@@ -1,0 +1,108 @@
+"""The position servo's law, τ = kp (target(t − delay) − q) − kv v, from the logged torques.
+
+It holds at rest and on a stop too, so those samples count. Each joint has its own delay, as on a bus.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage, optimize
+
+from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.tools.identify.arm import Arm
+from openarm_pipeline.tools.identify.motion import Stretch
+from openarm_pipeline.tools.identify.signals import Mask, correlation_time, scatter
+
+_DELAYS = np.arange(-0.02, 0.301, 0.01)  # s
+_LOOSEST_DELAY = 0.01  # s; of its uncertainty
+_MOST_SAMPLES = 30_000
+_FEWEST_SAMPLES = 30
+_SATURATED = 0.95  # of the effort limit
+_OUTLIER = 8.0  # times the scatter
+_LEAST_EXPLAINED = 0.8  # of the torque's variance
+
+
+@dataclass(frozen=True, eq=False)
+class Servos:
+    """The arrays are (joints, 3): kp and kv, in the sensor's units, and the delay."""
+
+    values: Array
+    uncertainties: Array
+    determined: Mask
+    unexplained: tuple[int, ...]
+    """The joints that move and do not follow this law."""
+
+
+class _Joint:
+    def __init__(self, samples: Stretch, rates: Array, j: int, usable: Mask) -> None:
+        rows = np.flatnonzero(usable)
+        self.rows = rows[:: 1 + len(rows) // _MOST_SAMPLES]
+        self._q, self._v, self._torque = samples.q[:, j], samples.v[:, j], samples.torque[:, j]
+        self._rates, self._spline = rates, ndimage.spline_filter1d(np.nan_to_num(samples.target[:, j]))
+
+    @property
+    def torque(self) -> Array:
+        """Centred, like the columns, which takes the sensor's offset out."""
+        return np.asarray(self._torque[self.rows] - self._torque[self.rows].mean())
+
+    def columns(self, delay: float) -> Array:
+        at = self.rows - delay * self._rates[self.rows]
+        target = ndimage.map_coordinates(self._spline, [at], prefilter=False, mode="mirror")
+        X = np.column_stack([target - self._q[self.rows], -self._v[self.rows]])
+        return np.asarray(X - X.mean(axis=0))
+
+    def fit(self) -> tuple[Array, Array]:
+        """kp, kv and the delay; and the residuals."""
+        torque = self.torque
+
+        def misfit(delay: float) -> float:
+            return float(optimize.nnls(self.columns(delay), torque)[1])
+
+        rough = min(_DELAYS, key=misfit)
+        delay = optimize.minimize_scalar(misfit, bounds=(rough - 0.01, rough + 0.01), options={"xatol": 1e-5}).x
+        gains = optimize.nnls(self.columns(delay), torque)[0]
+        return np.r_[gains, delay], torque - self.columns(delay) @ gains
+
+    def uncertainties(self, values: Array, residuals: Array) -> Array:
+        kp, _, delay = values
+        by_delay = kp * (self.columns(delay + 1e-4) - self.columns(delay - 1e-4))[:, 0] / 2e-4
+        J = np.c_[self.columns(delay), by_delay]
+        variance = (residuals.var() + 1e-18) * correlation_time(residuals, np.arange(len(residuals)))
+        # The small diagonal stands for a target that never changes, which leaves the delay open.
+        return np.asarray(np.sqrt(np.diag(np.linalg.inv(J.T @ J / variance + np.diag([1e-18, 1e-18, 1.0])))))
+
+
+def _fit_servos(arm: Arm, motion: Sequence[Stretch]) -> Servos:
+    samples, rates = Stretch.joined(motion), np.concatenate([np.full(len(s.time), s.rate) for s in motion])
+    settled = np.concatenate([s.inside for s in motion])
+    usable = settled[:, None] & np.isfinite(samples.target) & (np.abs(samples.torque) < _SATURATED * arm.efforts)
+    values, sigma = np.full((2, len(arm.joints), 3), np.nan)
+    unexplained = []
+    for j in np.flatnonzero(usable.sum(axis=0) >= _FEWEST_SAMPLES).tolist():
+        joint = _Joint(samples, rates, j, usable[:, j])
+        _, residuals = joint.fit()
+        joint.rows = joint.rows[np.abs(residuals) <= max(_OUTLIER * scatter(residuals), joint.torque.std() / 4)]
+        found, residuals = joint.fit()
+        if residuals.var() < (1 - _LEAST_EXPLAINED) * joint.torque.var():
+            values[j], sigma[j] = found, joint.uncertainties(found, residuals)
+        elif samples.moving[usable[:, j], j].sum() >= _FEWEST_SAMPLES:
+            unexplained.append(j)
+    size = np.c_[values[:, 0], np.fmax(values[:, 1], arm.gains[:, 1]), np.full(len(values), 2 * _LOOSEST_DELAY)]
+    determined = 2 * sigma < size
+    return Servos(values, sigma, determined & determined[:, :1], tuple(unexplained))
+
+
+def fit_servos(arm: Arm, motion: Sequence[Stretch], openings: Sequence[Stretch] = ()) -> Servos | None:
+    """None without targets. `openings`, the recordings' first seconds, serve only a joint that moves nowhere else."""
+    if not any(np.isfinite(stretch.target).any() for stretch in motion):
+        return None
+    main = _fit_servos(arm, motion)
+    idle = ~main.determined[:, :1]
+    idle[list(main.unexplained)] = False
+    if not (openings and idle.any()):
+        return main
+    spare = _fit_servos(arm, openings)
+    pairs = (spare.values, main.values), (spare.uncertainties, main.uncertainties), (spare.determined, main.determined)
+    values, uncertainties, determined = (np.where(idle, *pair) for pair in pairs)
+    return Servos(values, uncertainties, determined, main.unexplained)
