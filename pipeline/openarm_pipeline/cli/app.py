@@ -12,6 +12,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.apply import apply
 from openarm_pipeline.cli.build import build
 from openarm_pipeline.cli.common import say
+from openarm_pipeline.cli.identify import identify
 from openarm_pipeline.cli.init import init, schema
 from openarm_pipeline.cli.parts import parts
 from openarm_pipeline.cli.review import diff, explain, report
@@ -43,7 +44,7 @@ def _root(
 
 app.command()(build)
 app.add_typer(trials, name="trial")
-for command in (lint, compare, diff, explain, uncertainty, parts, init, schema, report, apply, swap):
+for command in (lint, compare, diff, explain, uncertainty, parts, init, schema, report, apply, swap, identify):
     app.command()(command)
 
 

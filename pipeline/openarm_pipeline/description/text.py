@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.shown import shown
@@ -63,3 +65,18 @@ def read_text(path: Path) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     raise InputError(f"{shown(path)}: not text in UTF-8, UTF-16, Windows-1252 or Shift-JIS; save it as UTF-8")
+
+
+def open_text(path: Path) -> TextIO:
+    """For a file too large to hold as text. Its start decides the encoding, so reading may raise `UnicodeError`."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(65536)
+        *strict, fallback = _encodings(start)
+        for encoding in strict:
+            with suppress(UnicodeDecodeError):
+                codecs.getincrementaldecoder(encoding)().decode(start)
+                return path.open(encoding=encoding)
+        return path.open(encoding=fallback)
+    except OSError as error:
+        raise InputError(error.strerror, file=path) from None

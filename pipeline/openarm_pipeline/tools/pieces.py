@@ -1,5 +1,7 @@
 """The pieces of an inertial as plain values, and as a mounted link has them."""
 
+import numpy as np
+
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, Pose, SpatialInertia
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.description.parts import Inertial
@@ -20,6 +22,12 @@ def vector(values: Array) -> Vector:
 
 def six(tensor: Array) -> Six:
     return (*vector(tensor[ROWS[:3], COLUMNS[:3]]), *vector(tensor[ROWS[3:], COLUMNS[3:]]))
+
+
+def tensor_from_six(entries: Six) -> Array:
+    tensor = np.zeros((3, 3))
+    tensor[ROWS, COLUMNS] = tensor[COLUMNS, ROWS] = entries
+    return tensor
 
 
 def as_mounted(inertia: SpatialInertia, link: Link) -> SpatialInertia:

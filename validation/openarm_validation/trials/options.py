@@ -52,7 +52,7 @@ def number(help: str, low: float, high: float, unit: str = "") -> Any:
 
 Seed = Annotated[int, number("Of the random draws", 0, math.inf)]
 _ROBOT = "A robot.json or its folder. By default the one under ./mjcf, else the packaged robot."
-_PLOT = typer.Option(metavar="FILE", callback=_check_plot, help="Save a plot: .png, .svg or .pdf.")
+PLOT_OPTION = typer.Option(metavar="FILE", callback=_check_plot, help="Save a plot: .png, .svg or .pdf.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,7 @@ class Options:
     robot: Annotated[Path | None, text(_ROBOT, "PATH")] = None
     variant: Annotated[str | None, text("One variant of robot.json.")] = None
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False
-    plot: Annotated[Path | None, _PLOT] = None
+    plot: Annotated[Path | None, PLOT_OPTION] = None
 
     def given(self, name: str) -> bool:
         source = self.context.get_parameter_source(name)

@@ -30,7 +30,9 @@ class Corrections:
 
 def _corrected(series: Series, quantity: Quantity, joint: Joint, log: Log, corrections: Corrections) -> Series:
     if series.kind and series.kind not in _KINDS[joint.kind]:
-        raise InputError(f"is {joint.kind}, and its {quantity} has a unit of {series.kind}", file=log.path, key=joint.name)
+        raise InputError(
+            f"is {joint.kind}, and its {quantity} has a unit of {series.kind}", file=log.path, key=joint.name
+        )
     factor = -1.0 if joint.name in corrections.reverse else 1.0
     if quantity == "torque":
         factor *= -1.0 if joint.name in corrections.reverse_torque else 1.0

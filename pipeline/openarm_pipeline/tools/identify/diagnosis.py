@@ -5,7 +5,7 @@ that the links' inertials are off: it is named only if the evidence for the corr
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -23,14 +23,17 @@ from openarm_pipeline.tools.identify.solver import solve_reweighted
 from openarm_pipeline.tools.identify.values import Fault
 from openarm_validation.text.wording import listed
 
-_SCREENED_SAMPLES = 600
+_SCREENED_SAMPLES = 400
 _MOST_SECONDS = 150.0  # of movement
 _LEAST_GAIN = 0.1  # in the logarithm of the error of the joint that gains most
-_DECISIVE = 15.0  # in log evidence
+# A fault needs overwhelming evidence, or some evidence and to halve a joint's error. Less gives a warning at most.
+_OVERWHELMING, _SOME, _SUSPICIOUS = 50.0, 5.0, 10.0
+_HALVED = math.log(2)
 _SMALLEST_ZERO = 0.03  # rad
 _BEYOND = 0.15  # rad past a limit; real stops lie a little outside the stated ones
+_OFTEN = 0.02  # of the time
 _LONGEST_DELAY = 0.4  # s
-_SHORTEST_DELAY = 0.006  # s
+_SHORTEST_DELAY = 0.009  # s
 _FASTEST = 40.0  # rad/s
 _TORQUE_FACTOR = 10.0
 
@@ -77,7 +80,7 @@ def _zero(arm: Arm, j: int, zero: float) -> _Correction:
 
 
 def _delay(arm: Arm, delay: float) -> _Correction:
-    cause = f"a delay: the torques are logged {abs(delay) * 1e3:.0f} ms {'after' if delay > 0 else 'before'} the positions"
+    cause = f"there is a delay: the torques are logged {abs(delay) * 1e3:.0f} ms {'after' if delay > 0 else 'before'} the positions"
     return _Correction(Fault("delay", tuple(arm.names), cause, f"--delay={delay * 1e3:.0f}ms", delay), delay=delay)
 
 
@@ -118,7 +121,7 @@ class _Screen:
     def best(self, make: Callable[[float], _Correction], grid: Array) -> _Correction:
         """On the grid, and then between its points."""
         rough, step = min(grid, key=lambda x: self.cost(make(x))), grid[1] - grid[0]
-        bounds, tolerance = (rough - step, rough + step), {"xatol": step / 200}
+        bounds, tolerance = (rough - step, rough + step), {"xatol": step / 100}
         return make(float(optimize.minimize_scalar(lambda x: self.cost(make(x)), bounds=bounds, options=tolerance).x))
 
 
@@ -127,21 +130,21 @@ def _beyond(arm: Arm, q: Array) -> Array:
     return np.asarray((np.maximum(low - q, q - high) > _BEYOND * arm.radian) & (high > low))
 
 
-def _candidates(screen: _Screen, others: Sequence[Arm], rate: float) -> list[_Correction]:
-    """Those that lower the error, the best first."""
+def _candidates(screen: _Screen, others: Sequence[Arm], rate: float) -> list[tuple[_Correction, float]]:
+    """Those that lower the error, the best first, each with the gain of the joint that gains most."""
     arm = screen.arm
     found = [*(_swap(arm, other) for other in others), *_signs(arm)]
     for j in (j for j, joint in enumerate(arm.joints) if joint.kind == "revolute"):
         zero = screen.best(partial(_zero, arm, j), np.linspace(-math.pi, math.pi, 13))
         found += [zero] * (abs(zero.fault.value or 0) >= _SMALLEST_ZERO)
     delay = screen.best(partial(_delay, arm), np.linspace(-_LONGEST_DELAY, _LONGEST_DELAY, 21))
-    found += [delay] * (abs(delay.delay) >= min(max(_SHORTEST_DELAY, 0.6 / rate), 0.01))
+    found += [delay] * (abs(delay.delay) >= max(_SHORTEST_DELAY, 0.4 / rate))
     before = screen.errors()
     gains = {each: before - screen.errors(each) for each in found}
     # A zero and a delay have a value to choose, so they must do a little better than a sign to be preferred.
     total = {each: gain.sum() - 0.05 * (each.fault.value is not None) for each, gain in gains.items()}
     useful = [each for each in found if total[each] > 0 and gains[each].max() > _LEAST_GAIN]
-    return sorted(useful, key=lambda each: -total[each])
+    return [(each, gains[each].max()) for each in sorted(useful, key=lambda each: -total[each])]
 
 
 def _evidence(correction: _Correction, arm: Arm, motion: Sequence[Stretch], known: Known) -> float:
@@ -152,7 +155,9 @@ def _evidence(correction: _Correction, arm: Arm, motion: Sequence[Stretch], know
         return 0.0
     weights = solve_reweighted(known.problem(other, after, WIDTHS[-2])).weights
     before = equations(arm, motion, used, known.carrier)
-    return most_evident(other, after, known, weights)[1].evidence - most_evident(arm, before, known, weights)[1].evidence
+    return (
+        most_evident(other, after, known, weights)[1].evidence - most_evident(arm, before, known, weights)[1].evidence
+    )
 
 
 def _busiest(motion: Sequence[Stretch]) -> list[Stretch]:
@@ -168,23 +173,27 @@ def _busiest(motion: Sequence[Stretch]) -> list[Stretch]:
     return pieces[:: max(1, math.ceil(seconds / _MOST_SECONDS))]
 
 
-def unit_fault(arm: Arm, motion: Sequence[Stretch], in_degrees: bool) -> Fault | None:
-    """`in_degrees` says that the angles were read as degrees."""
-    whole = Stretch.joined(motion)
-    turns = np.array([joint.kind == "revolute" for joint in arm.joints])
-    travel, allowed = np.ptp(np.percentile(whole.q, [0.1, 99.9], axis=0), axis=0), np.ptp(arm.limits, axis=1)
-    too_far = (travel > 1.5 * allowed + arm.radian) & (allowed > 0)
-    wrong = too_far | (np.percentile(np.abs(whole.v), 95, axis=0) > _FASTEST * arm.radian)
-    names = tuple(name for name, is_wrong in zip(arm.names, wrong, strict=True) if is_wrong)
-    if names and not in_degrees and turns[wrong].all() and not (np.radians(travel) > 1.5 * allowed)[too_far].any():
-        cause = f"degrees for radians: {listed(names)} would travel up to {travel[wrong].max():.0f} rad"
-        return Fault("unit", names, cause, "--angles deg")
-    if names:
-        cause = f"the positions of {listed(names)} are in an unknown unit: they go too far or too fast"
-        return Fault("unit", names, cause, "")
-    if in_degrees and turns.any() and np.abs(whole.q[:, turns]).max() < math.radians(2 * math.pi):
-        cause = "radians for degrees: read as degrees, no angle exceeds 6.3°"
-        return Fault("unit", tuple(arm.names), cause, "--angles rad")
+def unit_fault(motion: Mapping[Arm, Sequence[Stretch]], in_degrees: bool) -> Fault | None:
+    """Of one log's positions. `in_degrees` says that its angles were read as degrees."""
+    wrong: dict[str, float] = {}
+    could_be_degrees, largest = not in_degrees, []
+    for arm, stretches in motion.items():
+        q, v = (np.concatenate([getattr(stretch, name) for stretch in stretches]) for name in ("q", "v"))
+        turns = np.array([joint.kind == "revolute" for joint in arm.joints])
+        travel, allowed = np.ptp(np.percentile(q, [0.1, 99.9], axis=0), axis=0), np.ptp(arm.limits, axis=1)
+        too_far = (travel > 1.5 * allowed + arm.radian) & (allowed > 0)
+        odd = too_far | (np.percentile(np.abs(v), 95, axis=0) > _FASTEST * arm.radian)
+        wrong |= {arm.names[j]: travel[j] for j in np.flatnonzero(odd)}
+        could_be_degrees &= bool(turns[odd].all() and not (np.radians(travel) > 1.5 * allowed)[too_far].any())
+        largest += np.abs(q[:, turns]).max(axis=0).tolist()
+    if wrong and could_be_degrees:
+        cause = f"degrees for radians: {listed(wrong)} would travel up to {max(wrong.values()):.0f} rad"
+        return Fault("unit", tuple(wrong), cause, "--angles deg")
+    if wrong:
+        return Fault("unit", tuple(wrong), f"{listed(wrong)} would go too far or too fast: check the units", "")
+    if in_degrees and math.radians(0.2) < max(largest, default=0) < math.radians(2 * math.pi):
+        names = tuple(name for arm in motion for name in arm.names)
+        return Fault("unit", names, "radians for degrees: read as degrees, no angle exceeds 6.3°", "--angles rad")
     return None
 
 
@@ -194,26 +203,40 @@ def _torque_unit_fault(screen: _Screen) -> Fault | None:
     measured, model = rms(s.torque[:, screen.joints]), rms(expected[:, screen.joints])
     if model / _TORQUE_FACTOR < measured < model * _TORQUE_FACTOR:
         return None
-    cause = f"the torques are {measured:.3g} (RMS) where the model has {model:.3g}: are they currents, or in another unit?"
+    cause = (
+        f"the torques are {measured:.3g} (RMS) where the model has {model:.3g}: are they currents, or in another unit?"
+    )
     return Fault("unit", tuple(arm.names), cause, "")
+
+
+def _worst(screen: _Screen, others: Sequence[Arm], motion: Sequence[Stretch], known: Known) -> _Correction | str | None:
+    """The correction of a fault, or a warning of one that is not certain."""
+    warning = None
+    for correction, gain in _candidates(screen, others, motion[0].rate)[:2]:
+        evidence = _evidence(correction, screen.arm, motion, known)
+        if evidence > (_SOME if gain > _HALVED else _OVERWHELMING):
+            return correction
+        if evidence > _SUSPICIOUS and not warning:
+            warning = f"it may be that {correction.fault.cause}; to try it, pass {correction.fault.correction}"
+    return warning
 
 
 def diagnose(arm: Arm, others: Sequence[Arm], motion: Sequence[Stretch], known: Known) -> tuple[list[Fault], list[str]]:
     """The faults of one log for one arm, and warnings. `others` are the arms that it could be mistaken for."""
-    faults: list[Fault] = []
-    whole, motion = Stretch.joined(motion), _busiest(motion)
+    beyond = _beyond(arm, np.concatenate([stretch.q for stretch in motion])).mean(axis=0) > _OFTEN
+    faults, warnings, motion = list[Fault](), list[str](), _busiest(motion)
     while motion and len(faults) < 2 * len(arm.joints) and len((screen := _Screen(arm, motion, known)).joints):
         if not faults and (fault := _torque_unit_fault(screen)):
             return [fault], []
-        candidates = _candidates(screen, () if faults else others, motion[0].rate)
-        found = next((each for each in candidates[:2] if _evidence(each, arm, motion, known) > _DECISIVE), None)
-        if found is None:
+        found = _worst(screen, () if faults else others, motion, known)
+        if not isinstance(found, _Correction):
+            warnings += [found] if found else []
             break
         faults.append(found.fault)
         if found.arm:
             break
         motion = [found.applied(stretch) for stretch in motion]
-    outside = [name for name, share in zip(arm.names, _beyond(arm, whole.q).mean(axis=0), strict=True) if share > 0.02]
-    if faults or not outside:
-        return faults, []
-    return [], [f"{listed(outside)} went beyond the model's limits: check zero and sign, which the torques did not show"]
+    if beyond.any() and not faults:
+        outside = listed(arm.names[j] for j in np.flatnonzero(beyond))
+        warnings.append(f"{outside} went beyond the model's limits: check zero and sign, which the torques do not show")
+    return faults, warnings

@@ -50,7 +50,9 @@ class Equations:
         return float(1 / max(np.sqrt(variance), _FINEST * rms(self.rows[:, -1])))
 
 
-def _blocks(arm: Arm, stretch: Stretch, used: Mask, carrier: int, step: int) -> Iterator[tuple[int, Array, NDArray[np.intp]]]:
+def _blocks(
+    arm: Arm, stretch: Stretch, used: Mask, carrier: int, step: int
+) -> Iterator[tuple[int, Array, NDArray[np.intp]]]:
     """A joint, some of its rows, and their positions. Pieces overlap by what the filter needs to settle."""
     margin = round(8 * stretch.rate / TORQUE_CUTOFF)
     for start in range(0, len(used), _SAMPLES_AT_ONCE):
@@ -73,7 +75,9 @@ def _blocks(arm: Arm, stretch: Stretch, used: Mask, carrier: int, step: int) -> 
             yield int(j), rows[kept], samples[kept] // step
 
 
-def equations(arm: Arm, motion: Sequence[Stretch], used: Sequence[Mask], carrier: int = 0, rough: bool = False) -> list[Equations]:
+def equations(
+    arm: Arm, motion: Sequence[Stretch], used: Sequence[Mask], carrier: int = 0, rough: bool = False
+) -> list[Equations]:
     """For each joint with enough `used` samples. `carrier` is the body that holds the payload in loaded stretches."""
     found: dict[int, list[tuple[Array, NDArray[np.intp]]]] = {}
     offset = 0

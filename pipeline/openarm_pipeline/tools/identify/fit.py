@@ -117,7 +117,14 @@ def _link_results(solution: Solution) -> tuple[list[tuple[RefinedLink, LinkResul
         J = np.array([ten(inertial(link, own, x + h)) - ten(inertial(link, own, x - h)) for h in steps]).T / 2e-4
         sigma = np.sqrt(np.diag(J @ solution.covariance[np.ix_(indices, indices)] @ J.T))
         new, old = inertial(link, own, x), link.member.inertial
-        figures = new.mass, vector(new.com), six(new.tensor), float(sigma[0]), vector(sigma[1:4]), tuple(sigma[4:].tolist())
+        figures = (
+            new.mass,
+            vector(new.com),
+            six(new.tensor),
+            float(sigma[0]),
+            vector(sigma[1:4]),
+            tuple(sigma[4:].tolist()),
+        )
         results.append((link, LinkResult(*figures, old.mass, vector(old.com), new is not old), new))
     if point is None or carrier is None:
         return results, None
@@ -160,7 +167,9 @@ def _joint_table(rows: Sequence[Equations], found: Array, default: Array) -> Arr
     return table
 
 
-def fit_arm(arm: Arm, motion: Sequence[Stretch], known: Known, inertials: bool, openings: Sequence[Stretch] = ()) -> ArmFit:
+def fit_arm(
+    arm: Arm, motion: Sequence[Stretch], known: Known, inertials: bool, openings: Sequence[Stretch] = ()
+) -> ArmFit:
     """The links are always among the unknowns, so that their errors count; only `inertials` keeps the result.
 
     `openings` are the recordings' first seconds. They serve only a joint that moves nowhere else.
@@ -171,7 +180,9 @@ def fit_arm(arm: Arm, motion: Sequence[Stretch], known: Known, inertials: bool, 
     if not motion:
         return nothing
     sliding = [stretch.sliding(arm) for stretch in motion]
-    used = [mask & ~hit[:, None] for mask, hit in zip(sliding, impacts(arm, motion, sliding, known.load(arm)), strict=True)]
+    used = [
+        mask & ~hit[:, None] for mask, hit in zip(sliding, impacts(arm, motion, sliding, known.load(arm)), strict=True)
+    ]
     seconds = _seconds(motion, used)
     result = replace(nothing, used_seconds=seconds, impact_seconds=_seconds(motion, sliding) - seconds)
     rows = equations(arm, motion, used, known.carrier)
@@ -198,7 +209,9 @@ def fit_arm(arm: Arm, motion: Sequence[Stretch], known: Known, inertials: bool, 
     return replace(
         result,
         values=np.where(known_figures, _joint_table(rows, problem.of_joints(solution.x), old), old),
-        uncertainties=_joint_table(rows, problem.of_joints(np.sqrt(np.diag(solution.covariance))), nothing.uncertainties),
+        uncertainties=_joint_table(
+            rows, problem.of_joints(np.sqrt(np.diag(solution.covariance))), nothing.uncertainties
+        ),
         determined=known_figures,
         lacks_payload=_lacks_payload(stated),
     )

@@ -76,7 +76,9 @@ class Stretch:
     @staticmethod
     def joined(motion: Sequence["Stretch"]) -> "Stretch":
         """All the samples in one, for work that takes each alone."""
-        arrays: dict[str, Any] = {name: np.concatenate([getattr(s, name) for s in motion]) for name in motion[0]._arrays()}
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(s, name) for s in motion]) for name in motion[0]._arrays()
+        }
         return replace(motion[0], **arrays)
 
     def torques(self, arm: Arm, figures: Array, bodies: Array) -> Array:

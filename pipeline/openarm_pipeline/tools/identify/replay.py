@@ -65,19 +65,21 @@ def _positions(model: Any, stretch: Stretch, led: Array, delays: Array) -> Array
     start = np.r_[0.0, stretch.q[0], stretch.v[0]]
     with mujoco_warnings() as warnings:
         states, _ = rollout.rollout(model, mujoco.MjData(model), start, np.column_stack(wanted))
-    if warnings:  # it has diverged
-        return np.full(stretch.q.shape, np.nan)
+    if warnings:  # it has diverged, which counts as an error of a radian
+        return stretch.q + 1.0
     return np.column_stack([np.interp(stretch.time, time + _TIMESTEP, q) for q in states[0, :, 1 : 1 + model.nq].T])
 
 
-def position_errors(arm: Arm, motion: Sequence[Stretch], figures: Array, bodies: Array, gains: Array, delays: Array) -> Array:
-    """(samples, joints), over the first minutes of `motion`. NaN for a joint without a target or a gain."""
+def position_errors(
+    arm: Arm, motion: Sequence[Stretch], figures: Array, bodies: Array, gains: Array, delays: Array
+) -> Array:
+    """(samples, joints), over the first minutes of `motion`. NaN for a joint that is not moving freely, or lacks a target or a gain."""
     errors, left = [np.zeros((0, len(arm.joints)))], _MOST_SECONDS
     for stretch in motion:
         part = stretch[: max(round(left * stretch.rate), 0)]
         led = ~(np.isfinite(gains[:, 0]) & np.isfinite(part.target).all(axis=0))
-        if len(part.time) > 1 and not led.all():
+        if len(part.time) > 1 and not led.all() and part.free.any():
             model = simulated(arm, figures, bodies, np.where(led[:, None], np.nan, gains))
-            errors.append(np.where(led, np.nan, _positions(model, part, led, delays) - part.q))
+            errors.append(np.where(led | ~part.free, np.nan, _positions(model, part, led, delays) - part.q))
             left -= part.seconds
     return np.concatenate(errors)

@@ -100,6 +100,8 @@ class Identification(JsonResult):
     judged_on: str
     verdict: Verdict
     check: Mapping[str, Check]
+    unused: tuple[str, ...] = ()
+    """Names in the logs that no free joint has."""
     faults: tuple[Fault, ...] = ()
     warnings: tuple[str, ...] = ()
     joints: Mapping[str, JointResult] = field(default_factory=dict)
@@ -108,6 +110,8 @@ class Identification(JsonResult):
     prior_widths: Mapping[str, float] = field(default_factory=dict)
     """By each arm's first joint: the relative uncertainty that was assumed for links without one."""
     torque_error: Error = Error()
+    calibrated_torque_error: float | None = None
+    """After the fit, with the sensor's scale and offset too."""
     position_error: Error = Error()
     refitted: bool = False
     """After the judgement, the figures were fitted again with the held-out part too."""

@@ -22,6 +22,8 @@ def read_arrays(path: Path) -> Log:
     episode = {}
     for name, table in tables.items():
         if table.ndim != 2 or len(table) != len(time):
-            raise InputError(f"has the shape {table.shape}, and needs a row for each of {len(time)} times", file=path, key=name)
+            raise InputError(
+                f"has the shape {table.shape}, and needs a row for each of {len(time)} times", file=path, key=name
+            )
         episode |= {(str(n), _ARRAYS[name]): Series.tidied(time, column) for n, column in enumerate(table.T, 1)}
     return Log(path, (episode,), "add an array `torques` of the same shape as `positions`", numbered=True)

@@ -87,7 +87,9 @@ def _header(file: TextIO) -> tuple[list[str], str, int]:
     return [], ",", 1
 
 
-def _cell_by_cell(lines: list[str], first: int, delimiter: str, columns: list[_Column], width: int, path: Path) -> Array:
+def _cell_by_cell(
+    lines: list[str], first: int, delimiter: str, columns: list[_Column], width: int, path: Path
+) -> Array:
     """The slow way, which takes empty cells and can say where a fault is."""
     rows = []
     for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), first):
@@ -106,7 +108,9 @@ def _cell_by_cell(lines: list[str], first: int, delimiter: str, columns: list[_C
     return np.reshape(rows, (-1, len(columns)))
 
 
-def _blocks(file: TextIO, first: int, delimiter: str, columns: list[_Column], width: int, path: Path) -> Iterator[Array]:
+def _blocks(
+    file: TextIO, first: int, delimiter: str, columns: list[_Column], width: int, path: Path
+) -> Iterator[Array]:
     used = [column.index for column in columns]
     while lines := list(islice(file, _LINES_AT_ONCE)):
         block = None

@@ -113,7 +113,9 @@ def read_bag(path: Path, topics: Sequence[str] = ()) -> Log:
                 raise InputError(unknown("topic of joints", topic, sorted({each.topic for each in usable})), file=path)
             chosen = [each for each in usable if not topics or each.topic in topics]
             if not chosen:
-                raise InputError("has no sensor_msgs/JointState; record with `ros2 bag record /joint_states`", file=path)
+                raise InputError(
+                    "has no sensor_msgs/JointState; record with `ros2 bag record /joint_states`", file=path
+                )
             found = _collect(reader, chosen)
     except InputError:
         raise

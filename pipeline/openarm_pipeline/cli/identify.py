@@ -1,0 +1,185 @@
+"""`openarm-models identify`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
+from openarm_validation.cli import _package_folders, _Packages
+from openarm_validation.text.output_file import check_replaceable, write_output
+from openarm_validation.trials.options import PLOT_OPTION
+
+if TYPE_CHECKING:
+    from openarm_pipeline.tools.identify.corrections import Corrections
+    from openarm_pipeline.tools.identify.subject import Subject
+
+
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
+def _quantity(option: str, text: str, *kinds: str) -> float:
+    """In SI. A bare number would be ambiguous."""
+    from openarm_pipeline.description.units import split_quantity, to_si
+
+    try:
+        number, unit = split_quantity(text)
+        if not unit and number:
+            raise ValueError(f"{text!r} needs a unit of {' or '.join(kinds)}")
+        return float(to_si(number, unit, kinds))
+    except ValueError as error:
+        raise InputError(error, key=option) from None
+
+
+def _pairs(option: str, entries: Sequence[str] | None, form: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for entry in entries or ():
+        name, equals, value = entry.rpartition("=")
+        if not (name and equals) or pairs.setdefault(name, value) != value:
+            raise InputError(f"write {entry!r} as {form}, and each name once", key=option)
+    return pairs
+
+
+def _refuse(reason: str, options: dict[str, object]) -> None:
+    if given := [name for name, value in options.items() if value]:
+        raise InputError(f"{', '.join(given)}: {reason}")
+
+
+def _subject(
+    description: Path | None, variant: str | None, model: Path | None, packages: list[str] | None, logged: list[str]
+) -> "Subject":
+    from openarm_pipeline.derive.derivation import derive
+    from openarm_pipeline.description import load_description
+    from openarm_pipeline.tools.identify.subject import from_description, from_file
+
+    if model:
+        return from_file(model, _package_folders(packages))
+    return from_description(derive(load_description(description), say, assets=True), variant, logged)
+
+
+def _corrections(
+    subject: "Subject", angles: str | None, signs: Sequence[list[str] | None], zero: list[str] | None, delay: str | None
+) -> "Corrections":
+    from openarm_pipeline.tools.identify.arm import free_joints
+    from openarm_pipeline.tools.identify.corrections import Corrections
+    from openarm_pipeline.tools.identify.names import joint_named
+
+    if angles not in (None, "rad", "deg"):
+        raise InputError(f"{angles!r} is neither rad nor deg", key="--angles")
+    joints = free_joints(subject.model)
+    options = zip(("--reverse", "--reverse-torque"), signs, strict=True)
+    both, torque = (frozenset(joint_named(name, joints, option) for name in names or ()) for option, names in options)
+    zeros = {}
+    for name, text in _pairs("--zero", zero, "JOINT=ANGLE").items():
+        joint = subject.model.joints[joint_named(name, joints, "--zero")]
+        zeros[joint.name] = _quantity("--zero", text, "length" if joint.kind == "prismatic" else "angle")
+    late = _quantity("--delay", delay, "time") if delay else 0.0
+    return Corrections("deg" if angles == "deg" else "rad" if angles else None, both, torque, zeros, late)
+
+
+def _check_target(write: Path, subject: "Subject") -> None:
+    from openarm_pipeline.tools.identify.override import KIND
+
+    check_replaceable(write, KIND)
+    if subject.derivation and write.resolve() in (file.resolve() for file in subject.derivation.description.files):
+        raise InputError("is the description, or one that it extends; name another file", file=write)
+
+
+def identify(
+    logs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="LOG...", help="LeRobot data sets, openarm_datasets, ROS 2 bags, or CSV files."),
+    ] = None,
+    description: DescriptionOption = None,
+    variant: Annotated[str | None, _option("NAME", "By default the one that has the logs' joints.")] = None,
+    model: Annotated[Path | None, _option("FILE", "A URDF or an MJCF, in place of a description.")] = None,
+    packages: _Packages = None,
+    test: Annotated[list[Path] | None, _option("LOG", "Judge on this, not on a held-out part. Repeatable.")] = None,
+    inertials: Annotated[bool, typer.Option("--inertials", help="Refine the links' inertials too.")] = False,
+    loaded: Annotated[list[Path] | None, _option("LOG", "A log with the payload on the arms. Repeatable.")] = None,
+    payload: Annotated[str | None, _option("500g", "The weighed payload of each arm.")] = None,
+    payload_on: Annotated[list[str] | None, _option("LINK", "Where it is. By default at each arm's end.")] = None,
+    write: Annotated[Path | None, _option("FILE", "Save a description that extends yours with the fit.")] = None,
+    source: Annotated[str | None, _option("TEXT", "Whose the logs are, for --write. By default their names.")] = None,
+    plot: Annotated[Path | None, PLOT_OPTION] = None,
+    plan: Annotated[Path | None, _option("FILE", "Only write a motion to record, as CSV.")] = None,
+    names: Annotated[
+        list[str] | None, _option("NAME=JOINT", "What a name in the logs means. Repeatable.", "--map")
+    ] = None,
+    topic: Annotated[list[str] | None, _option("NAME", "Read only this topic of a bag. Repeatable.")] = None,
+    angles: Annotated[str | None, _option("rad|deg", "Where a log does not say: rad, but deg in LeRobot's.")] = None,
+    reverse: Annotated[list[str] | None, _option("JOINT", "It counts the other way in the logs. Repeatable.")] = None,
+    reverse_torque: Annotated[list[str] | None, _option("JOINT", "Only its torque does. Repeatable.")] = None,
+    zero: Annotated[list[str] | None, _option("JOINT=5deg", "Add this to its logged positions. Repeatable.")] = None,
+    delay: Annotated[str | None, _option("20ms", "How much later than the positions the torques are logged.")] = None,
+    swap_arms: Annotated[bool, typer.Option("--swap-arms", help="The logs have the two arms swapped.")] = False,
+    trust_log: Annotated[bool, typer.Option("--trust-log", help="Fit although the logs seem faulty.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a model against logs of a real arm, and fit its friction, gains and inertials.
+
+    Exits with 1 if a log is faulty, or if the fit is no better than the model.
+    """
+    from openarm_pipeline.tools.identify import override
+    from openarm_pipeline.tools.identify import plan as planning
+    from openarm_pipeline.tools.identify.logs.read import read_log
+    from openarm_pipeline.tools.identify.plot import require_matplotlib, save_plot
+    from openarm_pipeline.tools.identify.recordings import Naming
+    from openarm_pipeline.tools.identify.study import Logs, Options
+    from openarm_pipeline.tools.identify.study import identify as study
+    from openarm_pipeline.tools.identify.text import as_text
+
+    if model:
+        _refuse("of no use with --model", {"--description": description, "--variant": variant})
+        _refuse(
+            "extends a description; `openarm-models init --from URDF` makes one, to give with -d", {"--write": write}
+        )
+    else:
+        _refuse("of use only with --model", {"--package": packages})
+    _refuse("of use only with --write", {"--source": source and not write})
+    mass = None if payload is None else _quantity("--payload", payload, "mass")
+    if mass is not None and mass <= 0:
+        raise InputError("must be above zero", key="--payload")
+    if plan:
+        fitting = {"LOG": logs, "--test": test, "--loaded": loaded, "--write": write, "--plot": plot}
+        _refuse("of no use with --plan", {**fitting, "--inertials": inertials})
+        check_replaceable(plan, planning.KIND)
+        subject = _subject(description, variant, model, packages, [])
+        planned, table = planning.plan(subject, str(plan), mass, payload_on or ())
+        write_output(plan, table, planning.KIND)
+        show(planned.as_json() if as_json else planned.as_text())
+        return
+    if not logs:
+        raise InputError("name a log, or ask for a motion to record with --plan FILE")
+    _refuse("needs the payload's mass, as in --payload 500g", {"--loaded": loaded and not mass})
+    _refuse("needs a log with the payload, as in --loaded LOG", {"--payload": mass and not loaded})
+    _refuse("of use only with --payload", {"--payload-on": payload_on and not mass})
+    if seen := {path.resolve() for path in test or ()} & {path.resolve() for path in (*logs, *(loaded or ()))}:
+        raise InputError("is fitted too, so it cannot judge the fit; leave out --test", file=seen.pop())
+    if plot:
+        require_matplotlib()
+
+    read = Logs(*([read_log(path, topic or ()) for path in paths or ()] for paths in (logs, loaded, test)))
+    naming = Naming(_pairs("--map", names, "NAME=JOINT"), swap_arms)
+    logged = [naming.mapping.get(name, name) for log in read.plain for name in log.names("pos")]
+    subject = _subject(description, variant, model, packages, logged)
+    if write:
+        _check_target(write, subject)
+    corrections = _corrections(subject, angles, (reverse, reverse_torque), zero, delay)
+    result, traces = study(
+        subject, read, Options(inertials, naming, corrections, mass, payload_on or (), trust_log), say
+    )
+    if write and result.passed and subject.derivation and subject.robot:
+        text = override.override_text(result, subject.derivation.description, subject.robot, write, source)
+        write_output(write, text, override.KIND)
+        result = replace(result, written=str(write))
+    show(result.as_json() if as_json else as_text(result))
+    if plot:
+        shown = [Path(log).name for log in (map(str, test) if test else result.logs)]
+        held_out = "held-out motion of " * bool(result.joints and not test)
+        save_plot(traces, f"{Path(result.model).name} against {held_out}{', '.join(shown)}", plot)
+    raise typer.Exit(0 if result.passed else 1)
