@@ -80,7 +80,8 @@ def _zero(arm: Arm, j: int, zero: float) -> _Correction:
 
 
 def _delay(arm: Arm, delay: float) -> _Correction:
-    cause = f"there is a delay: the torques are logged {abs(delay) * 1e3:.0f} ms {'after' if delay > 0 else 'before'} the positions"
+    order = "after" if delay > 0 else "before"
+    cause = f"there is a delay: the torques are logged {abs(delay) * 1e3:.0f} ms {order} the positions"
     return _Correction(Fault("delay", tuple(arm.names), cause, f"--delay={delay * 1e3:.0f}ms", delay), delay=delay)
 
 

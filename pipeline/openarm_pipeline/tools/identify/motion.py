@@ -21,7 +21,8 @@ NEAR_STOP = 0.03  # rad
 COULOMB_SPEED = 0.02  # rad/s, in tanh(v / this)
 
 _SLIDING = 0.05  # rad/s; below this, static friction can be anything
-_PLAY = 0.01  # rad; a shorter stroke only takes up backlash and bends the gear
+# rad. In a shorter stroke a joint may only be shaken by the others, and its servo would pass for armature and damping.
+_PLAY = 0.05
 _SETTLING = 1.0  # s; a recording often starts with a jump to the first target
 _WORKING_RATE = 50.0  # Hz; faster logs are thinned to no less than this, once filtered
 _GAP_STEPS, _GAP_SECONDS = 4.5, 0.06  # a step longer than both is not bridged

@@ -73,7 +73,7 @@ def _positions(model: Any, stretch: Stretch, led: Array, delays: Array) -> Array
 def position_errors(
     arm: Arm, motion: Sequence[Stretch], figures: Array, bodies: Array, gains: Array, delays: Array
 ) -> Array:
-    """(samples, joints), over the first minutes of `motion`. NaN for a joint that is not moving freely, or lacks a target or a gain."""
+    """(samples, joints), over the first minutes of `motion`. NaN at rest, at a stop, and without a target or a gain."""
     errors, left = [np.zeros((0, len(arm.joints)))], _MOST_SECONDS
     for stretch in motion:
         part = stretch[: max(round(left * stretch.rate), 0)]

@@ -116,7 +116,7 @@ def fit_warnings(fitted: Fitted, with_payload: bool) -> Iterator[str]:
         yield f"the torque scale of {listed(odd)} is far from 1: check the torque constant, and what the arm carries"
     if fitted.servos and fitted.servos.unexplained:
         which = listed(names[j] for j in fitted.servos.unexplained)
-        yield f"the torques of {which} do not follow a plain position servo, as with gravity compensation or an integral"
+        yield f"the torques of {which} do not follow a plain position servo, as with gravity compensation"
     if fit.width and not with_payload and not fit.determined[:, SCALE].all():
         size = "far off" if fit.width == WIDTHS[-1] else "refined"
         yield (

@@ -17,7 +17,7 @@ from openarm_pipeline.tools.identify.motion import MOVING, Stretch, split
 from openarm_pipeline.tools.identify.priors import Known
 from openarm_pipeline.tools.identify.recordings import Naming, Recording, held_joint_warnings, matched, recording, twins
 from openarm_pipeline.tools.identify.replay import position_errors
-from openarm_pipeline.tools.identify.results import Fitted, checks, fit_warnings, joint_results
+from openarm_pipeline.tools.identify.results import Errors, Fitted, checks, fit_warnings, joint_results
 from openarm_pipeline.tools.identify.servo import fit_servos
 from openarm_pipeline.tools.identify.subject import Subject
 from openarm_pipeline.tools.identify.values import Error, Fault, Identification
@@ -95,7 +95,7 @@ def _replayed(fitted: Fitted, motion: Sequence[Stretch]) -> tuple[Array, Array]:
     return before, position_errors(arm, motion, fit.figures, fit.bodies, fitted.gains, fitted.delays)
 
 
-def _pooled(errors: Mapping[str, tuple[Array, Array]], arms: Sequence[Arm]) -> Error:
+def _pooled(errors: Errors, arms: Sequence[Arm]) -> Error:
     """Over the joints that turn; over the slides where there are only those."""
     turning = [joint.name for arm in arms for joint in arm.joints if joint.kind == "revolute"]
     pairs = [errors[name] for name in turning or errors]
@@ -108,8 +108,8 @@ def _ratio(error: Error) -> float:
 
 def _judged(
     fits: Sequence[Fitted], unseen: Mapping[Arm, Sequence[Stretch]]
-) -> tuple[list[Trace], dict[str, tuple[Array, Array]], dict[str, tuple[Array, Array]], dict[str, tuple[Array, Array]]]:
-    """The traces; and by joint, before and after, the torque errors, those with the sensor's, and the position errors."""
+) -> tuple[list[Trace], Errors, Errors, Errors]:
+    """The traces, the torque errors, those with the sensor's scale and offset, and the position errors."""
     found, torques, calibrated, positions = [], {}, {}, {}
     for each in fits:
         arm, fit = each.arm, each.fit

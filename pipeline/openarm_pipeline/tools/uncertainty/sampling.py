@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
-from openarm_pipeline.tools.pieces import COLUMNS, ROWS
+from openarm_pipeline.tools.pieces import COLUMNS, ROWS, tensor_from_six
 from openarm_pipeline.tools.uncertainty.values import Component, Composition, Piece, Uncertainty
 from openarm_validation.text.json_output import to_json
 
@@ -60,9 +60,7 @@ class InertialSamples:
 
 
 def _inertia(piece: Piece) -> SpatialInertia:
-    tensor = np.zeros((3, 3))
-    tensor[ROWS, COLUMNS] = tensor[COLUMNS, ROWS] = piece.tensor
-    return SpatialInertia(piece.mass, np.array(piece.com), tensor)
+    return SpatialInertia(piece.mass, np.array(piece.com), tensor_from_six(piece.tensor))
 
 
 def _thickened(piece: SpatialInertia) -> SpatialInertia:
