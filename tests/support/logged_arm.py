@@ -31,7 +31,7 @@ def small_description(folder, arms=("left", "right"), **blocks):
     links = {
         "base": {"inertial": inertial(), "collisions": [{"box": [0.05, 0.05, 0.05], "xyz": [0, 0, 0.1]}]},
         "upper": _link(1, "base", [0, 0, 0], [0, 1, 0], [-1.2, 2.0], 1.2, (0.01, 0.02, -0.12)),
-        "fore": _link(2, "upper", [0, 0, -0.25], [1, 0, 0], [-1.6, 1.0], 0.8, (0, -0.01, -0.1)),
+        "fore": _link(2, "upper", [0, 0, -0.25], [1, 0, 0], [-1.6, 1.0], 0.8, (0, -0.04, -0.1)),
         "hand": _link(3, "fore", [0, 0, -0.22], [0, 1, 0], [-1.5, 1.5], weighed, (0.01, 0, -0.08)),
         "tip": {
             "joint": {"name": "tip_joint", "parent": "hand", "type": "fixed", "xyz": [0, 0, -0.15]},

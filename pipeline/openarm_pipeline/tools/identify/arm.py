@@ -148,7 +148,7 @@ def _arm(model: Model, joints: Sequence[Joint]) -> Arm:
         if body is not None:
             X_JL = inverse(X_WJ[body]) @ X_WL[link.name]
             members.append(Member(link.name, body, X_JL, link.inertial, above[0].name not in index))
-    stated, bounds = np.array(model.extras.get("option gravity", GRAVITY)), efforts(model)
+    stated, bounds = np.array(model.options.get("option gravity", GRAVITY)), efforts(model)
     return Arm(
         tuple(joints),
         tuple(parents),

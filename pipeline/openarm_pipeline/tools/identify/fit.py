@@ -73,12 +73,12 @@ def _unseen_links(solution: Solution) -> Iterator[slice]:
             yield own
 
 
-def _settled(solution: Solution, determined: Mask, scales: Array | None = None) -> Solution:
-    """Solved again, with the old value for what is not determined, and with these `scales` if any."""
+def _settled(solution: Solution, determined: Mask, scales: Array | None = None, links: bool = True) -> Solution:
+    """Solved again, with the old value for what is not determined, with these `scales`, and perhaps the old links."""
     problem = solution.problem
     x, held = solution.x.copy(), np.zeros(len(solution.x), dtype=bool)
     held[problem.first_joint :] = ~determined.ravel()
-    for own in _unseen_links(solution):
+    for own in _unseen_links(solution) if links else problem.slices[: len(problem.masses)]:
         held[own] = True
     x[held] = problem.prior[0][held]
     if scales is not None:
@@ -203,7 +203,10 @@ def fit_arm(
         result = replace(result, bodies=bodies, width=width, links=named, added=added)
     else:
         determined = _determined(stated)
-        solution = _settled(stated, determined)
+        solution = _settled(stated, determined, links=False)
+        # The figures now suit the links as they are. Where refined links would move one, that is part of its error.
+        shift = (solution.x - stated.x)[stated.problem.first_joint :]
+        solution.covariance[-len(shift) :, -len(shift) :] += np.diag(shift**2)
     problem = solution.problem
     known_figures = _joint_table(rows, determined.astype(float), np.zeros(old.shape)) > 0
     return replace(

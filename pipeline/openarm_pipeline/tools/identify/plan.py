@@ -57,7 +57,7 @@ class Plan(JsonResult):
             f"Wrote {self.file}: {self.seconds:.0f} s at {_RATE} Hz for {len(self.joints)} joints of {self.model}.",
             "It knows only the robot and its floor. Clear the arms' whole reach, and keep a hand on the stop.",
             "1. Bring the robot slowly to the first row. Play the file, and log positions, torques and targets.",
-            f"2. Weigh a compact payload of up to {mass[:-1]} g, fix one at {listed(self.payload_on)}, and log it again.",
+            f"2. Weigh a compact payload of up to {mass}, fix one at {listed(self.payload_on)}, and log it again.",
             f"3. openarm-models identify FIRST --loaded SECOND --payload {mass} --inertials",
         ]
         return "\n".join(lines + [f"warning: {warning}" for warning in self.warnings])

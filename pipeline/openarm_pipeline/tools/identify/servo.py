@@ -73,9 +73,10 @@ class _Joint:
         return np.asarray(np.sqrt(np.diag(np.linalg.inv(J.T @ J / variance + np.diag([1e-18, 1e-18, 1.0])))))
 
 
-def _fit_servos(arm: Arm, motion: Sequence[Stretch]) -> Servos:
+def _fit_servos(arm: Arm, motion: Sequence[Stretch], lead_in: float) -> Servos:
+    """A delayed target must come from the same stretch, so each one's first `lead_in` seconds are not fitted."""
     samples, rates = Stretch.joined(motion), np.concatenate([np.full(len(s.time), s.rate) for s in motion])
-    settled = np.concatenate([s.inside for s in motion])
+    settled = np.concatenate([s.inside & (s.time > s.time[0] + lead_in) & (s.time < s.time[-1] - 0.1) for s in motion])
     usable = settled[:, None] & np.isfinite(samples.target) & (np.abs(samples.torque) < _SATURATED * arm.efforts)
     values, sigma = np.full((2, len(arm.joints), 3), np.nan)
     unexplained = []
@@ -97,12 +98,12 @@ def fit_servos(arm: Arm, motion: Sequence[Stretch], openings: Sequence[Stretch] 
     """None without targets. `openings`, the recordings' first seconds, serve only a joint that moves nowhere else."""
     if not any(np.isfinite(stretch.target).any() for stretch in motion):
         return None
-    main = _fit_servos(arm, motion)
+    main = _fit_servos(arm, motion, _DELAYS[-1] + 0.1)
     idle = ~main.determined[:, :1]
     idle[list(main.unexplained)] = False
     if not (openings and idle.any()):
         return main
-    spare = _fit_servos(arm, openings)
+    spare = _fit_servos(arm, openings, 0.0)
     pairs = (spare.values, main.values), (spare.uncertainties, main.uncertainties), (spare.determined, main.determined)
     values, uncertainties, determined = (np.where(idle, *pair) for pair in pairs)
     return Servos(values, uncertainties, determined, main.unexplained)

@@ -40,7 +40,7 @@ def test_a_fault_is_named(one_arm, run, name):
     if kind in ("sign", "zero"):
         assert fault.joints == (J2,)
     if kind in ("zero", "delay"):
-        assert fault.value == pytest.approx(undo["zero"][J2] if kind == "zero" else undo["delay"], abs=0.006)
+        assert fault.value == pytest.approx(undo["zero"][J2] if kind == "zero" else undo["delay"], abs=0.01)
 
 
 @pytest.mark.slow

@@ -16,7 +16,8 @@ BODY = '<inertial pos=".02 -.03 .1" mass="{}" fullinertia=".02 .03 .04 .001 .002
 SKEW = f"""<mujoco><option gravity="1 -2 -9"/><worldbody>
 <body pos=".1 0 .2" euler="10 20 30"><joint name="a" axis="1 2 2" pos=".05 0 .02"/>{BODY.format(2)}
   <body pos="0 .2 0" euler="0 50 0">{BODY.format(0.5)}
-    <body pos=".1 0 0"><joint name="b" type="slide" axis="0 1 0"/><joint name="c" axis="1 0 0" pos="0 .1 0"/>{BODY.format(1)}
+    <body pos=".1 0 0"><joint name="b" type="slide" axis="0 1 0"/>
+      <joint name="c" axis="1 0 0" pos="0 .1 0"/>{BODY.format(1)}
       <body pos="0 0 .1"><joint name="held" range="20 50"/>{BODY.format(0.3)}</body></body></body>
   <body pos="0 -.2 0"><joint name="branch"/>{BODY.format(0.7)}</body>
 </body></worldbody></mujoco>"""
@@ -71,5 +72,5 @@ def test_a_refined_link_is_physical_for_any_unknowns(skew):
 
 
 def test_correlation_time_of_a_moving_average():
-    noise = np.convolve(np.random.default_rng(0).standard_normal(50_000), np.ones(8), "valid")
+    noise = np.convolve(np.random.default_rng(0).standard_normal(400_000), np.ones(8), "valid")
     assert correlation_time(noise, np.arange(len(noise))) == pytest.approx(8, rel=0.1)

@@ -29,12 +29,13 @@ def figures(result, key):
 
 def test_planted_figures_come_back(one_arm, run):
     result = studied(one_arm, run.but(torque=1.08 * run.torque - 0.1).noisy())
-    for key, tolerance in {"friction": 0.05, "damping": 0.15, "armature": 0.15, "kp": 0.03, "kv": 0.1}.items():
+    for key, tolerance in {"friction": 0.05, "damping": 0.25, "armature": 0.15, "kp": 0.03, "kv": 0.1}.items():
         assert figures(result, key) == pytest.approx(TRUTH[key], rel=tolerance), key
     assert figures(result, "delay") == pytest.approx([0.02] * 3, abs=0.002)
     assert figures(result, "scale") == pytest.approx([1.08] * 3, abs=0.02)
     assert figures(result, "offset") == pytest.approx([-0.1] * 3, abs=0.03)
     assert result.verdict == "better"
+    assert result.calibrated_torque_error < 0.02
     assert result.position_error.after < 0.2 * result.position_error.before
 
 

@@ -44,7 +44,7 @@ def test_what_is_written_reaches_each_arm_of_the_built_model(two_arms, tmp_path)
         assert np.r_[model.body(name).mass, model.body(name).ipos] == pytest.approx(
             [link["mass"], *link["com"]], abs=1e-5
         )
-    assert model.body("left_fore").ipos[1] > 0.012  # mirrored, it was 0.01
+    assert model.body("left_fore").ipos[1] > 0.03  # the image of −0.04
 
     before = out.read_bytes()
     code, text = identify(log, "-d", out, "--write", tmp_path / "again.yaml")
