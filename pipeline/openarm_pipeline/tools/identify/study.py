@@ -25,6 +25,9 @@ from openarm_validation.text.wording import listed
 
 _BETTER_TORQUES = 0.98
 _BETTER_POSITIONS = 0.9
+# A gain below these is no gain, however small the error was.
+_LEAST_TORQUE_GAIN = 1e-3  # of the measured torque
+_LEAST_POSITION_GAIN = 3e-4  # rad; a count of a 14-bit encoder
 _ENOUGH_SECONDS = 600.0  # of movement; with more, the held-out quarter would add nothing
 
 
@@ -106,6 +109,18 @@ def _ratio(error: Error) -> float:
     return error.after / error.before if error.before and error.after is not None else 1.0
 
 
+def _gains(error: Error, ratio: float, least: float) -> bool:
+    return _ratio(error) < ratio and (error.before or 0) * (1 - _ratio(error)) > least
+
+
+def _is_better(torque: Error, position: Error, plotted: Sequence[Trace]) -> bool:
+    """In torque; or in the replayed positions, at no cost in torque."""
+    size = finite_rms([trace.measured for trace in plotted]) or 0.0
+    return _gains(torque, _BETTER_TORQUES, _LEAST_TORQUE_GAIN * size) or (
+        _gains(position, _BETTER_POSITIONS, _LEAST_POSITION_GAIN) and _ratio(torque) < 1 / _BETTER_TORQUES
+    )
+
+
 def _judged(
     fits: Sequence[Fitted], unseen: Mapping[Arm, Sequence[Stretch]]
 ) -> tuple[list[Trace], Errors, Errors, Errors]:
@@ -182,12 +197,9 @@ def identify(
         warnings.append("the fitted gains replay the targets worse than the model's own, so those stay")
         fits, position_error = [replace(each, servos=None) for each in fits], Error()
         positions = {}
-    better = _ratio(torque_error) < _BETTER_TORQUES or (
-        _ratio(position_error) < _BETTER_POSITIONS and _ratio(torque_error) < 1 / _BETTER_TORQUES
-    )
     return replace(
         result,
-        verdict="better" if better else "no better",
+        verdict="better" if _is_better(torque_error, position_error, plotted) else "no better",
         check=checks(seen, plain, {each.arm: each.fit for each in fits}),
         faults=tuple(faults),
         warnings=tuple(warnings),
