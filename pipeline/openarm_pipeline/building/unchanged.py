@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import openarm_pipeline
 import openarm_validation
 from openarm_pipeline.base import cache
 
@@ -51,10 +50,19 @@ def _stats(files: Iterable[Path]) -> list[tuple[str, int, int, int, int]]:
     return sorted((name, stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino) for name, stat in stats)
 
 
-def _sources(watched: Watched) -> list[Path]:
-    packages = (Path(package.__file__ or "").parent for package in (openarm_pipeline, openarm_validation))
-    code = [file for file in _files_below(packages) if file.suffix == ".py"]
-    return code + [file for folder in {path.parent for path in watched.inputs} for file in _files_in(folder)]
+def _code() -> list[Path]:
+    packages = Path(__file__).parents[1], Path(openarm_validation.__file__ or "").parent
+    return [file for file in _files_below(packages) if file.suffix == ".py"]
+
+
+def _neighbours(watched: Watched) -> list[Path]:
+    return [file for folder in {path.parent for path in watched.inputs} for file in _files_in(folder)]
+
+
+def code_state() -> str:
+    """Changes with our source, with Python and with any installed library."""
+    libraries = [sorted(each.name for each in Path(path).glob("*.dist-info")) for path in sys.path if path]
+    return repr((sys.version, libraries, _stats(_code())))
 
 
 def _state(watched: Watched) -> str:
@@ -63,8 +71,7 @@ def _state(watched: Watched) -> str:
     for file in filter(Path.is_file, watched.inputs):
         with file.open("rb") as opened:
             contents.append(hashlib.file_digest(opened, "sha256").hexdigest())
-    libraries = [sorted(each.name for each in Path(path).glob("*.dist-info")) for path in sys.path if path]
-    state = (sys.version, libraries, contents, _stats(_sources(watched)), _stats(_files_below(watched.outputs)))
+    state = (code_state(), contents, _stats(_neighbours(watched)), _stats(_files_below(watched.outputs)))
     return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
@@ -72,7 +79,7 @@ def remember(request: object, watched: Watched, printed: Printed, started_ns: in
     """After a build that passed. Not if an input has changed since it started, as it may have read the old one."""
     with suppress(OSError):
         state = _state(watched)
-        if all(changed < started_ns - _CLOCK_STEP_NS for _, changed, *_ in _stats(_sources(watched))):
+        if all(changed < started_ns - _CLOCK_STEP_NS for _, changed, *_ in _stats(_code() + _neighbours(watched))):
             record = {"watched": asdict(watched), "state": state, "printed": asdict(printed)}
             cache.put(json.dumps(record, default=str).encode(), _SECTION, request)
 

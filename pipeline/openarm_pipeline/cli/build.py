@@ -14,9 +14,10 @@ import typer
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import find_description
+from openarm_pipeline.base.reuse import reusing
 from openarm_pipeline.base.shown import shown
 from openarm_pipeline.building.side_gate import Gate, side_gate
-from openarm_pipeline.building.unchanged import Printed, recall, remember
+from openarm_pipeline.building.unchanged import Printed, code_state, recall, remember
 from openarm_pipeline.cli.common import DESCRIPTION_HELP, say, show
 from openarm_validation.text.json_output import to_json
 from openarm_validation.text.tables import columns
@@ -94,10 +95,11 @@ def _build(
         _print(printed)
         return True
     started, gate = time.time_ns(), get_gate()  # before the imports, so that the gate's run beside them
-    from openarm_pipeline.building.build import watched_build
-
     vendor = vendor_meshes and vendor_meshes.absolute()
-    result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict, gate)
+    with reusing(file.resolve(), code_state()):
+        from openarm_pipeline.building.build import watched_build
+
+        result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict, gate)
     _print(_printed(result, as_json))
     if watched:
         remember(request, watched, _printed(replace(result, changed=()), as_json), started)

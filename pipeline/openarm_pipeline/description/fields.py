@@ -149,7 +149,7 @@ ONE = Figure(1)
 class Block(BaseModel):
     """A part of the description."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     source: str | None = None
     """Where this block's figures come from."""

@@ -12,6 +12,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.reuse import reusable
 from openarm_pipeline.base.shown import shown
 from openarm_pipeline.description.text import read_text
 
@@ -141,6 +142,7 @@ def read_yaml(file: Path) -> Item:
 
 
 @lru_cache(maxsize=8)  # the reference description extends the description just read, and parsing is a tenth of a build
+@reusable
 def _parse(text: str, file: Path) -> Item:
     _refuse_deep_brackets(text, file)
     _refuse_many_values(text, file)

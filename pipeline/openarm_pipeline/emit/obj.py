@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.reuse import reusable
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.model.robot import MeshFile, Robot
 
@@ -46,6 +47,7 @@ def _distinct(rows: Array, places: int) -> tuple[Array, NDArray[np.intp]]:
     return steps[order][first] / 10**places, numbers
 
 
+@reusable
 def obj_file(file: MeshFile) -> bytes:
     mesh = file.mesh
     points, point_numbers = _distinct(mesh.vertices, _PLACES)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.reuse import reusable
 from openarm_pipeline.base.spatial import Array
 
 # On a grid of this many steps, orientation tests are exact in 64-bit integers, so every machine decides alike.
@@ -23,6 +24,7 @@ def is_flat(points: Array) -> bool:
     return bool(extents[0] <= 8 * _FLAT / _STEPS * extents.max())
 
 
+@reusable
 def convex_hull(points: Array, max_vertices: int) -> Mesh:
     """The hull of at most `max_vertices` of the points (n, 3), grown by always adding the one furthest outside.
 

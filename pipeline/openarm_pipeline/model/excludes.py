@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import Any
 
+from openarm_pipeline.base.reuse import reusable
+from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.description import Description
 from openarm_pipeline.model.robot import Link, Robot
 from openarm_pipeline.model.statics import sample_poses
@@ -80,12 +82,20 @@ def _collision_model(robot: Robot) -> Any:
 
 def touching_pairs(robot: Robot, d: Description) -> list[Pair]:
     """The pairs that touch at nearly all sampled poses."""
-    import mujoco
-
+    shapes_only = tuple(
+        Link(link.name, link.joint, SpatialInertia(), collisions=link.collisions) for link in robot.links
+    )
     try:
-        model = _collision_model(robot)
+        return _touching(Robot(robot.name, shapes_only, excludes=robot.excludes))
     except ValueError as error:
         raise d.error((), f"MuJoCo refuses {robot.name}: {' '.join(str(error).split())}") from None
+
+
+@reusable
+def _touching(robot: Robot) -> list[Pair]:
+    import mujoco
+
+    model = _collision_model(robot)
     data = mujoco.MjData(model)
     addresses = [model.joint(joint.name).qposadr[0] for joint in robot.moving_joints]
     counts: Counter[tuple[int, ...]] = Counter()

@@ -56,6 +56,7 @@ def test_any_changed_input_or_output_is_built_again(file, old, new, project):
     skipped, result = build(project)
     assert not skipped
     assert result["changed"]
+    build(project, "--check")  # what it reused is what a fresh build computes
 
 
 def test_changed_code_builds_again(project, monkeypatch):

@@ -59,6 +59,8 @@ def gate_report(results: Iterable[Check | Finding]) -> GateReport:
 def load_engines() -> None:
     """Do now what the first check would wait for."""
     import mujoco  # noqa: F401
+    import numpy.ma
+    import numpy.random  # noqa: F401
     import pinocchio  # noqa: F401
 
     Manifest.model_rebuild()

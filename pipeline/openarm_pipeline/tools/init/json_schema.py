@@ -4,12 +4,17 @@ A file that extends another may leave out any key, and `null` removes one. So th
 thin set of definitions lists the keys that a file without `extends` needs. It is draft 7, which every editor reads.
 """
 
+import ast
+import inspect
 import json
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
 from openarm_pipeline.description import Description
+from openarm_pipeline.description.fields import Block
 
 SCHEMA_FILE = "description.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}"
@@ -21,7 +26,27 @@ _NULL = {"type": "null"}
 Schema = dict[str, Any]
 
 
+@cache
+def _key_docstrings(block: type) -> dict[str, str]:
+    """Pydantic's `use_attribute_docstrings` would read these at import, costing every command a tenth of a second."""
+    (definition,) = ast.parse(inspect.getsource(block)).body
+    found = {}
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(words))):
+                found[key] = inspect.cleandoc(words)
+    return found
+
+
 class _Generator(GenerateJsonSchema):
+    def model_schema(self, schema: Any) -> Schema:
+        result = super().model_schema(schema)
+        for block in reversed(schema["cls"].__mro__):
+            for key, words in _key_docstrings(block).items() if issubclass(block, Block) else ():
+                if key in result["properties"]:
+                    result["properties"][key] |= {"description": words}
+        return result
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 

@@ -1,5 +1,6 @@
 """HTML and SVG as trees, so that users' text stays text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -73,6 +74,11 @@ def bar(share: float, kind: str = "") -> Element:
     return node(
         "svg", node("rect", width=f"{100 * share:.2f}%", height="100%"), class_=f"bar {kind}", aria_hidden="true"
     )
+
+
+def with_code(text: str) -> list[Child]:
+    """The text, with each key that stands in backticks set as code."""
+    return [node("code", part) if index % 2 else part for index, part in enumerate(re.split(r"`(\w+)`", text))]
 
 
 def note(text: str) -> Element:

@@ -12,7 +12,7 @@ from openarm_pipeline.tools.diff.markdown import details
 from openarm_pipeline.tools.diff.values import RobotDiff
 from openarm_pipeline.tools.diff.wording import headline
 from openarm_pipeline.tools.report.charts import chart, force_curves, jacobian_curves, opening_curves
-from openarm_pipeline.tools.report.markup import Child, Section, fitted, node, note, soft, table
+from openarm_pipeline.tools.report.markup import Child, Section, fitted, node, note, soft, table, with_code
 from openarm_pipeline.tools.report.real_arm import Comparison
 from openarm_pipeline.tools.uncertainty.text import left_out, torque_blocks
 from openarm_pipeline.tools.uncertainty.values import Uncertainty
@@ -39,14 +39,15 @@ def changes_section(diff: RobotDiff, notes: list[Child]) -> Section:
 def uncertainty_section(result: Uncertainty) -> Section:
     """What `uncertainty` prints, but for the bodies, which stand with the masses."""
     content: list[Child] = [soft(f"Standard uncertainties of the variant {result.variant}.")]
-    content += map(note, left_out(result))
+    content += (node("blockquote", node("p", *with_code(text))) for text in left_out(result))
     for block in torque_blocks(result) if result.torque_uncertainty else ():
         if isinstance(block, str):
-            content.append(node("p", block))
+            content.append(node("p", *with_code(block)))
         else:
             kinds = ("number" if side == ">" else "" for side in block.align)
             content.append(table(dict(zip(block.header, kinds, strict=True)), block.rows))
-    content += [node("h3", "The figures assume"), node("ul", *(node("li", text) for text in result.limitations))]
+    assumptions = (node("li", *with_code(text)) for text in result.limitations)
+    content += [node("h3", "The figures assume"), node("ul", *assumptions)]
     summary = f"At least ± {result.torque_uncertainty:.2g} {result.torque_unit}"
     return Section("Uncertainty", summary if result.torque_uncertainty else "None stated for torques", content)
 
