@@ -17,6 +17,7 @@ from openarm_pipeline.derive.plausibility import with_likely_causes
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
 from openarm_pipeline.emit.render import render
+from openarm_pipeline.geometry.mesh_colors import material_libraries
 from openarm_pipeline.geometry.pieces_lock import changed_pieces_lock
 from openarm_pipeline.model.robot_set import RobotSet, make_robots
 
@@ -38,7 +39,7 @@ class Generated:
             for root in assets.fragments.values()
         ):
             return None
-        files = {*assets.mesh_files, *assets.pieces}
+        files = {*assets.mesh_files, *assets.pieces, *(f for mesh in assets.colored for f in material_libraries(mesh))}
         for derivation in filter(None, (self.derivation, self.reference)):
             d = derivation.description
             files |= d.files

@@ -15,6 +15,7 @@ from openarm_pipeline.description.text import read_text
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, read_mesh
 from openarm_pipeline.geometry.decompose import Decomposition
+from openarm_pipeline.geometry.mesh_colors import Color, read_colored
 from openarm_pipeline.geometry.pieces_lock import pieces_path, read_pieces
 from openarm_validation.text.xmlfile import Element, load_xml
 
@@ -32,6 +33,8 @@ class Assets:
     """The lock files that must change to hold all that was read from the CAD."""
     pieces: Mapping[Path, Mapping[str, Decomposition]]
     """What each lock of convex pieces holds."""
+    colored: Mapping[Path, Mapping[Color | None, Mesh]]
+    """The mesh files that are drawn in their own colours."""
 
 
 def with_vendor_meshes(d: Description, folder: Path | None) -> Description:
@@ -132,4 +135,7 @@ def read_assets(
     }
     locks = {path: content for file in files.values() for path, content in file.changed_lock_files().items()}
     pieces = {path: read_pieces(path) for path in pieces_locks(d)}
-    return Assets(part_meshes, _mesh_files(d), fragments, _licence(d), locks, pieces)
+    meshes = _mesh_files(d)
+    painted = {shape.mesh for _, shape in all_shapes(d) if isinstance(shape, Visual) and shape.own_colors}
+    colored = {path: read_colored(path).pieces for path in painted if path}
+    return Assets(part_meshes, meshes, fragments, _licence(d), locks, pieces, colored)

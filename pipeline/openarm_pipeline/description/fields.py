@@ -11,11 +11,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description.units import UNITS, Figure, split_quantity, to_si
+from openarm_validation.model.robot import NO_LIMIT
 
 _FIGURE_KEYS = ("value", "uncertainty", "source")
 # Its fifth power, as in a volume's inertia, and that squared are still finite. A joint's limits may be larger,
 # since URDFs write the largest float for "none".
 _LARGEST = 1e30
+UNLIMITED = "unlimited"
 
 
 def _uncertainty(text: str, figure: Figure, kinds: tuple[str, ...]) -> float:
@@ -97,6 +99,10 @@ def _file_name(text: str) -> str:
     return text
 
 
+def _or_unlimited(raw: Any) -> Any:
+    return NO_LIMIT if raw == UNLIMITED else raw
+
+
 def _listed(raw: Any) -> Any:
     return [raw] if isinstance(raw, str) else raw
 
@@ -129,6 +135,8 @@ LengthUnit = Annotated[Figure, PlainValidator(_length_unit, json_schema_input_ty
 Travel = Annotated[Figure, _quantity("angle", "length")]
 Effort = Annotated[Figure, _quantity("torque", "force"), NotNegative]
 Rate = Annotated[Figure, _quantity("angular speed", "speed"), NotNegative]
+EffortLimit = Annotated[Effort, BeforeValidator(_or_unlimited)]
+RateLimit = Annotated[Rate, BeforeValidator(_or_unlimited)]
 Stiffness = Annotated[Figure, _quantity("angular stiffness", "stiffness"), NotNegative]
 Damping = Annotated[Figure, _quantity("angular damping", "damping"), NotNegative]
 Armature = Annotated[Figure, _quantity("inertia", "mass"), NotNegative]

@@ -11,7 +11,7 @@ from openarm_pipeline.description.yaml_file import Key
 
 def shape_name(shape: ShapeSpec) -> str | None:
     """A mesh's file name without its ending, or the kind of a primitive. None for a hull and for CAD parts."""
-    return shape.mesh.stem if shape.mesh else next(iter(shape.stated("box", "cylinder", "sphere")), None)
+    return shape.mesh.stem if shape.mesh else next(iter(shape.stated("box", "cylinder", "capsule", "sphere")), None)
 
 
 def _matches(pattern: str, name: str, link: str = "") -> bool:
@@ -53,7 +53,7 @@ def _taken(d: Description) -> dict[Key, str]:
 def _link_parts(d: Description, link: str, kind: str, taken: dict[Key, str], used: set[str]) -> dict[str, PartSpec]:
     key, shapes = ("links", link, "mass_from"), _named_shapes(d, link, kind)
     if not shapes:
-        raise d.error(key, f"{link} has no mesh, box, cylinder or sphere among its {kind}; CAD parts go under `parts`")
+        raise d.error(key, f"{link} has no mesh, box or other shape among its {kind}; CAD parts go under `parts`")
     materials: dict[str, set[str | None]] = {}
     for own, shape in (each for key, each in shapes.items() if key not in taken):
         materials.setdefault(own, set()).add(shape.material if isinstance(shape, Visual) else None)

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.cameras import CameraSpec
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.parts import Anchor, Axis, Inertial, Selection, Selector
 from openarm_pipeline.description.units import Figure
+from openarm_validation.model.robot import NO_LIMIT
 
 JointType = Literal["revolute", "continuous", "prismatic", "fixed"]
 
@@ -20,16 +21,24 @@ def _ascending(limits: tuple[Figure, Figure]) -> tuple[Figure, Figure]:
     return limits
 
 
-Range = Annotated[tuple[f.Travel, f.Travel], AfterValidator(_ascending)]
+def _or_unlimited(raw: object) -> object:
+    return (-NO_LIMIT, NO_LIMIT) if raw == f.UNLIMITED else raw
+
+
+Range = Annotated[
+    tuple[f.Travel, f.Travel],
+    AfterValidator(_ascending),
+    BeforeValidator(_or_unlimited, json_schema_input_type=tuple[f.Travel, f.Travel] | Literal["unlimited"]),
+]
 LengthRange = Annotated[tuple[f.Length, f.Length], AfterValidator(_ascending)]
 
 
 class Motor(Block):
     """A motor with its gearbox. All figures are at the output."""
 
-    rated_torque: Annotated[f.Effort, f.Positive]
-    peak_torque: Annotated[f.Effort, f.Positive]
-    speed: Annotated[f.Rate, f.Positive]
+    rated_torque: Annotated[f.EffortLimit, f.Positive]
+    peak_torque: Annotated[f.EffortLimit, f.Positive]
+    speed: Annotated[f.RateLimit, f.Positive]
     ratio: f.Number | None = None
     """The gearbox's, for the record."""
     armature: f.Armature = f.ZERO
@@ -69,9 +78,11 @@ class JointSpec(Posed):
     motor: f.Name | None = None
     actuator: f.Name | None = None
     """The actuator's name; by default the joint's, with `_ctrl`."""
-    effort: f.Effort | None = None
+    control_range: Range | None = None
+    """The position servo's targets; by default `range`."""
+    effort: f.EffortLimit | None = None
     """This and the next four replace the motor's figures."""
-    speed: f.Rate | None = None
+    speed: f.RateLimit | None = None
     armature: f.Armature | None = None
     damping: f.Damping | None = None
     friction: f.Effort | None = None
@@ -87,6 +98,14 @@ class Cylinder(Block):
     length: f.Size
 
 
+class Capsule(Block):
+    """Along the shape's Z axis, about its middle."""
+
+    radius: f.Size
+    length: f.Size
+    """Between the centres of its round ends."""
+
+
 class Hull(Selector):
     """The convex hull of CAD parts; with no `select`, of all that the link draws from CAD."""
 
@@ -99,6 +118,7 @@ class ShapeSpec(Posed):
     box: tuple[f.Size, f.Size, f.Size] | None = None
     """Full lengths of the sides."""
     cylinder: Cylinder | None = None
+    capsule: Capsule | None = None
     sphere: f.Size | None = None
     """The radius."""
     mesh: Path | None = None
@@ -108,7 +128,7 @@ class ShapeSpec(Posed):
     """Applied to the mesh; −1 mirrors it."""
 
     def _one_of(self, extra: str) -> Self:
-        keys = ("box", "cylinder", "sphere", "mesh", extra)
+        keys = ("box", "cylinder", "capsule", "sphere", "mesh", extra)
         if len(self.stated(*keys)) != 1:
             raise ValueError(f"a shape needs exactly one of {', '.join(keys)}")
         if self.mesh and self.unit is None:
@@ -122,9 +142,13 @@ class Visual(ShapeSpec):
     parts: Selection | None = None
     """CAD parts that give looks and no mass."""
     material: f.Name | None = None
+    own_colors: bool = False
+    """Draw the mesh in the colours that its file states, and with `material` only where it states none."""
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
+        if self.own_colors and not self.mesh:
+            raise ValueError("`own_colors` is for a mesh")
         return self._one_of("parts")
 
 

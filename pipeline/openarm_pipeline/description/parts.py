@@ -218,7 +218,7 @@ class PartSpec(Selector):
     """Of each selected part."""
     inertial: Inertial | None = None
     visuals: f.Patterns = ()
-    """Patterns of the link's visuals, by the mesh's file name without its ending, or `box`, `cylinder`, `sphere`."""
+    """Patterns of the link's visuals, by the mesh's file name without its ending, or a kind such as `box`."""
     collisions: f.Patterns = ()
     """The same of its collision shapes."""
     step: Path | None = None

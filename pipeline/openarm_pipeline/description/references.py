@@ -150,12 +150,14 @@ def _check_unit(d: Description, key: Key, value: object, linear: bool) -> None:
 def _check_joint(d: Description, key: Key, joint: JointSpec, free: Collection[str]) -> None:
     finger = d.gripper is not None and joint.name in d.gripper.joints
     if joint.type == "fixed" and not finger:
-        if extra := joint.stated(*_MOVING_KEYS, "actuator", "equality"):
+        if extra := joint.stated(*_MOVING_KEYS, "actuator", "control_range", "equality"):
             raise d.error((*key, extra[0]), "has no meaning on a fixed joint")
         return
     if joint.axis is None:
         raise d.error(key, "a moving joint needs an `axis`")
-    _check_units(d, key, joint, _MOVING_KEYS, joint.type == "prismatic")
+    _check_units(d, key, joint, (*_MOVING_KEYS, "control_range"), joint.type == "prismatic")
+    if joint.control_range and not (joint.motor and d.control == "position"):
+        raise d.error((*key, "control_range"), "is for a joint with a `motor`, under `control: position`")
     if joint.name in free and joint.equality:
         raise d.error((*key, "equality"), "this joint follows no other, so it has no equality to name")
     if joint.name not in free and joint.home is not None:

@@ -111,6 +111,8 @@ class VariantSpec(Block):
     """How deep an overlap at those poses may be."""
     leave_to_scene: tuple[Literal["keys", "stepping"], ...] = ()
     """What the MJCF leaves to a scene that attaches it: its keyframes; its time step and integrator."""
+    ctrl_order: tuple[f.Name, ...] = ()
+    """Actuators that come first in the MJCF's `ctrl`, in this order. They may be hand-written."""
     extra_mjcf: tuple[Path, ...] = ()
     """Hand-written MJCF to merge in."""
     extra_urdf: tuple[Path, ...] = ()

@@ -49,10 +49,11 @@ def _add_shape(element: Element, shape: Shape) -> None:
 def _add_link(top: Element, link: Link) -> None:
     element = add(top, "link", name=link.name)
     _add_inertial(element, link.inertia)
-    for shape in link.visuals:
+    for shape in (piece for each in link.visuals for piece in each.plain):
         _add_shape(add(element, "visual"), shape)
     for name, shape in zip(link.collision_names(), link.collisions, strict=True):
-        _add_shape(add(element, "collision", name=name), shape)
+        for ending, piece in zip(("", "_end_0", "_end_1"), shape.plain, strict=False):
+            _add_shape(add(element, "collision", name=name + ending), piece)
 
 
 def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.mesh import Mesh
@@ -24,7 +25,7 @@ from openarm_pipeline.geometry.table import Bore, Part
 
 PART_FORMATS = (".stl", ".obj")
 _FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")
-_SAME_VERTEX = 1e-8  # of the mesh's size
+SAME_VERTEX = 1e-8  # of the mesh's size
 
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 _STL_HEADER = 84
@@ -53,7 +54,7 @@ def read_welded(path: Path) -> Mesh:
     if not np.isfinite(mesh.vertices).all():
         raise InputError("has a coordinate that is not a finite number", file=path)
     if len(mesh.faces) and (size := np.ptp(mesh.vertices, axis=0).max()):
-        mesh = welded(mesh, size * _SAME_VERTEX)
+        mesh = welded(mesh, size * SAME_VERTEX)
         if len(mesh.faces):
             return mesh
     raise InputError("has no triangles", file=path)
@@ -77,6 +78,22 @@ def _stl(content: bytes) -> Mesh:
 
 
 def _obj(content: bytes, path: Path) -> Mesh:
+    vertices, faces, _ = _obj_faces(content, path)
+    return Mesh(vertices, faces)
+
+
+def obj_groups(content: bytes, path: Path) -> dict[str, Mesh]:
+    """By the name of their material. All share the file's vertices."""
+    vertices, faces, starts = _obj_faces(content, path)
+    groups: dict[str, list[NDArray[np.int64]]] = {}
+    for name, run in zip(starts.values(), np.split(faces, list(starts)[1:]), strict=True):
+        groups.setdefault(name, []).append(run)
+    return {name: Mesh(vertices, np.vstack(runs)) for name, runs in groups.items()}
+
+
+def _obj_faces(content: bytes, path: Path) -> tuple[Array, NDArray[np.int64], dict[int, str]]:
+    """Vertices, faces, and the material that starts at a face."""
+    starts = {0: ""}
     vertices: list[tuple[float, float, float]] = []
     faces: list[tuple[int, int, int]] = []
     text = re.sub(r"\\\r?\n", " ", content.decode("utf-8-sig", errors="replace"))
@@ -86,6 +103,8 @@ def _obj(content: bytes, path: Path) -> Mesh:
             if kind == "v":
                 x, y, z = map(float, values[:3])
                 vertices.append((x, y, z))
+            elif kind == "usemtl":
+                starts[len(faces)] = " ".join(values)
             elif kind == "f":
                 written = [int(value.partition("/")[0]) for value in values]
                 corners = [index - 1 if index > 0 else len(vertices) + index for index in written]
@@ -94,7 +113,7 @@ def _obj(content: bytes, path: Path) -> Mesh:
                 faces += [(corners[0], corners[k], corners[k + 1]) for k in range(1, len(corners) - 1)]
         except ValueError:
             raise InputError(f"is no valid vertex or face: {line[:60]!r}", file=path, line=number) from None
-    return Mesh(np.array(vertices).reshape(-1, 3), np.array(faces, dtype=np.int64).reshape(-1, 3))
+    return np.array(vertices).reshape(-1, 3), np.array(faces, dtype=np.int64).reshape(-1, 3), starts
 
 
 def _scene(content: bytes, suffix: str) -> Mesh:
@@ -105,8 +124,6 @@ def _scene(content: bytes, suffix: str) -> Mesh:
         mesh = scene.to_mesh()
         units = {geometry.units for geometry in scene.geometry.values()} - {None}
         scale = trimesh.units.unit_conversion(units.pop(), "meters") if suffix == ".dae" and units else 1.0
-    except ImportError as error:
-        raise ValueError(f"reading it needs `pip install pycollada` ({error})") from error
     except Exception as error:  # each loader fails in its own way
         raise ValueError(f"{type(error).__name__}: {error}") from error
     return Mesh(np.array(mesh.vertices).reshape(-1, 3) * scale, np.array(mesh.faces, dtype=np.int64).reshape(-1, 3))

@@ -58,7 +58,7 @@ def _joint_actuator(d: Description, spec: JointSpec, motor_name: str, mount: Mou
     motor = d.motors[motor_name].model_copy(update=mount.joints.get(spec.name, JointChange()).values(*GAIN_KEYS))
     limit = motor.peak_torque if spec.effort is None else spec.effort
     kp = motor.kp if d.control == "position" else None
-    return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv)
+    return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv, spec.control_range)
 
 
 def _gripper_actuator(gripper: Gripper) -> Actuator:
@@ -146,7 +146,8 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         tuple(actuators),
         excludes=excludes,
         arms=(_arm(d, mount, links, actuators),),
-        colors={name: material.color for name, material in d.materials.items()},
+        colors={name: material.color for name, material in d.materials.items()}
+        | {name: color for link in shapes.values() for name, color in link.colors.items()},
         options=d.simulation,
         contacts=d.contacts,
         colliding=tuple(pair for pair in d.collide if set(pair) <= set(names)),

@@ -27,6 +27,7 @@ _LEFT_OUT = {
     "footing",
     "mesh",
     "hull",
+    "ctrl_order",
     "extra_mjcf",
     "extra_urdf",
     "measured",

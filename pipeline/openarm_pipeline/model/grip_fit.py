@@ -82,7 +82,7 @@ def _gaps(drawn: Mesh, own: RayTree, opposite: RayTree, colliding: Mesh, joint: 
 def _union(shapes: Sequence[Shape], X_HL: Pose, as_hulls: bool) -> Mesh | None:
     """In the hand's frame. Engines collide a mesh as its hull."""
     meshes = []
-    for shape in shapes:
+    for shape in (piece for each in shapes for piece in each.plain):
         if shape.mesh and not as_hulls:
             meshes.append(shape.mesh.mesh.transformed(X_HL @ shape.pose))
         elif not is_flat(points := _outline(shape)):

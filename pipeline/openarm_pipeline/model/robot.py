@@ -1,7 +1,7 @@
 """The neutral robot that every emitter writes. All in SI."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from openarm_pipeline.base.mesh import Mesh
@@ -20,9 +20,9 @@ class MeshFile:
 
 @dataclass(frozen=True)
 class Shape:
-    """`size` is a box's three sides, a cylinder's radius and length, or a sphere's radius."""
+    """`size` is a box's three sides, a cylinder's or capsule's radius and straight length, or a sphere's radius."""
 
-    kind: Literal["box", "cylinder", "sphere", "mesh"]
+    kind: Literal["box", "cylinder", "capsule", "sphere", "mesh"]
     pose: Pose = field(default_factory=Pose)
     size: tuple[float, ...] = ()
     mesh: MeshFile | None = None
@@ -35,8 +35,17 @@ class Shape:
     @property
     def half_size(self) -> tuple[float, ...]:
         """As MuJoCo has it: half of each length, and the radius."""
-        halves = {"box": (0.5, 0.5, 0.5), "cylinder": (1, 0.5), "sphere": (1,), "mesh": ()}[self.kind]
+        halves = {"box": (0.5, 0.5, 0.5), "sphere": (1,), "mesh": ()}.get(self.kind, (1, 0.5))
         return tuple(length * half for length, half in zip(self.size, halves, strict=True))
+
+    @property
+    def plain(self) -> tuple["Shape", ...]:
+        """For formats without a capsule: that as a cylinder and two spheres, and any other shape as it is."""
+        if self.kind != "capsule":
+            return (self,)
+        ends = (self.pose @ Pose(position=frozen([0, 0, side * self.size[1] / 2])) for side in (-1, 1))
+        spheres = (replace(self, kind="sphere", pose=pose, size=self.size[:1]) for pose in ends)
+        return (replace(self, kind="cylinder"), *spheres)
 
 
 @dataclass(frozen=True)
@@ -235,6 +244,8 @@ class Robot:
     overlap_tolerance: float = 0.0
     left_to_scene: tuple[str, ...] = ()
     """`keys`, `stepping` or both: what a scene states, and the robot's own MJCF does not."""
+    ctrl_order: tuple[str, ...] = ()
+    """The actuators that come first in the MJCF, hand-written ones among them."""
 
     @property
     def moving_joints(self) -> list[Joint]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,12 +13,13 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.assets import own_visuals, vendor_visuals
 from openarm_pipeline.derive.cad_frames import OpenCad, cad_of, link_in_cad, selected
 from openarm_pipeline.derive.derivation import Derivation
-from openarm_pipeline.description.links import Hull, Pieces, ShapeSpec
+from openarm_pipeline.description.links import Hull, Pieces, ShapeSpec, Visual
 from openarm_pipeline.description.parts import Selector
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Part, convex_hull
 from openarm_pipeline.geometry.decompose import Decomposition
 from openarm_pipeline.geometry.hull import is_flat
+from openarm_pipeline.geometry.mesh_colors import Color
 from openarm_pipeline.geometry.pieces_lock import make_pieces, request_key
 from openarm_pipeline.model.robot import MeshFile, Shape
 
@@ -39,6 +40,8 @@ class LinkShapes:
     visuals: tuple[Shape, ...]
     collisions: tuple[Shape, ...]
     splits: tuple[Split, ...] = ()
+    colors: Mapping[str, Color] = field(default_factory=dict)
+    """Materials that mesh files state."""
 
 
 def slab_points(mesh: Mesh, axis: int, low: float, high: float) -> Array:
@@ -63,6 +66,7 @@ class ShapeMaker:
         self._assets = derivation.require_assets()
         self._stems: set[str] = set()
         self._from_file = cache(self._scaled_file)
+        self._by_color = cache(self._colored_file)
 
     def _mesh_file(self, wish: str, mesh: Mesh) -> MeshFile:
         base = re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:80]
@@ -76,12 +80,29 @@ class ShapeMaker:
     def _scaled_file(self, file: Path, scale: tuple[float, ...]) -> MeshFile:
         return self._mesh_file(file.stem, self._assets.mesh_files[file].scaled(scale))
 
+    def _colored_file(self, file: Path, scale: tuple[float, ...]) -> dict[Color | None, MeshFile]:
+        pieces = self._assets.colored[file]
+        if len(pieces) == 1:
+            return dict.fromkeys(pieces, self._from_file(file, scale))
+        return {c: self._mesh_file(f"{file.stem}_{_hex(c)}", mesh.scaled(scale)) for c, mesh in pieces.items()}
+
+    def _visual(self, spec: Visual) -> Iterator[tuple[Shape, Color | None]]:
+        """Each with its colour, where that is the mesh file's."""
+        if not (spec.mesh and spec.own_colors):
+            yield replace(self._stated(spec), material=self._look(spec.material)), None
+            return
+        for color, file in self._by_color(spec.mesh, _scale(spec)).items():
+            material = f"color_{_hex(color)}" if color else self._look(spec.material)
+            yield Shape("mesh", spec.pose, mesh=file, material=material), color
+
     def _look(self, material: str | None) -> str | None:
         return (self._d.materials[material].look or material) if material else None
 
     def _stated(self, spec: ShapeSpec) -> Shape:
         if spec.mesh:
             return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, _scale(spec)))
+        if spec.capsule:
+            return Shape("capsule", spec.pose, (spec.capsule.radius, spec.capsule.length))
         if spec.cylinder:
             return Shape("cylinder", spec.pose, (spec.cylinder.radius, spec.cylinder.length))
         return Shape("box", spec.pose, spec.box) if spec.box else Shape("sphere", spec.pose, (spec.sphere or 0,))
@@ -176,13 +197,15 @@ class ShapeMaker:
 
     def link_shapes(self, link: str) -> LinkShapes:
         spec, own, vendor = self._d.links[link], self._own_meshes(link), vendor_visuals(self._d, link)
-        stated = tuple(
-            replace(self._stated(visual), material=self._look(visual.material))
-            for visual in (spec.visuals if vendor is None else vendor.values())
-            if not visual.parts
-        )
-        visuals = (self._as_visuals(link, own) if vendor is None else ()) + stated
-        return LinkShapes(visuals, *self._collisions(link, list(own.values())))
+        listed = spec.visuals if vendor is None else vendor.values()
+        stated = [each for visual in listed if not visual.parts for each in self._visual(visual)]
+        visuals = (*(self._as_visuals(link, own) if vendor is None else ()), *(shape for shape, _ in stated))
+        colors = {str(shape.material): color for shape, color in stated if color}
+        return LinkShapes(visuals, *self._collisions(link, list(own.values())), colors)
+
+
+def _hex(color: Color | None) -> str:
+    return bytes(round(255 * channel) for channel in color[: 3 + (color[3] < 1)]).hex() if color else "plain"
 
 
 def _scale(spec: ShapeSpec) -> tuple[float, ...]:

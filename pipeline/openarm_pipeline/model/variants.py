@@ -179,6 +179,7 @@ def assemble(derivation: Derivation, name: str, chains: Mapping[str, Robot]) -> 
         contact_free=spec.contact_free,
         overlap_tolerance=spec.overlap_tolerance,
         left_to_scene=spec.leave_to_scene,
+        ctrl_order=spec.ctrl_order,
     )
 
 

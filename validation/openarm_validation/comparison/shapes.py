@@ -10,7 +10,7 @@ from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.matching import Side
 from openarm_validation.comparison.touching import compare_contacts
 from openarm_validation.model.drives import close
-from openarm_validation.model.kinematics import angle_between, inverse, norm
+from openarm_validation.model.kinematics import angle_between, inverse, norm, pose
 from openarm_validation.model.robot import SCENERY, Array, Shape
 from openarm_validation.model.shapes import reach
 from openarm_validation.text.wording import against, counted, degrees, listed, millimetres
@@ -49,10 +49,29 @@ class Placed:
         return reach(self.shape, self.X_WS @ inverse(self.shape.X_LS), directions)
 
 
+def _without_capsule(shape: Shape) -> list[Shape]:
+    """URDF has no capsule, and says one as a cylinder and two spheres."""
+    if shape.kind != "capsule":
+        return [shape]
+    ends = (shape.X_LS @ pose(np.eye(3), np.array([0, 0, z])) for z in (-shape.size[1], shape.size[1]))
+    return [
+        replace(shape, kind="cylinder"),
+        *(replace(shape, kind="sphere", size=shape.size[:1], X_LS=X) for X in ends),
+    ]
+
+
 def placed_shapes(context: Context, side: Side) -> list[Placed]:
     """One file's collision shapes, without scenery and those on links that the other file lacks."""
     lost = side.lost_links()
-    solid = (x for x in side.model.shapes if x.collides and x.kind not in SCENERY and x.link not in lost)
+    other = context.sides[side.label == "A"]
+    spelt_out = {other.mover[x.link] for x in other.model.shapes if x.collides and x.kind == "sphere"}
+    spelt_out -= {other.mover[x.link] for x in other.model.shapes if x.collides and x.kind == "capsule"}
+    solid = (
+        piece
+        for x in side.model.shapes
+        if x.collides and x.kind not in SCENERY and x.link not in lost
+        for piece in (_without_capsule(x) if side.mover[x.link] in spelt_out else [x])
+    )
     poses = ((shape, context.in_a_world(side, shape.link)) for shape in solid)
     return [Placed(x, side.owner[x.link], X_WL @ x.X_LS, reach(x, X_WL, _DIRECTIONS)) for x, X_WL in poses]
 

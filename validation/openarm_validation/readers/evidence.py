@@ -118,6 +118,7 @@ class Joint(Posed):
     home: float | None = None
     motor: str | None = None
     actuator: str | None = None
+    control_range: tuple[float, float] | None = None
     effort: float | None = None
     speed: float | None = None
     armature: float | None = None
@@ -137,10 +138,11 @@ class Cylinder(Record):
 
 
 class Collision(Posed):
-    """Only a box, a cylinder or a sphere has its figures here."""
+    """Only a box, a cylinder, a capsule or a sphere has its figures here."""
 
     box: Vector | None = None
     cylinder: Cylinder | None = None
+    capsule: Cylinder | None = None
     sphere: float | None = None
     pad: bool = False
     contact: str | None = None

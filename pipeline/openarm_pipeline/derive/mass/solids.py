@@ -69,7 +69,7 @@ def _remembered(measure: Callable[[], Any], fresh: bool, *key: object) -> Any:
     return json.loads(content)
 
 
-def _primitive(shape: ShapeSpec, wall: float) -> SpatialInertia:
+def primitive_solid(shape: ShapeSpec, wall: float = 0) -> SpatialInertia:
     """What lies deeper than `wall`. `second` holds the means of x², y² and z²."""
     if shape.box:
         sides = np.maximum(np.array(shape.box) - 2 * wall, 0)
@@ -77,6 +77,12 @@ def _primitive(shape: ShapeSpec, wall: float) -> SpatialInertia:
     elif shape.cylinder:
         radius, length = max(shape.cylinder.radius - wall, 0), max(shape.cylinder.length - 2 * wall, 0)
         volume, second = math.pi * radius**2 * length, np.array([radius**2 / 4, radius**2 / 4, length**2 / 12])
+    elif shape.capsule:
+        radius, length = max(shape.capsule.radius - wall, 0), shape.capsule.length
+        tube, ends = length, 4 / 3 * radius  # their volumes over the cross section
+        across = (tube / 4 + ends / 5) * radius**2
+        along = tube * length**2 / 12 + ends * (radius**2 / 5 + 3 / 8 * radius * length + length**2 / 4)
+        volume, second = math.pi * radius**2 * (tube + ends), np.array([across, across, along]) / (tube + ends)
     else:
         radius = max((shape.sphere or 0) - wall, 0)
         volume, second = 4 / 3 * math.pi * radius**3, np.full(3, radius**2 / 5)
@@ -174,7 +180,7 @@ class _ShapeReader:
             elif shape.mesh:
                 solid, core = self._from_mesh(name, shape.mesh, shape, wall)
             else:
-                solid, core = _primitive(shape, 0), _primitive(shape, wall) if wall else SpatialInertia()
+                solid, core = primitive_solid(shape, 0), primitive_solid(shape, wall) if wall else SpatialInertia()
             pieces.append(Piece(shape_name(shape) or "", solid, core, shape.pose))
         return pieces
 

@@ -8,6 +8,7 @@ from openarm_pipeline.derive.plausibility.size import RobotSize
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.links import JointSpec, Motor
 from openarm_pipeline.description.units import Figure
+from openarm_validation.model.robot import NO_LIMIT
 
 _Key = tuple[str, ...]
 
@@ -69,14 +70,15 @@ def _motor_bounds(d: Description, name: str, joints: list[JointSpec], size: Robo
         # A unit that somebody wrote is doubted only where the figure is too small, which SI would mend.
         low, high = _WEAK * weight * (torque.factor < 1), math.inf if torque.kind else _STRONG * weight
         torques.append(Bound((*key, each), torque, kinds["effort"], reason, low, high, usual=weight))
+    torques = [bound for bound in torques if bound.figure < NO_LIMIT]
     yield from torques
-    if not motor.speed.kind and not any(joint.type == "continuous" for joint in joints):
+    if motor.speed < NO_LIMIT and not motor.speed.kind and not any(joint.type == "continuous" for joint in joints):
         typed_roundly = linear or motor.speed.is_integer()
         high = (_FAST_SLIDE if linear else _FAST_TURN) * (0.999 if typed_roundly else 2)
         yield Bound((*key, "speed"), motor.speed, kinds["speed"], "if it is that fast, write the unit", high=high)
     if motor.ratio is not None:
         yield Bound((*key, "ratio"), motor.ratio, "number", "a 9:1 gearbox has the ratio 9", 0.2, 1e4)
-    if not all(bound.holds for bound in torques):
+    if motor.peak_torque >= NO_LIMIT or not all(bound.holds for bound in torques):
         return  # the rest is judged by the torque
     if motor.peak_torque.factor != motor.rated_torque.factor:
         reason = "peak and rated torque are usually within a factor of ten"

@@ -47,6 +47,8 @@ def mesh_corners(shape: ShapeSpec, meshes: Mapping[Path, Mesh]) -> Array | None:
 def _shape_length(shape: ShapeSpec, meshes: Mapping[Path, Mesh]) -> float:
     if (corners := mesh_corners(shape, meshes)) is not None:
         return float(np.ptp(corners, axis=0).max())
+    if shape.capsule:
+        return shape.capsule.length + 2 * shape.capsule.radius
     if shape.cylinder:
         return max(shape.cylinder.length, 2 * shape.cylinder.radius)
     return max(shape.box) if shape.box else 2 * (shape.sphere or 0.0)

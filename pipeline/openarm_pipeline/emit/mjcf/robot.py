@@ -124,36 +124,48 @@ def add_keys(top: Element, robot: Robot) -> None:
     home = {joint.name: joint.home for joint in robot.moving_joints}
     for name, changes in {"home": {}, **robot.keys}.items():
         positions = {**home, **changes}
-        controls = [0 if actuator.kp is None else positions[actuator.joints[0]] for actuator in robot.actuators]
+        held = {each.name: 0 if each.kp is None else positions[each.joints[0]] for each in robot.actuators}
+        controls = (dict.fromkeys(robot.ctrl_order, 0.0) | held).values()
         qpos = _qpos(robot, positions)
         add(section, "key", name=name, qpos=coordinates(qpos) or None, ctrl=coordinates(controls) or None)
 
 
-def _graft(parent: Element, child: Element, bodies: dict[str, Element], fragment: Fragment) -> None:
-    """A `<body>` that only names one of ours puts its children into it."""
-    name = child.get("name") if child.tag == "body" and child.keys() == ["name"] else None
-    if name in bodies:
+def _graft(parent: Element, child: Element, named: Mapping[tuple[str, str], Element], fragment: Fragment) -> None:
+    """An element with the tag and name of one of ours sets its attributes on that, and puts its children into it."""
+    name = child.get("name") if isinstance(child.tag, str) else None
+    if name and (ours := named.get((child.tag, name))) is not None:
+        ours.attrib.update(child.attrib)
         for inner in list(child):
-            _graft(bodies[name], inner, bodies, fragment)
-    elif name is not None and parent.tag == "worldbody":
-        cause = f"{unknown('body', name, bodies)}. A new one needs a `pos`"
+            _graft(ours, inner, named, fragment)
+    elif child.tag == "body" and child.keys() == ["name"] and parent.tag == "worldbody":
+        cause = f"{unknown('body', str(name), [own for tag, own in named if tag == 'body'])}. A new one needs a `pos`"
         raise InputError(cause, file=fragment.file, line=child.sourceline)
     else:
         parent.append(child)
 
 
+def _order_actuators(section: Element, robot: Robot) -> None:
+    names = [each.get("name") for each in section]
+    if strangers := [name for name in robot.ctrl_order if name not in names]:
+        raise InputError(
+            unknown("actuator", strangers[0], filter(None, names)), key=f"variants.{robot.name}.ctrl_order"
+        )
+    rank = {name: index for index, name in enumerate(dict.fromkeys(robot.ctrl_order))}
+    section[:] = sorted(section, key=lambda each: rank.get(each.get("name"), len(rank)))
+
+
 def _merge(top: Element, fragment: Fragment) -> None:
     """Adds a hand-written file's sections to ours."""
-    bodies = {body.get("name"): body for body in top.iter("body") if body.get("name")}
+    named = {part.tag: {(e.tag, e.get("name")): e for e in part.xpath(".//*[@name]")} for part in top}
     for section in (section for section in xml.children(fragment) if isinstance(section.tag, str)):
         if section.tag == "body":  # MuJoCo would read it as the world, whatever its name
-            _graft(top.find("worldbody"), section, bodies, fragment)
+            _graft(top.find("worldbody"), section, named["worldbody"], fragment)
             continue
         if section.tag == "include" or (ours := top.find(section.tag)) is None:
             ours = add(top, section.tag)
         ours.attrib.update(section.attrib)
         for child in list(section):
-            _graft(ours, child, bodies, fragment)
+            _graft(ours, child, named.get(section.tag, {}), fragment)
 
 
 def stepping(robot: Robot) -> dict[str, str | None]:
@@ -180,6 +192,7 @@ def mjcf_file(robot: Robot) -> bytes:
         add_keys(top, robot)
     for fragment in robot.extras.get("mjcf", ()):
         _merge(top, fragment)
+    _order_actuators(top.find("actuator"), robot)
     filled = [section for section in top if len(section) or section.attrib]
     top[:] = sorted(filled, key=lambda section: (*_SECTIONS, section.tag).index(section.tag))
     return xml.document(top)

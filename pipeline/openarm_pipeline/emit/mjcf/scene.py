@@ -23,6 +23,8 @@ def _bottom(shape: Shape, X_WS: Pose) -> float:
         depth = np.abs(up) @ shape.size / 2
     elif shape.kind == "cylinder":
         depth = shape.size[0] * math.hypot(up[0], up[1]) + shape.size[1] * abs(up[2]) / 2
+    elif shape.kind == "capsule":
+        depth = shape.size[0] + shape.size[1] * abs(up[2]) / 2
     else:
         depth = shape.size[0]
     return float(X_WS.position[2] - depth)

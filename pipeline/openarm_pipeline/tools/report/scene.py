@@ -130,8 +130,8 @@ class _Packer:
             "joint": _joint(link.joint, robot),
             "mass": link.inertia.mass,
             "box": {**_pose(box[0]), "size": box[1].tolist()} if box else None,
-            "visuals": [self._shape(shape, robot) for shape in link.visuals],
-            "collisions": [self._shape(shape, robot) for shape in link.collisions],
+            "visuals": [self._shape(shape, robot) for each in link.visuals for shape in each.plain],
+            "collisions": [self._shape(shape, robot) for each in link.collisions for shape in each.plain],
             "tcp": any(link.name == arm.tcp for arm in robot.arms),
             "sigma": known.mass_uncertainty if known else 0,
         }

@@ -133,7 +133,9 @@ def actuator_gaps(mjcf: Model, expected: Expected) -> Iterator[Gap]:
 def friction_gaps(engine: MujocoEngine, expected: Expected) -> Iterator[Gap]:
     model, ids = engine.model, {name: index for index, name in enumerate(engine.bodies)}
     for link, index, value in expected.frictions:
-        found = model.geom_friction[(model.geom_bodyid == ids.get(link, -1)) & (model.geom_contype != 0), index]
+        found = model.geom_friction[
+            (model.geom_bodyid == ids.get(link, -1)) & (model.geom_contype | model.geom_conaffinity != 0), index
+        ]
         nearest = min(found, key=lambda each: abs(each - value), default=np.nan)
         yield gap(f"{link}: the {('sliding', 'torsional')[index]} friction", nearest, value)
 

@@ -40,7 +40,7 @@ class Expected:
     sites: dict[str, Link] = field(default_factory=dict)
     cameras: list[Camera] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
-    """The boxes, cylinders and spheres that collide."""
+    """The shapes that collide, but for meshes."""
     frictions: list[tuple[str, int, float]] = field(default_factory=list)
     """A link, 0 for sliding or 1 for torsion, and the coefficient that one of its shapes has."""
     couplings: list[Coupling] = field(default_factory=list)
@@ -140,7 +140,10 @@ def _actuators(chain: Chain, joint: stated.Joint, placed: Joint) -> Iterator[Act
     if joint.motor and placed.effort:
         motor, name = chain.motor(joint, joint.motor), chain.control_name(joint.actuator or f"{joint.name}_ctrl")
         gains = (motor.kp, motor.kv) if evidence.control == "position" and motor.kp is not None else None
-        yield _actuator(name, {placed.name: 1.0}, placed.effort[1], gains, placed.limits)
+        targets = joint.control_range or placed.limits
+        if joint.control_range and chain.flipped(joint.parent) and chain.sign(joint) < 0:
+            targets = reversed_range(targets)
+        yield _actuator(name, {placed.name: 1.0}, placed.effort[1], gains, targets)
     if gripper and servo and joint.name == gripper.joints[0]:
         driven = gripper.joints if gripper.drive == "tendon" else gripper.joints[:1]
         gears = {chain.mount.prefix + each: 1 / len(driven) for each in driven}
@@ -155,8 +158,9 @@ def _primitives(chain: Chain, link: str) -> Iterator[Shape]:
         name, X_LS = chain.mount.prefix + link, chain.seen(algebra.placement(shape), link).homogeneous
         if shape.box:
             yield Shape("", name, "box", np.array(shape.box) / 2, X_LS, True)
-        elif shape.cylinder:
-            yield Shape("", name, "cylinder", np.array([shape.cylinder.radius, shape.cylinder.length / 2]), X_LS, True)
+        elif rod := shape.cylinder or shape.capsule:
+            kind = "cylinder" if shape.cylinder else "capsule"
+            yield Shape("", name, kind, np.array([rod.radius, rod.length / 2]), X_LS, True)
         elif shape.sphere:
             yield Shape("", name, "sphere", np.array([shape.sphere]), X_LS, True)
 
