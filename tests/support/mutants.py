@@ -39,8 +39,16 @@ def with_source(module, source):
             function.__code__ = code
 
 
+def misquoted(name, old):
+    """What keeps `old` from naming one place in a module of the pipeline, if anything does."""
+    try:
+        count = inspect.getsource(import_module(f"openarm_pipeline.{name}")).count(old)
+    except ModuleNotFoundError as error:
+        return str(error)
+    return None if count == 1 else f"openarm_pipeline.{name} has {old!r} {count} times, not once"
+
+
 def mutated(name, old, new):
+    assert not (problem := misquoted(name, old)), problem
     module = import_module(f"openarm_pipeline.{name}")
-    source = inspect.getsource(module)
-    assert source.count(old) == 1, f"{name} has changed: write this fault for its new text"
-    return with_source(module, source.replace(old, new))
+    return with_source(module, inspect.getsource(module).replace(old, new))

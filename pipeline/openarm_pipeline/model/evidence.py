@@ -4,7 +4,7 @@ Take figures from the description, the sheet and the part table, never from a la
 be in both the models and their evidence. The keys are those of `openarm_validation.readers.evidence`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from openarm_pipeline.base.spatial import TENSOR_KEYS, SpatialInertia
@@ -13,25 +13,14 @@ from openarm_pipeline.derive.cad_frames import cad_of
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.derive.mass.priors import ANY_DENSITY
 from openarm_pipeline.derive.mass.solids import print_settings
+from openarm_pipeline.description import Description
 from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.link_meshes import shapes_of
 
 Record = dict[str, Any]
 
-# Prose, looks and the ways to find things in files change no figure.
-_LEFT_OUT = {
-    "source",
-    "color",
-    "site_color",
-    "visuals",
-    "footing",
-    "mesh",
-    "hull",
-    "ctrl_order",
-    "extra_mjcf",
-    "extra_urdf",
-    "measured",
-}
+# Prose and the ways to find things in files change no figure.
+_LEFT_OUT = {"source", "visuals", "footing", "mesh", "hull", "ctrl_order", "extra_mjcf", "extra_urdf", "measured"}
 
 
 def _written(value: Any, keys: Iterable[str] | None = None) -> Any:
@@ -67,6 +56,7 @@ def _part(derivation: Derivation, name: str) -> Record:
         pieces = derivation.claimed["parts", name]
         record |= {"cad": cad_of(derivation.cads, spec).name, "pieces": [_piece(p.unit_inertia) for p in pieces]}
         record["drawn"] = spec.drawn and all(vendor_visuals(d, link) is None for link in spec.link)
+        record["material"] = spec.material if record["drawn"] else None
     return record
 
 
@@ -80,6 +70,14 @@ def _cad(derivation: Derivation, name: str) -> Record:
         "frames": {link: found[link] if f.at or f.axes else _written(f) for link, f in spec.frames.items()},
         "saved_at": spec.saved_at,
     }
+
+
+def _visual_materials(d: Description) -> Iterator[tuple[str, list[str]]]:
+    for name in d.links:
+        vendor = vendor_visuals(d, name)
+        visuals = d.links[name].visuals if vendor is None else vendor.values()
+        if materials := sorted({visual.material for visual in visuals if visual.material}):
+            yield name, materials
 
 
 def evidence(derivation: Derivation) -> Record:
@@ -100,5 +98,7 @@ def evidence(derivation: Derivation) -> Record:
         "parts": {name: _part(derivation, name) for name in d.parts},
         "cad": {name: _cad(derivation, name) for name in d.cad},
         **_written(d, ("motors", "links", "gripper", "mirror", "exclude", "control", "simulation", "contacts")),
+        "materials": {name: _written(material, ("color", "look")) for name, material in d.materials.items()},
+        "visuals": dict(_visual_materials(d)),
         "variants": variants,
     }

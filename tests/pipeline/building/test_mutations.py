@@ -6,10 +6,8 @@ from openarm_pipeline.base.scratch import write_folders
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.description import load_description
 from openarm_validation import check_models
-from support.mutants import mutated
+from support.mutants import misquoted, mutated
 from support.projects import extend_openarm
-
-pytestmark = pytest.mark.slow
 
 FAULTS = {
     "parallel-axis term dropped": ("base.spatial", "piece.tensor_about(com) for", "piece.tensor for"),
@@ -43,7 +41,7 @@ FAULTS = {
     "armature halved": ("model.chain", 'figures.get("armature", 0.0)', 'figures.get("armature", 0.0) / 2'),
     "rated torque for peak": ("model.chain", "limit = motor.peak_torque", "limit = motor.rated_torque"),
     "damping for friction": ("model.chain", 'figures.get("friction", 0.0)', 'figures.get("damping", 0.0)'),
-    "mount's range ignored": ("model.chain", '"rpy", "range", "home"', '"rpy", "home"'),
+    "mount's range ignored": ("model.chain", "(*GEOMETRY_KEYS,", '("xyz", "rpy", "home",'),
     "cylinder's sizes swapped": (
         "model.shapes",
         "spec.cylinder.radius, spec.cylinder.length",
@@ -52,13 +50,14 @@ FAULTS = {
     "looks drawn upside down": ("model.shapes", "else name, mesh)", 'else name, mesh.mirrored("z"))'),
     "range not reversed": ("model.mirror", "if joint.range and sign < 0", "if False"),
     "shape's pose not mirrored": ("model.mirror", "pose=shape.pose.mirrored(axis)", "pose=shape.pose"),
-    "mount's pose inverted": ("model.variants", "mount.parent, mount.pose)", "mount.parent, mount.pose.inverse())"),
+    "mount's pose inverted": ("model.variants", "mount.parent, mount.pose,", "mount.parent, mount.pose.inverse(),"),
     "crank and rods counted twice": ("model.closed_loop", "[link.inertia, *removed]", "[link.inertia]"),
     "crank without its rotor": ("model.closed_loop", "motor.armature,", "0.0,"),
     "Iyz negated in both formats": (
         "model.chain",
-        "inertia = derivation.bodies[name].inertia",
-        "I = derivation.bodies[name].inertia; inertia = type(I)(I.mass, I.com, I.tensor * [[1,1,1],[1,1,-1],[1,-1,1]])",
+        "derivation.bodies[name]).inertia",
+        "derivation.bodies[name]).inertia; "
+        "inertia = type(inertia)(inertia.mass, inertia.com, inertia.tensor * [[1, 1, 1], [1, 1, -1], [1, -1, 1]])",
     ),
     "too few digits": ("emit.numbers", "places = DIGITS - 1 -", "places = 5 -"),
     "kv written as kp": ("emit.mjcf.defaults", "number(actuator.kv)", "number(actuator.kp / 100)"),
@@ -70,6 +69,15 @@ FAULTS = {
         "damping=number(joint.damping)",
         "damping=number(joint.friction)",
     ),
+    "fingers' limits left soft": ("emit.mjcf.defaults", "if joint.finger else {}", "if False else {}"),
+    "fingers' coupling left soft": ("emit.mjcf.robot", '"polycoef": line, **STIFF', '"polycoef": line'),
+    "linkage's pins left soft": ("emit.mjcf.robot", '"site2": second, **STIFF', '"site2": second'),
+    "pads without torsion": ("emit.mjcf.defaults", '"condim": "4"', '"condim": "3"'),
+    "pyramidal cone": ("emit.mjcf.robot", 'cone="elliptic"', 'cone="pyramidal"'),
+    "colours backwards in both formats": ("model.chain", "name: material.color for", "name: material.color[::-1] for"),
+    "look ignored": ("model.shapes", "(self._d.materials[material].look or material)", "material"),
+    "mount's site colour ignored": ("model.chain", "mount.site_color or site.color", "site.color"),
+    "URDF without materials": ("emit.urdf", "if shape.material:", "if False:"),
     "URDF's speed for effort": ("emit.urdf", "velocity=number(joint.speed)", "velocity=number(joint.effort)"),
 }
 
@@ -105,10 +113,17 @@ def sound(description, tmp_path_factory):
     return models
 
 
+def test_each_fault_still_has_its_line():
+    """Fast, so that whoever moves one of these lines hears of it at once."""
+    moved = [f"{fault}: {problem}" for fault, (name, old, _) in FAULTS.items() if (problem := misquoted(name, old))]
+    assert not moved, "write these faults for the source as it is now:\n" + "\n".join(moved)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_gate_refuses(fault, description, sound, tmp_path):
     with mutated(*FAULTS[fault]):
         models, report = models_and_report(description, tmp_path)
     changed = [name for name in models if models[name] != sound.get(name)]
-    assert changed
+    assert changed, "this fault no longer changes a model; plant it where it does"
     assert not report.passed, f"it passed wrong {', '.join(changed[:5])}"

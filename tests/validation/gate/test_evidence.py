@@ -53,6 +53,8 @@ MANIFEST = "mjcf/openarm_v1/robot.json"
         ),
         ("3.490659", "3.5", MODELS, "openarm: joints = evidence", "openarm_joint1: in the MJCF, the range"),
         ('kp="230"', 'kp="2.3"', MODELS[:1], "openarm: motors = evidence", "joint1_ctrl: the kp is 2.3 against 230"),
+        ("0.2 0.2 0.21 1", "0.2 0.21 0.2 1", MODELS, "openarm: shapes = evidence", "the colour of black"),
+        (' solreflimit="0.004 1"', "", MODELS[:1], "openarm: motors = evidence", "the stiffness of its limits"),
         (
             '"mass": 0.312,',
             '"mass": 0.3121,',
@@ -68,6 +70,11 @@ def test_a_fault_in_all_formats_alike_is_named(old, new, files, check, words, si
     failed = failures(single_arm)
     assert "openarm: URDF = MJCF" not in failed
     assert words in failed[check]
+
+
+def test_a_visual_mesh_that_one_format_misplaces_is_named(single_arm):
+    replace_in(single_arm, '<visual>\n      <origin xyz="0 0 0"', '<visual>\n      <origin xyz="0 0 1e-3"', MODELS[1])
+    assert "the pose and scale of link0_black.obj" in failures(single_arm)["openarm: shapes = evidence"]
 
 
 def test_a_name_that_refers_to_nothing_is_bad_input(single_arm):

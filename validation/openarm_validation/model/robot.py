@@ -133,7 +133,8 @@ class Shape:
 
     `size`: half extents of a box or ellipsoid; radius and half length along Z of a cylinder or capsule; radius of a
     sphere; scale of a mesh. `mesh` is the name as written and `file` where it was found. `vertices`, already scaled,
-    are there when an engine has loaded them; `shapes.vertices` loads the others.
+    are there when an engine has loaded them; `shapes.vertices` loads the others. `color` is RGBA: empty where the file
+    gives none, and None where its reader does not look.
     """
 
     name: str
@@ -146,6 +147,7 @@ class Shape:
     file: Path | None = None
     vertices: Array | None = None
     line: int | None = None
+    color: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, mod
 from openarm_validation.text.errors import Unknown, unknown
 
 Vector = tuple[float, float, float]
+Color = tuple[float, float, float, float]
 Axis = Literal["x", "y", "z"]
 Piece = tuple[PositiveFloat, float, float, float, float, float, float, float, float, float]
 """One solid at unit density: its volume, its centroid, and xx, yy, zz, xy, xz, yz of its tensor about that."""
@@ -29,6 +30,17 @@ class Posed(Record):
 class Camera(Posed):
     fovy: float
     resolution: tuple[int, int]
+
+
+class Site(Posed):
+    size: float = 0.01
+    color: Color = (0.5, 0.5, 0.5, 1.0)
+    group: int = 0
+
+
+class Material(Record):
+    color: Color = (0.7, 0.7, 0.7, 1.0)
+    look: str | None = None
 
 
 class Weighing(Record):
@@ -77,6 +89,7 @@ class Part(Record):
     point: Vector | None = None
     line: tuple[Vector, ...] = ()
     drawn: bool = False
+    material: str | None = None
 
     @model_validator(mode="after")
     def _one_for_each_piece(self) -> Self:
@@ -151,6 +164,10 @@ class Collision(Posed):
 class Contact(Record):
     friction: float | None = None
     torsion: float | None = None
+    rolling: float | None = None
+    time_constant: float | None = None
+    damping_ratio: float | None = None
+    priority: int | None = None
 
 
 class Link(Record):
@@ -159,7 +176,7 @@ class Link(Record):
     symmetrize: Symmetrize | None = None
     diagonal: bool = False
     collisions: tuple[Collision, ...] = ()
-    sites: dict[str, Posed] = {}
+    sites: dict[str, Site] = {}
     cameras: dict[str, Camera] = {}
 
 
@@ -244,6 +261,7 @@ class Mount(Posed):
     side: str | None = None
     without: tuple[str, ...] = ()
     rename: dict[str, str] = {}
+    site_color: Color | None = None
     mirrored: bool = False
     joints: dict[str, JointChange] = {}
     inertials: dict[str, Stated] = {}
@@ -275,6 +293,9 @@ class Evidence(Record):
     control: Literal["position", "torque"] = "position"
     simulation: Simulation = Simulation()
     contacts: dict[str, Contact] = {}
+    materials: dict[str, Material] = {}
+    visuals: dict[str, tuple[str, ...]] = {}
+    """The materials of each link's stated looks."""
     variants: dict[str, Variant]
 
     @property
@@ -287,6 +308,14 @@ class Evidence(Record):
         stated = {name: joint.mimic for name, joint in self.joints.items() if joint.mimic}
         leader, *followers = self.gripper.joints if self.gripper else ("",)
         return stated | dict.fromkeys(followers, Mimic(joint=leader))
+
+    def drawn_parts(self) -> Iterator[tuple[str, str, Part]]:
+        """Each CAD part that a link draws, after that link's name and its own. No link draws a crank or a rod."""
+        named = self.gripper.linkage_parts if self.gripper else None
+        moving = (*named.crank, *(side.rod for side in named.sides)) if named else ()
+        for name, part in self.parts.items():
+            if part.drawn and name not in moving:
+                yield max(part.link, key=part.link.__getitem__), name, part
 
     def depth_first(self, root: str) -> list[str]:
         """`root` and the links that hang from it, each after its parent."""
@@ -311,6 +340,8 @@ class Evidence(Record):
         yield "link", (name for mount in mounts for name in (mount.root, *mount.inertials)), self.links
         yield "joint", (name for mount in mounts for name in mount.joints), joints
         yield "contact", (shape.contact for link in self.links.values() for shape in link.collisions), self.contacts
+        drawn = [*(part.material for part in parts), *(name for names in self.visuals.values() for name in names)]
+        yield "material", (*drawn, *(material.look for material in self.materials.values())), self.materials
         yield "motor", (joint.motor for joint in joints.values()), self.motors
         yield "joint", (name for follower, mimic in self.mimics.items() for name in (follower, mimic.joint)), joints
         if self.gripper:

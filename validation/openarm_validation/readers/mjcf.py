@@ -184,8 +184,15 @@ def _shapes(compiled: Compiled, bodies: list[str]) -> Iterator[Shape]:
             model.geom_size[i, : _SIZE_ENTRIES.get(kind, 3)].copy(),
             _pose(model.geom_pos[i], model.geom_quat[i]),
             collides=bool(model.geom_contype[i] or model.geom_conaffinity[i] or i in paired),
+            color=_color(model, i),
         )
         yield _with_mesh(shape, compiled, model.geom_dataid[i]) if kind == "mesh" else shape
+
+
+def _color(model: Any, geom: int) -> tuple[float, ...]:
+    """A geom's own colour counts before its material's, unless it is the default."""
+    own, material = tuple(model.geom_rgba[geom].tolist()), model.geom_matid[geom]
+    return tuple(model.mat_rgba[material].tolist()) if material >= 0 and own == (0.5, 0.5, 0.5, 1.0) else own
 
 
 def _with_mesh(shape: Shape, compiled: Compiled, mesh: int) -> Shape:

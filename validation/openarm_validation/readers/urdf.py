@@ -23,7 +23,7 @@ from openarm_validation.model.soundness import inertial_error
 from openarm_validation.readers.cameras import urdf_cameras
 from openarm_validation.readers.mesh_paths import MeshFinder
 from openarm_validation.readers.srdf import with_srdf
-from openarm_validation.readers.urdf_elements import ElementReader
+from openarm_validation.readers.urdf_elements import ElementReader, color_of
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
@@ -42,7 +42,8 @@ def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[st
     links = _tree(unplaced, joint_elements, reader)
     couplings = tuple(filter(None, map(reader.mimic, joint_elements.values())))
     malformed = any(finding.severity == "error" for finding in reader.findings)
-    shapes = tuple(shape for element in link_elements.values() for shape in reader.shapes(element))
+    colors = {material.get("name"): color_of(material) for material in root.iterchildren("material")}
+    shapes = tuple(shape for element in link_elements.values() for shape in reader.shapes(element, colors))
     cameras = {camera.name: camera for camera in urdf_cameras(root, links, reader.findings)}
 
     engine = None

@@ -1,7 +1,7 @@
 """The single elements of a URDF, with a finding for each value that is missing or malformed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -126,7 +126,8 @@ class ElementReader:
         polynomial = (self.number(mimic, "offset", name), self.number(mimic, "multiplier", name, 1.0))
         return Coupling(name, mimic.get("joint", ""), polynomial, mimic.sourceline)
 
-    def shapes(self, link: Element) -> Iterator[Shape]:
+    def shapes(self, link: Element, colors: Mapping[str, tuple[float, ...]]) -> Iterator[Shape]:
+        """`colors` are those of the robot's own materials, which count before a visual's."""
         owner = link.get("name")
         for element in link.iterchildren("visual", "collision"):
             form = element.find("geometry/*")
@@ -134,6 +135,7 @@ class ElementReader:
                 self.error("geometry", owner, f"<{element.tag}> has no geometry", element)
                 continue
             mesh = form.get("filename", "") if form.tag == "mesh" else None
+            material = element.find("material")
             yield Shape(
                 element.get("name", ""),
                 owner,
@@ -144,6 +146,7 @@ class ElementReader:
                 mesh=mesh,
                 file=None if mesh is None else self._find(mesh, form),
                 line=form.sourceline,
+                color=() if material is None else colors.get(material.get("name")) or color_of(material),
             )
 
     def _size(self, form: Element, owner: str) -> Array:
@@ -178,6 +181,13 @@ class ElementReader:
             self._reported.add(finding.subject)
             self.findings.append(finding)
         return None
+
+
+def color_of(material: Element) -> tuple[float, ...]:
+    color = material.find("color")
+    with suppress(ValueError):
+        return () if color is None else tuple(map(float, color.get("rgba", "").split()))
+    return ()
 
 
 def _numbers_of(element: Element | None) -> Figures:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from openarm_validation.gate.evidence import differences
+from openarm_validation.gate.evidence import differences, looks, solver
 from openarm_validation.gate.evidence.algebra import SE3, Inertia
 from openarm_validation.gate.evidence.bodies import compose, frames_in_cad
 from openarm_validation.gate.evidence.closed_loop import closed_loop_gaps
@@ -21,6 +21,9 @@ from openarm_validation.readers.evidence import Evidence
 from openarm_validation.readers.manifest import ExactGripper, Manifest, Variant
 from openarm_validation.results.values import Check, Finding
 from openarm_validation.text.wording import counted
+
+# Hand-written MJCF in these sections may choose other solver settings than those that every model gets.
+_SETTERS = {"default", "option", "worldbody", "body", "equality", "include"}
 
 
 @dataclass(frozen=True)
@@ -87,16 +90,22 @@ def _unless_overridden(gaps: Iterable[Gap], by_hand: bool) -> tuple[list[Gap], l
     return [], [Finding("warning", "hand-written", "", text) for text in texts]
 
 
+def _fingers(variant: Variant) -> set[str]:
+    return {joint for arm in variant.arms.values() if arm.hand for joint in arm.hand.joints}
+
+
 def _renamed(model: Model, own_names: Mapping[str, str]) -> Model:
     """With its links under the names that `robot.json` has for them."""
-    common = {own: name for name, own in own_names.items()}
+    if not (common := {own: name for name, own in own_names.items()}):
+        return model
     links = {
         common.get(name, name): replace(
             link, name=common.get(name, name), parent=common.get(link.parent or "", link.parent)
         )
         for name, link in model.links.items()
     }
-    return replace(model, links=links)
+    shapes = tuple(replace(each, link=common[each.link]) if each.link in common else each for each in model.shapes)
+    return replace(model, links=links, shapes=shapes)
 
 
 def variant_checks(
@@ -122,6 +131,10 @@ def variant_checks(
     options = list(differences.friction_gaps(engine, expected))
     if "stepping" not in stated.leave_to_scene:
         options.append(gap("the timestep", engine.model.opt.timestep, evidence.simulation.timestep))
+    chains = [Chain(evidence, mount, derived.servo) for mount in stated.mounts.values()]
+    if not _SETTERS & set(stated.hand_written):
+        options += solver.option_gaps(engine, "stepping" not in stated.leave_to_scene)
+        options += (*solver.stiffness_gaps(engine, _fingers(variant)), *solver.contact_gaps(engine, chains))
     motors, warnings = _unless_overridden(own, "default" in stated.hand_written)
     settings, more = _unless_overridden(options, bool({"default", "option"} & set(stated.hand_written)))
     motors += [each for model in models[1:] for each in differences.motor_gaps(model, expected)]
@@ -132,14 +145,19 @@ def variant_checks(
     yield as_check(f"{name}: motors = evidence", summary, motors + settings)
     yield from warnings + more
 
-    chains = [Chain(evidence, mount, derived.servo) for mount in stated.mounts.values()]
-    if mjcf.shapes or expected.shapes or any(part.drawn for part in evidence.parts.values()):
+    own = chain(looks.color_gaps(models[:1], chains), looks.site_gaps(engine, chains))
+    colors, warnings = _unless_overridden(own, bool(stated.hand_written))
+    yield from warnings
+    if mjcf.shapes or mjcf.sites or expected.shapes or any(part.drawn for part in evidence.parts.values()):
         shapes = chain(
             differences.shape_gaps(mjcf, expected),
             drawn_gaps(mjcf, chains, derived.frames),
             image_gaps(mjcf, variant.mirrors),
+            colors,
+            looks.color_gaps(models[1:], chains),
+            *(looks.visual_mesh_gaps(mjcf, model) for model in models[1:]),
         )
-        yield as_check(f"{name}: shapes = evidence", "stated shapes, drawn parts and mirror images", shapes)
+        yield as_check(f"{name}: shapes = evidence", "stated shapes, drawn parts, colours and mirror images", shapes)
 
 
 def exact_variant_check(name: str, derived: Derived, variant: Variant, exact: Model) -> Check:
@@ -156,4 +174,6 @@ def exact_gripper_checks(derived: Derived, names: ExactGripper, exact: Model) ->
     if (gripper := derived.evidence.gripper) and gripper.linkage:
         motor = derived.evidence.motors[gripper.motor]
         gaps = closed_loop_gaps(exact, names, gripper.linkage.reference, motor, derived.bodies)
+        if isinstance(exact.engine, MujocoEngine):
+            gaps = chain(gaps, solver.stiffness_gaps(exact.engine, names.hand.joints))
         yield as_check(f"{exact.path.name}: = evidence", "its bodies add up to the plain gripper's", gaps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pinocchio
@@ -56,6 +57,10 @@ class Chain:
     evidence: Evidence
     mount: Mount
     servo: Servo | None
+
+    @cached_property
+    def links(self) -> list[str]:
+        return [name for name in self.evidence.depth_first(self.mount.root) if name not in self.mount.without]
 
     def flipped(self, link: str) -> str | None:
         """The coordinate that is mirrored in a link, and in the joints that it carries."""
@@ -200,8 +205,7 @@ def mounted_bodies(mount: Mount, bodies: Mapping[str, Inertia]) -> dict[str, Ine
 
 def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) -> None:
     evidence, mount, moving = chain.evidence, chain.mount, {}
-    names = [name for name in evidence.depth_first(mount.root) if name not in mount.without]
-    for name in names:
+    for name in chain.links:
         link, placed = evidence.links[name], None
         if link.joint is None:
             parent, X_PL = mount.parent or WORLD, algebra.placement(mount)
@@ -225,7 +229,7 @@ def _add_chain(expected: Expected, chain: Chain, bodies: Mapping[str, Inertia]) 
             X_WS, emitted = X_WL * chain.seen(algebra.placement(site), name), chain.control_name(label)
             expected.sites[emitted] = Link(emitted, mount.prefix + name, X_WS.homogeneous, role="site")
     _add_motion(expected, chain, moving)
-    own = (pair for pair in evidence.exclude if set(pair) <= set(names))
+    own = (pair for pair in evidence.exclude if set(pair) <= set(chain.links))
     expected.excludes |= {link_pair(mount.prefix + a, mount.prefix + b) for a, b in own}
 
 

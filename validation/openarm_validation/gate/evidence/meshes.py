@@ -35,12 +35,9 @@ def _reach(shapes: Sequence[Shape], directions: Array) -> Array:
 def drawn_gaps(mjcf: Model, chains: Sequence[Chain], frames: Mapping[str, Mapping[str, SE3]]) -> Iterator[Gap]:
     """A part's centroid lies within the hull of the meshes that draw it, whatever its shape."""
     looks, evidence = _by_link(mjcf, collides=False), chains[0].evidence
-    named = evidence.gripper.linkage_parts if evidence.gripper else None
-    moving = (*named.crank, *(side.rod for side in named.sides)) if named else ()
     centroids: dict[str, list[tuple[str, Array]]] = {}
-    for name, part in evidence.parts.items():
-        if part.drawn and part.cad and name not in moving:
-            link = max(part.link, key=lambda link: part.link[link])
+    for link, name, part in evidence.drawn_parts():
+        if part.cad:
             points = [frames[part.cad][link].actInv(np.array(piece[1:4])) for piece in part.pieces]
             centroids.setdefault(link, []).append((name, np.array(points)))
     for chain in chains:
