@@ -416,3 +416,38 @@ ros:
       left: {can_interface: can1, arm_prefix: left_}
       right: {can_interface: can0, arm_prefix: right_}
     arguments: [can_interface]
+    shared_arguments: [can_fd]
+  moveit:
+    source: the names and the state of openarm_bimanual_moveit_config in enactic/openarm_ros2 73ef8983
+    all_arms: upper_body
+    states:
+      hands_up: {openarm_joint4: 2, openarm_left_joint4: 2, openarm_right_joint4: 2}
+  # What the launch files of enactic/openarm_ros2 open: first those up to release 0.9.2, then the later ones.
+  entries:
+    urdf/robot/v10.urdf.xacro:
+      robot: openarm
+      argument: bimanual
+      variants: {"false": openarm, "true": openarm_bimanual}
+      plugin_names: {openarm_hardware/OpenArmHW: openarm_hardware/OpenArm_v10HW}
+      only: &only
+        arm_type: [v10, v1.0, v1_0, openarm_v10, openarm_v1.0, openarm_v1_0]
+        body_type: [v10]
+        ee_type: [openarm_hand, parallel_link]
+        hand: [true]
+        no_prefix: [false]
+        left_arm_prefix: [left_]
+        right_arm_prefix: [right_]
+        xyz: [0 0 0]
+        rpy: [0 0 0]
+        left_arm_base_xyz: []
+        left_arm_base_rpy: []
+        right_arm_base_xyz: []
+        right_arm_base_rpy: []
+      unused: [arm_prefix]  # Enactic's own file ignores it too
+    assets/robot/openarm_v1.0/urdf/openarm_v10.urdf.xacro:
+      robot: openarm
+      argument: bimanual
+      variants: {"true": openarm_bimanual, "false": openarm}
+      only: *only
+      unused: [arm_prefix]
+  rviz: {arm_only: openarm, bimanual: openarm_bimanual}

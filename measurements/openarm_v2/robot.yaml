@@ -478,3 +478,51 @@ vendor_meshes:
         file: v2/assets/visual/cell/sheet.obj, material: paper, scale: [0.01, 0.01, 0.01],
         xyz: [422.5 mm, 0, 1005 mm], rpy: [0, 0, -90 deg]
       }
+
+ros:
+  version: 0.1.0
+  license: Apache-2.0
+  maintainer: {name: The openarm-models project, email: noreply@example.invalid}
+  hardware:
+    source: >-
+      The plugin's parameters in enactic/openarm_ros2 5fd1268b. The gains are those of the V2's control_gains.yaml in
+      enactic/openarm_description, as two other projects quote it; it has none for the gripper, so the plugin's own hold.
+    plugin: openarm_hardware/OpenArmHW
+    # These gains go to the real motors. Those under `motors` and `gripper` are for simulation only.
+    parameters: {
+      arm_type: v20, hand: true, can_fd: true, ee_type: pinch_gripper,
+      kp1: 70, kp2: 70, kp3: 70, kp4: 60, kp5: 10, kp6: 10, kp7: 10,
+      kd1: 2.75, kd2: 2.5, kd3: 2.0, kd4: 2.0, kd5: 0.7, kd6: 0.6, kd7: 0.5
+    }
+    mounts:
+      left: {can_interface: can1, arm_prefix: left_}
+      right: {can_interface: can0, arm_prefix: right_}
+    without: [cell]  # the plugin drives one arm, and no lifter
+    arguments: [can_interface]
+    shared_arguments: [can_fd]
+  moveit:
+    source: the names and the state of openarm_bimanual_moveit_config in enactic/openarm_ros2 264add1b
+    all_arms: upper_body
+    states:
+      hands_up: {openarm_left_joint4: 1.5, openarm_right_joint4: 1.5}
+  # What the launch files of enactic/openarm_ros2 open. Those up to release 0.9.2 know no V2, but can be given the second.
+  entries:
+    assets/robot/openarm_v2.0/urdf/openarm_v20.urdf.xacro:
+      robot: openarm_v20
+      argument: robot_preset
+      variants:
+        default_bimanual: openarm_pedestal
+        left_arm_with_pinch_gripper: openarm_left
+        right_arm_with_pinch_gripper: openarm_right
+      only:
+        arm_type: &v2 [v20, v2.0, v2_0, openarm_v20, openarm_v2.0, openarm_v2_0]
+        bimanual: [true]  # the preset chooses the arms
+        collapse_internal_empty_links: [true]
+      unused: [arm_prefix]
+    urdf/robot/v20.urdf.xacro:
+      robot: openarm
+      argument: bimanual
+      variants: {"false": openarm_right, "true": openarm_pedestal}
+      only: {arm_type: *v2}
+      unused: [arm_prefix]
+  rviz: {arm_only: openarm_right, bimanual: openarm_pedestal}

@@ -4,11 +4,18 @@ project(openarm_v1 NONE)
 
 find_package(ament_cmake REQUIRED)
 
-install(FILES
-  "openarm.urdf" "openarm.srdf" "openarm.urdf.xacro"
-  "openarm_bimanual.urdf" "openarm_bimanual.srdf" "openarm_bimanual.urdf.xacro"
-  DESTINATION share/${PROJECT_NAME})
-install(DIRECTORY launch rviz DESTINATION share/${PROJECT_NAME})
-install(DIRECTORY meshes DESTINATION share/${PROJECT_NAME} OPTIONAL)
+set(ALSO_AS "" CACHE STRING "A second name to install under, for launch files that ask for another package")
+if(ALSO_AS)
+  ament_index_register_resource(packages CONTENT "" PACKAGE_NAME ${ALSO_AS})
+endif()
+
+foreach(name ${PROJECT_NAME} ${ALSO_AS})
+  install(FILES
+    "openarm.urdf" "openarm.srdf" "openarm.urdf.xacro"
+    "openarm_bimanual.urdf" "openarm_bimanual.srdf" "openarm_bimanual.urdf.xacro"
+    DESTINATION share/${name})
+  install(DIRECTORY assets config launch rviz urdf DESTINATION share/${name})
+  install(DIRECTORY meshes DESTINATION share/${name} OPTIONAL)
+endforeach()
 
 ament_package()

@@ -1,8 +1,14 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!-- Written by `openarm-models build`. Change the description, not this file. -->
 <robot xmlns:xacro="http://www.ros.org/wiki/xacro" name="openarm">
-  <xacro:arg name="use_mock_hardware" default="true"/>
+  <xacro:arg name="ros2_control" default="true"/>
+  <!-- Two names for one switch. The hardware is a mock unless one of them is false. -->
+  <xacro:arg name="use_fake_hardware" default="unset"/>
+  <xacro:arg name="use_mock_hardware" default="${'true' if '$(arg use_fake_hardware)' == 'unset' else '$(arg use_fake_hardware)'}"/>
+  <xacro:arg name="hardware_plugin" default="openarm_hardware/OpenArmHW"/>
+  <xacro:arg name="can_fd" default="true"/>
   <xacro:arg name="can_interface" default="can0"/>
+  <xacro:if value="${'$(arg use_fake_hardware)'.lower() not in ('unset', '$(arg use_mock_hardware)'.lower())}">${xacro.fatal('use_fake_hardware and use_mock_hardware disagree; give only one')}</xacro:if>
 
   <material name="black">
     <color rgba="0.2 0.2 0.21 1"/>
@@ -12,13 +18,7 @@
     <color rgba="0.8 0.8 0.82 1"/>
   </material>
 
-  <link name="world">
-    <inertial>
-      <origin xyz="0 0 0" rpy="0 0 0"/>
-      <mass value="0"/>
-      <inertia ixx="0" ixy="0" ixz="0" iyy="0" iyz="0" izz="0"/>
-    </inertial>
-  </link>
+  <link name="world"/>
 
   <joint name="openarm_world_joint" type="fixed">
     <parent link="world"/>
@@ -471,116 +471,118 @@
     </collision>
   </link>
 
-  <ros2_control name="openarm_hardware_interface" type="system">
-    <hardware>
-      <xacro:if value="$(arg use_mock_hardware)">
-        <plugin>mock_components/GenericSystem</plugin>
-      </xacro:if>
-      <xacro:unless value="$(arg use_mock_hardware)">
-        <plugin>openarm_hardware/OpenArmHW</plugin>
-        <param name="arm_type">v10</param>
-        <param name="hand">true</param>
-        <param name="can_fd">true</param>
-        <param name="ee_type">parallel_link</param>
-        <param name="kp1">70</param>
-        <param name="kp2">70</param>
-        <param name="kp3">70</param>
-        <param name="kp4">60</param>
-        <param name="kp5">10</param>
-        <param name="kp6">10</param>
-        <param name="kp7">10</param>
-        <param name="kp_hand">5</param>
-        <param name="kd1">2.75</param>
-        <param name="kd2">2.5</param>
-        <param name="kd3">2.0</param>
-        <param name="kd4">2.0</param>
-        <param name="kd5">0.7</param>
-        <param name="kd6">0.6</param>
-        <param name="kd7">0.5</param>
-        <param name="kd_hand">0.1</param>
-        <param name="can_interface">$(arg can_interface)</param>
-        <param name="arm_prefix"></param>
-      </xacro:unless>
-    </hardware>
-    <joint name="openarm_joint1">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint2">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint3">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint4">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">1.570796</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint5">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint6">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_joint7">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-    <joint name="openarm_finger_joint1">
-      <command_interface name="position"/>
-      <command_interface name="velocity"/>
-      <command_interface name="effort"/>
-      <state_interface name="position">
-        <param name="initial_value">0.044</param>
-      </state_interface>
-      <state_interface name="velocity"/>
-      <state_interface name="effort"/>
-    </joint>
-  </ros2_control>
+  <xacro:if value="$(arg ros2_control)">
+    <ros2_control name="openarm_hardware_interface" type="system">
+      <hardware>
+        <xacro:if value="$(arg use_mock_hardware)">
+          <plugin>mock_components/GenericSystem</plugin>
+        </xacro:if>
+        <xacro:unless value="$(arg use_mock_hardware)">
+          <plugin>$(arg hardware_plugin)</plugin>
+          <param name="arm_type">v10</param>
+          <param name="hand">true</param>
+          <param name="can_fd">$(arg can_fd)</param>
+          <param name="ee_type">parallel_link</param>
+          <param name="kp1">70</param>
+          <param name="kp2">70</param>
+          <param name="kp3">70</param>
+          <param name="kp4">60</param>
+          <param name="kp5">10</param>
+          <param name="kp6">10</param>
+          <param name="kp7">10</param>
+          <param name="kp_hand">5</param>
+          <param name="kd1">2.75</param>
+          <param name="kd2">2.5</param>
+          <param name="kd3">2.0</param>
+          <param name="kd4">2.0</param>
+          <param name="kd5">0.7</param>
+          <param name="kd6">0.6</param>
+          <param name="kd7">0.5</param>
+          <param name="kd_hand">0.1</param>
+          <param name="can_interface">$(arg can_interface)</param>
+          <param name="arm_prefix"></param>
+        </xacro:unless>
+      </hardware>
+      <joint name="openarm_joint1">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint2">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint3">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint4">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">1.570796</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint5">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint6">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_joint7">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+      <joint name="openarm_finger_joint1">
+        <command_interface name="position"/>
+        <command_interface name="velocity"/>
+        <command_interface name="effort"/>
+        <state_interface name="position">
+          <param name="initial_value">0.044</param>
+        </state_interface>
+        <state_interface name="velocity"/>
+        <state_interface name="effort"/>
+      </joint>
+    </ros2_control>
+  </xacro:if>
 </robot>

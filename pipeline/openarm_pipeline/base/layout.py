@@ -26,5 +26,9 @@ def srdf_file(robot: str) -> str:
     return f"{robot}.srdf"
 
 
+def xacro_file(robot: str) -> str:
+    return f"{robot}.urdf.xacro"
+
+
 def exact_variant(variant: str) -> str:
     return f"{variant}_exact"

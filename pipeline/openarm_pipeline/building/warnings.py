@@ -13,7 +13,8 @@ from openarm_validation.results.values import GateReport
 def own_warnings(generated: Generated) -> list[BuildWarning]:
     """Checks that need only figures are in `Derivation.warnings`; those that need shapes or robots belong here."""
     of_grip = grip_warnings(generated.derivation.description, generated.robots.shapes)
-    return [*generated.derivation.warnings, *generated.cad_fit.warnings, *of_grip]
+    of_ros = generated.robots.ros.warnings if generated.robots.ros else ()
+    return [*generated.derivation.warnings, *generated.cad_fit.warnings, *of_grip, *of_ros]
 
 
 def _answered(warning: BuildWarning, d: Description) -> BuildWarning:

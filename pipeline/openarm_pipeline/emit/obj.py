@@ -1,6 +1,7 @@
 """Wavefront OBJ, in metres, with normals: Drake and RViz need them to shade a mesh."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,21 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.model.robot import MeshFile, Robot
 
 MESH_FOLDER = "meshes"
+MATERIAL_LIBRARY = "materials.mtl"
 _PLACES = 6  # a micrometre
 _NORMAL_PLACES = 2
+
+
+@dataclass(frozen=True)
+class PaintedMesh(MeshFile):
+    """Its OBJ names a material of the `MATERIAL_LIBRARY` beside it."""
+
+    material: str
+
+
+def material_lines(file: MeshFile) -> bytes:
+    """What stands before `obj_file`."""
+    return f"mtllib {MATERIAL_LIBRARY}\nusemtl {file.material}\n".encode() if isinstance(file, PaintedMesh) else b""
 
 
 def mesh_name(file: MeshFile) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.emit.mjcf import mjcf_files
-from openarm_pipeline.emit.obj import obj_file
+from openarm_pipeline.emit.obj import material_lines, obj_file
 from openarm_pipeline.emit.ros import ros_files
 from openarm_pipeline.emit.urdf import urdf_files
 from openarm_pipeline.model.robot import MeshFile
@@ -25,7 +25,7 @@ def render(robots: RobotSet) -> dict[str, dict[str, bytes]]:
             return file
         if file.stem not in objs:
             objs[file.stem] = obj_file(file)
-        return objs[file.stem]
+        return material_lines(file) + objs[file.stem]
 
     return {
         layout.folder(name, robots.name): {

@@ -1,4 +1,4 @@
-"""A robot as URDF, and its collision excludes as SRDF."""
+"""A robot as URDF."""
 
 import math
 
@@ -7,6 +7,7 @@ from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, fro
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates, number, numbers, tensor_entries
 from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_files, mesh_name
+from openarm_pipeline.emit.srdf import srdf_tree
 from openarm_pipeline.emit.xml import Element, add
 from openarm_pipeline.model.robot import Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.robot_set import RobotSet
@@ -105,15 +106,11 @@ def urdf_file(robot: Robot) -> bytes:
     return xml.document(urdf_tree(robot))
 
 
-def srdf_file(robot: Robot) -> bytes:
-    top = xml.root("robot", {"name": robot.name})
-    for (first, second), reason in robot.excludes.items():
-        add(top, "disable_collisions", link1=first, link2=second, reason=reason)
-    return xml.document(top)
-
-
 def urdf_files(robots: RobotSet) -> dict[str, bytes | MeshFile]:
     files: dict[str, bytes | MeshFile] = {**mesh_files(robots.variants.values())}
     for name, robot in robots.variants.items():
-        files |= {layout.model_file("urdf", name): urdf_file(robot), layout.srdf_file(name): srdf_file(robot)}
+        files[layout.model_file("urdf", name)] = urdf_file(robot)
+        files[layout.srdf_file(name)] = xml.document(
+            srdf_tree(robot, robots.ros.planning[name] if robots.ros else None)
+        )
     return files

@@ -253,6 +253,10 @@ class Robot:
         return [link.joint for link in self.links if link.joint.type != "fixed"]
 
     @property
+    def moving_arms(self) -> list[Arm]:
+        return [arm for arm in self.arms if arm.joints]
+
+    @property
     def mass(self) -> float:
         return sum(link.inertia.mass for link in self.links)
 

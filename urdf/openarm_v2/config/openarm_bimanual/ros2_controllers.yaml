@@ -1,0 +1,134 @@
+# Written by `openarm-models build`. Change the description, not this file.
+controller_manager:
+  ros__parameters:
+    update_rate: 100
+    joint_state_broadcaster:
+      type: joint_state_broadcaster/JointStateBroadcaster
+    left_joint_trajectory_controller:
+      type: joint_trajectory_controller/JointTrajectoryController
+    left_forward_position_controller:
+      type: forward_command_controller/ForwardCommandController
+    left_forward_velocity_controller:
+      type: forward_command_controller/ForwardCommandController
+    left_forward_effort_controller:
+      type: forward_command_controller/ForwardCommandController
+    left_gripper_controller:
+      type: position_controllers/GripperActionController
+    right_joint_trajectory_controller:
+      type: joint_trajectory_controller/JointTrajectoryController
+    right_forward_position_controller:
+      type: forward_command_controller/ForwardCommandController
+    right_forward_velocity_controller:
+      type: forward_command_controller/ForwardCommandController
+    right_forward_effort_controller:
+      type: forward_command_controller/ForwardCommandController
+    right_gripper_controller:
+      type: position_controllers/GripperActionController
+left_joint_trajectory_controller:
+  ros__parameters:
+    joints:
+      - openarm_left_joint1
+      - openarm_left_joint2
+      - openarm_left_joint3
+      - openarm_left_joint4
+      - openarm_left_joint5
+      - openarm_left_joint6
+      - openarm_left_joint7
+    command_interfaces:
+      - position
+    state_interfaces:
+      - position
+      - velocity
+left_forward_position_controller:
+  ros__parameters:
+    joints:
+      - openarm_left_joint1
+      - openarm_left_joint2
+      - openarm_left_joint3
+      - openarm_left_joint4
+      - openarm_left_joint5
+      - openarm_left_joint6
+      - openarm_left_joint7
+    interface_name: position
+left_forward_velocity_controller:
+  ros__parameters:
+    joints:
+      - openarm_left_joint1
+      - openarm_left_joint2
+      - openarm_left_joint3
+      - openarm_left_joint4
+      - openarm_left_joint5
+      - openarm_left_joint6
+      - openarm_left_joint7
+    interface_name: velocity
+left_forward_effort_controller:
+  ros__parameters:
+    joints:
+      - openarm_left_joint1
+      - openarm_left_joint2
+      - openarm_left_joint3
+      - openarm_left_joint4
+      - openarm_left_joint5
+      - openarm_left_joint6
+      - openarm_left_joint7
+    interface_name: effort
+left_gripper_controller:
+  ros__parameters:
+    joint: openarm_left_finger_joint1
+    goal_tolerance: 0.015708
+    max_effort: 7.0
+    allow_stalling: true
+right_joint_trajectory_controller:
+  ros__parameters:
+    joints:
+      - openarm_right_joint1
+      - openarm_right_joint2
+      - openarm_right_joint3
+      - openarm_right_joint4
+      - openarm_right_joint5
+      - openarm_right_joint6
+      - openarm_right_joint7
+    command_interfaces:
+      - position
+    state_interfaces:
+      - position
+      - velocity
+right_forward_position_controller:
+  ros__parameters:
+    joints:
+      - openarm_right_joint1
+      - openarm_right_joint2
+      - openarm_right_joint3
+      - openarm_right_joint4
+      - openarm_right_joint5
+      - openarm_right_joint6
+      - openarm_right_joint7
+    interface_name: position
+right_forward_velocity_controller:
+  ros__parameters:
+    joints:
+      - openarm_right_joint1
+      - openarm_right_joint2
+      - openarm_right_joint3
+      - openarm_right_joint4
+      - openarm_right_joint5
+      - openarm_right_joint6
+      - openarm_right_joint7
+    interface_name: velocity
+right_forward_effort_controller:
+  ros__parameters:
+    joints:
+      - openarm_right_joint1
+      - openarm_right_joint2
+      - openarm_right_joint3
+      - openarm_right_joint4
+      - openarm_right_joint5
+      - openarm_right_joint6
+      - openarm_right_joint7
+    interface_name: effort
+right_gripper_controller:
+  ros__parameters:
+    joint: openarm_right_finger_joint1
+    goal_tolerance: 0.015708
+    max_effort: 7.0
+    allow_stalling: true
