@@ -9,7 +9,7 @@ DRAWINGS := $(notdir $(patsubst %/__main__.py,%,$(sort $(wildcard cad/*/__main__
 
 .PHONY: models test test-slow test-engines check cad cad-check bench pictures constraints
 
-models: .venv/installed  ## Build and validate mjcf/ and urdf/; ROBOTS=NAME builds one robot
+models: .venv/installed  ## Build and validate mjcf/, urdf/ and usd/; ROBOTS=NAME builds one robot
 	@$(BIN)/openarm-models build --strict $(addprefix measurements/,$(ROBOTS))
 
 test: .venv/installed  ## The tests

@@ -236,6 +236,7 @@ links:
     joint: {name: hand_tcp_joint, parent: hand, type: fixed, xyz: [0, 0, 90 mm]}
     frame_only: true
     tcp: true
+    names: {usd: ee_tcp}  # as Enactic's Isaac Lab tasks call it
 
   # Each pad is the flat of the jaw's tip, brought 0.129 mm forward so that the two meet at q = 0. They stop a
   # micrometre short of the middle, where rounding would decide whether they touch.
@@ -342,6 +343,8 @@ variants:
         joints: *hanging
 
 simulation: {timestep: 1 ms, pad_friction: 1, pad_torsion: 10 mm}
+
+usd: true
 
 payload: {rated: 4.1 kg, peak: 6.0 kg, includes_end_effector: true, source: the OpenArm documentation}
 

@@ -422,6 +422,8 @@ variants:
 
 simulation: {timestep: 1 ms, pad_friction: 1, pad_torsion: 10 mm}
 
+usd: true
+
 payload: {rated: 4.1 kg, peak: 6.0 kg, includes_end_effector: true, source: the OpenArm documentation}
 
 # Set `folder` to a checkout of enactic/openarm_mujoco, or pass --vendor-meshes, to draw the robot with its meshes.

@@ -24,17 +24,17 @@ _Packages = Annotated[
 
 
 def lint(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="URDF or MJCF files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="URDF, MJCF or USD files.")],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     skip_others: Annotated[
-        bool, typer.Option("--skip-others", help="Pass over XML files that are neither URDF nor MJCF.")
+        bool, typer.Option("--skip-others", help="Pass over XML files and USD layers that hold no robot.")
     ] = False,
     srdf: _Srdf = None,
     packages: _Packages = None,
     as_json: _Json = False,
     junit: _Junit = None,
 ) -> None:
-    """Check that each URDF or MJCF is physically sound."""
+    """Check that each URDF, MJCF or USD is physically sound."""
     from openarm_validation.linting.lint import lint as lint_file
     from openarm_validation.readers.any_format import NotAModel
 
@@ -47,7 +47,7 @@ def lint(
             reports.append(lint_file(file, srdf=srdf, packages=folders))
         except InputError as error:
             if skip_others and isinstance(error, NotAModel):
-                typer.echo(printable(f"{file}: skipped, as it is not a whole URDF or MJCF"), err=True)
+                typer.echo(printable(f"{file}: skipped, as it is not a whole URDF, MJCF or USD"), err=True)
             else:  # the other files still get their turn
                 unusable.append(LintReport(str(file), (Finding("error", "input", "", str(error)),)))
     passed = not unusable and not any(report.findings if strict else report.errors for report in reports)
@@ -66,8 +66,8 @@ def lint(
 
 
 def compare(
-    a: Annotated[Path, typer.Argument(metavar="A", help="A URDF or MJCF file.")],
-    b: Annotated[Path, typer.Argument(metavar="B", help="Another, in either format.")],
+    a: Annotated[Path, typer.Argument(metavar="A", help="A URDF, MJCF or USD file.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another, in any of these formats.")],
     tolerance: Annotated[
         float, typer.Option(help="Relative. The default suits files printed with six digits.")
     ] = DEFAULT_TOLERANCE,
@@ -91,7 +91,7 @@ def compare(
     as_json: _Json = False,
     junit: _Junit = None,
 ) -> None:
-    """Say whether two URDF or MJCF files are the same robot, and if not, why."""
+    """Say whether two URDF, MJCF or USD files are the same robot, and if not, why."""
     from openarm_validation.comparison.compare import compare as compare_files
 
     if junit:

@@ -5,7 +5,7 @@ README = "README.md"
 SCENE = "scene.xml"
 EXACT_GRIPPER = "gripper_exact"
 
-FORMATS = {"mjcf": "xml", "urdf": "urdf"}
+FORMATS = {"mjcf": "xml", "urdf": "urdf", "usd": "usda"}
 """Each format with the ending of its models. The first one's folder also holds the README and `robot.json`."""
 
 

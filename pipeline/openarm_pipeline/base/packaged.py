@@ -12,7 +12,7 @@ DEFAULT_FILE = "measurements/default.txt"
 
 
 def data_root() -> Path:
-    """The folder that holds `measurements/`, `cad/`, `mjcf/` and `urdf/`.
+    """The folder that holds `measurements/`, `cad/` and each format's models.
 
     A checkout comes first: an editable install keeps a copy of the package data that goes stale.
     """
@@ -55,7 +55,7 @@ def find_description(path: Path | None = None) -> Path:
     raise InputError(f"{shown(folder)}: holds neither {MAIN_FILE} nor measurements/*/{MAIN_FILE}")
 
 
-def model_path(name: str, file_format: Literal["mjcf", "urdf"] = "mjcf", *, robot: str | None = None) -> Path:
+def model_path(name: str, file_format: Literal["mjcf", "urdf", "usd"] = "mjcf", *, robot: str | None = None) -> Path:
     """The path of a packaged model, by its file's name without the ending.
 
     `robot` is the name of its folder. Without it, a name that several robots have means the default robot's.

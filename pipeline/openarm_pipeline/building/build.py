@@ -1,6 +1,6 @@
 """The build: compute, emit, validate, and only then replace the models."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -10,11 +10,12 @@ from openarm_pipeline.base.shown import shown
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
-from openarm_pipeline.building.publish import changes, replace_file, staging
+from openarm_pipeline.building.publish import LIST_NAME, changes, replace_file, staging
 from openarm_pipeline.building.side_gate import Gate, own_gate
 from openarm_pipeline.building.unchanged import Watched
 from openarm_pipeline.building.warnings import build_warnings, own_warnings
-from openarm_pipeline.description import load_description
+from openarm_pipeline.description import Description, load_description
+from openarm_pipeline.emit.render import left_alone
 from openarm_validation.results.values import Check, GateReport
 
 AnyPath = str | PathLike[str]
@@ -36,6 +37,10 @@ class BuildResult:
     """All of them, each with its rule, its subject and any answer."""
     unchecked: tuple[str, ...] = ()
     """What could not be checked against the CAD, and why."""
+    usd_folder: Path | None = None
+    """None unless the build writes USD."""
+    left_alone: tuple[str, ...] = ()
+    """Each format's folder that was not brought up to date, and why."""
 
     @property
     def passed(self) -> bool:
@@ -57,6 +62,16 @@ def _save_locks(locks: Mapping[Path, bytes]) -> list[str]:
     return warnings
 
 
+def _left_alone(d: Description, root: Path) -> Iterator[str]:
+    reasons = left_alone(d.formats)
+    for name in layout.FORMATS:
+        folder = root / layout.folder(name, d.name)
+        if name in reasons:
+            yield f"the {name.upper()} in {shown(folder)} was left alone, and may be stale: {reasons[name]}"
+        elif name not in d.formats and (folder / LIST_NAME).is_file():
+            yield f"{shown(folder)} was left alone, and may be stale: the description asks for no {name.upper()}"
+
+
 def build(
     description: AnyPath | None = None,
     out: AnyPath = ".",
@@ -65,7 +80,7 @@ def build(
     progress: Callable[[str], None] | None = None,
     strict: bool = False,
 ) -> BuildResult:
-    """Build a description into `out/mjcf/<name>/` and `out/urdf/<name>/`. Raises `InputError` for bad input.
+    """Build a description into `out/<format>/<name>/`. Raises `InputError` for bad input.
 
     With `strict`, a warning that the description does not answer fails the build.
     """
@@ -100,6 +115,8 @@ def watched_build(
     result = BuildResult(
         *folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details), unchecked
     )
+    usd = root / name if (name := layout.folder("usd", d.name)) in generated.folders else None
+    result = replace(result, usd_folder=usd, left_alone=tuple(_left_alone(d, root)))
     if generated.inputs is None or generated.locks or not result.passed:
         return result, None
     return result, Watched(tuple(sorted(generated.inputs)), tuple(root / folder for folder in generated.folders))
@@ -113,5 +130,9 @@ def stale_files(
     progress: Callable[[str], None] | None = None,
 ) -> list[Path]:
     """The generated files and locks that differ from what the inputs give, with the CAD read anew. Writes nothing."""
-    generated = generate(load_description(_path(description)), _path(vendor_meshes), progress, fresh=True)
+    d = load_description(_path(description))
+    generated = generate(d, _path(vendor_meshes), progress, fresh=True)
+    if progress:
+        for note in _left_alone(d, Path(out)):
+            progress(f"note: {note}")
     return [*generated.locks, *(Path(out, path) for path in changes(Path(out), generated.folders))]

@@ -33,7 +33,8 @@ def _files(robots: RobotSet) -> Iterator[str]:
         rows.append([file(robots.exact_gripper.name), "the gripper alone, with its crank and rods", ""])
     rows.append([layout.MANIFEST, "what the checks and trials need to know of the robot", ""])
     yield table(["File", "Holds", "Mass, kg"], rows)
-    yield f"The same robots as URDF are in `{layout.folder('urdf', robots.name)}/`."
+    for other in robots.formats[1:]:
+        yield f"The same robots as {other.upper()} are in `{layout.folder(other, robots.name)}/`."
 
 
 def _weighings(derivation: Derivation) -> Iterator[str]:

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
+from openarm_validation.readers.usd import load_usd_for_forks
 from openarm_validation.results.values import Check, Finding, GateReport
 
 Gate = Callable[[Path], Callable[[], GateReport]]
@@ -60,21 +61,26 @@ def _shared(parts: Sequence[Iterable[Check | Finding]]) -> list[Check | Finding]
     return [result for index, part in enumerate(parts) for result in done.get(index, part)]
 
 
-def _serve(build: Connection) -> None:
+def _serve(build: Connection, expect_usd: bool) -> None:
     from openarm_validation.gate.checks import gate_parts, gate_report, load_engines
 
     load_engines()
+    if expect_usd:
+        load_usd_for_forks()
     while True:
-        build.send(gate_report(_shared(gate_parts(build.recv()))))
+        manifest = build.recv()
+        if (manifest.parents[2] / "usd").is_dir():
+            load_usd_for_forks()
+        build.send(gate_report(_shared(gate_parts(manifest))))
 
 
 @contextmanager
-def side_gate() -> Iterator[Gate]:
+def side_gate(expect_usd: bool = False) -> Iterator[Gate]:
     """For the command alone: a program that calls `build` may have threads, which a fork breaks."""
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or "mujoco" in sys.modules:
         yield own_gate
         return
-    with _forked(_serve) as server:
+    with _forked(lambda build: _serve(build, expect_usd)) as server:
 
         def start(manifest: Path) -> Callable[[], GateReport]:
             def report() -> GateReport:

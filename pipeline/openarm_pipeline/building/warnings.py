@@ -28,6 +28,7 @@ def build_warnings(
     generated: Generated, validation: GateReport, own: list[BuildWarning] | None = None
 ) -> list[BuildWarning]:
     """The build's own warnings, which a caller may have found while the gate worked, and then the gate's."""
-    of_gate = (BuildWarning(finding.rule, finding.subject, finding.message) for finding in validation.warnings)
+    # A build without usd-core says so in a note, and must pass under --strict.
+    of_gate = (BuildWarning(f.rule, f.subject, f.message) for f in validation.warnings if f.rule != "usd")
     found = dict.fromkeys([*(own_warnings(generated) if own is None else own), *of_gate])
     return [_answered(warning, generated.derivation.description) for warning in found]

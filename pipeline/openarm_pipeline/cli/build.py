@@ -30,7 +30,8 @@ _MOST_NAMES = 8
 
 
 def _as_text(result: "BuildResult") -> str:
-    folders = f"{shown(result.mjcf_folder)} and {shown(result.urdf_folder)}"
+    *first, last = map(shown, filter(None, (result.mjcf_folder, result.urdf_folder, result.usd_folder)))
+    folders = f"{', '.join(first)} and {last}"
     blocks = [result.validation.as_text().rstrip()]
     if distance := result.yardstick:
         table = columns(*distance.as_table(), "<>>>", indent="  ")
@@ -46,7 +47,7 @@ def _as_text(result: "BuildResult") -> str:
 
 
 def _notes(result: "BuildResult") -> Iterator[str]:
-    for note in result.unchecked:
+    for note in (*result.unchecked, *result.left_alone):
         yield printable(f"note: {note}")
     for warning in result.warnings:
         yield printable(f"warning: {warning}")
@@ -67,6 +68,8 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
         "passed": result.passed,
         "mjcf_folder": str(result.mjcf_folder),
         "urdf_folder": str(result.urdf_folder),
+        "usd_folder": result.usd_folder and str(result.usd_folder),
+        "left_alone": result.left_alone,
         "changed": result.changed,
         "warnings": result.warnings,
         "warning_details": [asdict(warning) for warning in result.warning_details],
@@ -120,7 +123,7 @@ def build(
         list[Path] | None,
         typer.Argument(metavar="[DESCRIPTION]...", help=f"{DESCRIPTION_HELP} Several are built in turn."),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where mjcf/<name>/ and urdf/<name>/ go.")] = Path(),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where mjcf/, urdf/ and usd/ go.")] = Path(),
     vendor_meshes: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take the visual meshes from this checkout of the maker's.")
     ] = None,
@@ -140,7 +143,7 @@ def build(
         raise InputError("--json prints one result; name one description")
     passed = True
     with ExitStack() as stack:
-        get_gate = cache(lambda: stack.enter_context(side_gate()))
+        get_gate = cache(lambda: stack.enter_context(side_gate(expect_usd=(out / "usd").is_dir())))
         for file in files:
             say(f"{'Checking' if check else 'Building'} {shown(file)}")
             if check:

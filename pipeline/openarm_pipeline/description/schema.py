@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PrivateAttr
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.layout import FORMATS
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.description.fields import Block, Posed
@@ -112,6 +113,8 @@ class Description(Block):
     payload: PayloadSpec | None = None
     vendor_meshes: VendorMeshes | None = None
     ros: RosSpec | None = None
+    usd: bool = False
+    """Also write each variant as USD."""
     accept: dict[f.Name, dict[f.Name, f.Name]] = {}
     """Answers to warnings: for a rule, each subject (or pattern) that is right as it is, with the reason."""
 
@@ -123,6 +126,10 @@ class Description(Block):
     @property
     def file(self) -> Path:
         return self._file
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(name for name in FORMATS if name != "usd" or self.usd)
 
     @property
     def blanks(self) -> tuple[Key, ...]:

@@ -48,7 +48,7 @@ def _variant(robots: RobotSet, robot: Robot) -> Record:
 
     exact = robots.exact_variants.get(robot.name)
     return {
-        **{name: path(name, layout.model_file(name, robot.name)) for name in layout.FORMATS},
+        **{name: path(name, layout.model_file(name, robot.name)) for name in robots.formats},
         "srdf": path("urdf", layout.srdf_file(robot.name)),
         "exact_mjcf": exact and layout.model_file("mjcf", exact.name),
         "mass": robot.mass,
@@ -56,7 +56,7 @@ def _variant(robots: RobotSet, robot: Robot) -> Record:
         "arms": {arm.label: _arm(arm) for arm in robot.arms if arm.joints},
         "base": _base(robot),
         "mirrors": [_mirror(robot, mirror) for mirror in robot.mirrors],
-        "link_names": {name: names for name in layout.FORMATS if (names := other_names(robot, name))} or None,
+        "link_names": {name: names for name in robots.formats if (names := other_names(robot, name))} or None,
         "contact_free": None if robot.contact_free == Robot.contact_free else robot.contact_free,
         "overlap_tolerance": robot.overlap_tolerance or None,
     }

@@ -50,19 +50,19 @@ def _normals(mesh: Mesh) -> Array:
 
 
 def _distinct(rows: Array, places: int) -> tuple[Array, NDArray[np.intp]]:
-    """The distinct rows after rounding, and each row's number among them, from 1."""
+    """The distinct rows after rounding, and each row's number among them."""
     # CAD dimensions often lie exactly half-way between two printed values; rounding the noise away first makes
     # every machine fall on the same side.
     steps = np.rint(np.round(rows * 10**places, 4)).astype(np.int64)
     order = np.lexsort(steps.T)
     first = np.concatenate([[True], np.diff(steps[order], axis=0).any(axis=1)])
     numbers = np.empty(len(rows), dtype=np.intp)
-    numbers[order] = np.cumsum(first)
+    numbers[order] = np.cumsum(first) - 1
     return steps[order][first] / 10**places, numbers
 
 
-@reusable
-def obj_file(file: MeshFile) -> bytes:
+def rounded_mesh(file: MeshFile) -> tuple[Array, Array, NDArray[np.intp]]:
+    """As every format has it: points, normals, and for each corner of each face the index of one of each."""
     mesh = file.mesh
     points, point_numbers = _distinct(mesh.vertices, _PLACES)
     normals, normal_numbers = _distinct(_normals(mesh), _NORMAL_PLACES)
@@ -70,6 +70,11 @@ def obj_file(file: MeshFile) -> bytes:
     faces = mesh.faces[(corners != np.roll(corners, 1, axis=1)).all(axis=1)]  # without those rounded to a line
     if not len(faces):
         raise InputError(f"the mesh {file.stem} is smaller than a micrometre; check its `unit`")
-    pairs = np.stack([point_numbers[faces], normal_numbers[faces]], axis=2)
-    lines = (("v %.9g %.9g %.9g\n", points), ("vn %g %g %g\n", normals), ("f %d//%d %d//%d %d//%d\n", pairs))
+    return points, normals, np.stack([point_numbers[faces], normal_numbers[faces]], axis=2)
+
+
+@reusable
+def obj_file(file: MeshFile) -> bytes:
+    points, normals, corners = rounded_mesh(file)
+    lines = (("v %.9g %.9g %.9g\n", points), ("vn %g %g %g\n", normals), ("f %d//%d %d//%d %d//%d\n", corners + 1))
     return "".join(line * len(rows) % tuple(rows.ravel().tolist()) for line, rows in lines).encode()

@@ -35,6 +35,8 @@ class RobotSet:
     evidence: Record
     shapes: Mapping[str, LinkShapes]
     """By the description's link."""
+    formats: tuple[str, ...]
+    """Those that the description asks for."""
 
     @property
     def robots(self) -> list[Robot]:
@@ -75,7 +77,7 @@ def make_robots(derivation: Derivation, progress: Callable[[str], None] | None =
     ros = ros_package(d, {name: named_in(robot, "urdf") for name, robot in variants.items()})
     scene, gripper = d.scene_variant, derivation.gripper
     robots = RobotSet(
-        d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation), shapes
+        d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation), shapes, d.formats
     )
     _check_file_names(d, robots.robots)
     return robots

@@ -47,7 +47,7 @@ def compare(
     srdf: str | PathLike[str] | None = None,
     packages: Mapping[str, str | PathLike[str]] | None = None,
 ) -> Comparison:
-    """Compare any two of URDF and MJCF. See `Settings` for the options, and `lint` for `srdf` and `packages`."""
+    """Compare any two of URDF, MJCF and USD. See `Settings` for the options, and `lint` for `srdf` and `packages`."""
     settings = Settings(
         tolerance, absolute, poses, seed, prefix_a, prefix_b, dict(mapping or {}), frozenset(ignore), strict
     )
@@ -55,7 +55,8 @@ def compare(
     excludes = None if srdf is None else Path(srdf)
     first, second = (read_model(Path(path), srdf=excludes, packages=folders, visuals=False) for path in (a, b))
     if srdf is not None and "URDF" not in (first.format, second.format):
-        raise InputError("an SRDF belongs to a URDF, and both files are MJCF", file=excludes)
+        others = f"both files are {first.format}" if first.format == second.format else "neither file is one"
+        raise InputError(f"an SRDF belongs to a URDF, and {others}", file=excludes)
     return compare_models(first, second, settings)
 
 
@@ -70,6 +71,7 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
     fatal = [
         (side, finding) for side, finding in faults if finding.rule in _FATAL_RULES and finding.severity == "error"
     ]
+    fatal += [(side, f) for side, f in faults if f.rule == "layer" and not {"A": a, "B": b}[side].links]
     broken = [Cause("unsound", f.subject or f"file {side}", f"{f.message} (in {side})", 100.0) for side, f in fatal]
     if not (a.links and b.links):
         skipped = ("everything, because a file cannot be read as a robot",)
@@ -84,6 +86,8 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
     compare_options(context)
     compare_cameras(context)
     context.not_compared.append("visual geometry, sensors, keyframes, and contact and constraint parameters")
+    unread = ((side.label, each) for side in context.sides for each in side.model.findings if each.rule == "unread")
+    context.not_compared += (f"{label}: {finding}" for label, finding in unread)
     compare_collisions(context)
     merge_rigid_motions(context)
     measure_dynamics(context)

@@ -43,11 +43,29 @@ def compare_inertials(context: Context) -> None:
         for name in unequal:
             _report(context, name, members[name], floor)
 
+    _report_phantoms(context)
+
     pairs = compared.items()
     masses_a, tensors_a = [abs(a.mass) for a, _ in compared.values()], [norm(a.tensor) for a, _ in compared.values()]
     context.measure("link masses", "kg", {n: abs(a.mass - b.mass) for n, (a, b) in pairs}, max(masses_a, default=0))
     tensors = {name: float(np.abs(a.tensor - b.tensor).max()) for name, (a, b) in pairs}
     context.measure("link tensors", "kg·m²", tensors, max(tensors_a, default=0))
+
+
+def _report_phantoms(context: Context) -> None:
+    """Bodies of a USD that state no mass, unless the other file has the same fault."""
+    found = [
+        {side.owner[name]: link for name, link in side.model.links.items() if name in subjects}
+        for side in context.sides
+        for subjects in [{f.subject for f in side.model.findings if (f.rule, f.severity) == ("phantom-mass", "error")}]
+    ]
+    for side, own, other in zip(context.sides, found, reversed(found), strict=True):
+        for owner, link in own.items():
+            if owner not in other:
+                X_OL = inverse(context.a.links[owner].X_WL) @ context.in_a_world(side, link.name)
+                worth, effect = context.worth(owner, 1.0, X_OL[:3, 3])
+                message = f"has no mass in {side.label}, so PhysX gives it 1 kg{worth}"
+                context.cause("mass", side.name_in_a(link.name), message, effect)
 
 
 def same_inertial(context: Context, a: Inertial, b: Inertial) -> bool:

@@ -13,15 +13,18 @@ def compare_joints(context: Context) -> None:
     for first, second in context.joint_pairs:
         _compare_limits(context, first, second)
         _compare_figures(context, first, second)
-    if context.a.format != context.b.format:
-        joints = [pair[context.a.format != "MJCF"] for pair in context.joint_pairs]
+    formats = {context.a.format, context.b.format}
+    if len(formats) == 1:
+        return
+    joints = [joint for pair in context.joint_pairs for joint in pair]
+    if "MJCF" in formats:
         context.not_compared.append("speed limits, which MJCF cannot express")
-        if any(joint.armature for joint in joints):
-            context.not_compared.append("armature, which URDF cannot express; it is taken out of the mass matrix")
-        if soft := [x.name for pair in context.joint_pairs for x in pair if x.safety]:
-            context.not_compared.append(f"soft limits, which only URDF can express, on {listed(soft)}")
-        if sprung := [joint.name for joint in joints if joint.spring and joint.spring[0]]:
-            context.not_compared.append(f"springs, which URDF cannot express, on {listed(sprung)}")
+    if "URDF" in formats and any(joint.armature for joint in joints):
+        context.not_compared.append("armature, which URDF cannot express; it is taken out of the mass matrix")
+    if soft := [joint.name for joint in joints if joint.safety]:
+        context.not_compared.append(f"soft limits, which only URDF can express, on {listed(soft)}")
+    if sprung := [joint.name for joint in joints if joint.spring and joint.spring[0]]:
+        context.not_compared.append(f"springs, which {min(formats - {'MJCF'})} cannot express, on {listed(sprung)}")
 
 
 def _compare_limits(context: Context, first: Joint, second: Joint) -> None:
@@ -55,11 +58,12 @@ def _compare_figures(context: Context, first: Joint, second: Joint) -> None:
         (k_a, rest_a), (k_b, rest_b) = first.spring, second.spring
         effect = context.share(first, abs(k_a - k_b) * pace + abs(k_a * rest_a - k_b * rest_b))
         context.cause("spring", first.name, f"spring stiffness and rest {against(first.spring, second.spring)}", effect)
-    if context.a.format == context.b.format == "URDF":
+    if "MJCF" not in (context.a.format, context.b.format):
         speed_a, speed_b = (np.inf if joint.velocity is None else joint.velocity for joint in (first, second))
         if not close(speed_a, speed_b, context.tolerance):
             message = f"speed limit {against(speed_a, speed_b, f'{first.unit}/s')}"
             context.cause("velocity", first.name, message, AT_THE_LIMIT / 2)
+    if context.a.format == context.b.format == "URDF":
         _compare_safety(context, first, second)
 
 

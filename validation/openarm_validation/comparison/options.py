@@ -9,13 +9,23 @@ from openarm_validation.text.wording import against, listed
 
 def compare_options(context: Context) -> None:
     a, b = context.a, context.b
+    if "MJCF" not in (a.format, b.format):
+        if a.format != b.format:
+            context.not_compared.append("the drives' gains, which URDF cannot express")
+        return
     if a.format == b.format:
         _compare_values(context)
         compare_constraints(context)
         return
-    context.not_compared.append("actuator types and gains, and solver options, which URDF cannot express")
+    lacking = a.format if b.format == "MJCF" else b.format
+    beyond = (
+        "actuator types and gains, and solver options" if lacking == "URDF" else "control ranges and solver options"
+    )
+    context.not_compared.append(f"{beyond}, which {lacking} cannot express")
     for side, other in zip(context.sides, (b, a), strict=True):
-        model, stated = side.model, _stated(other)
+        if (model := side.model).format != "MJCF":
+            continue
+        stated = _stated(other)
         special = [*model.extras, *(constraint.label for constraint in model.constraints)]
         for flag in model.disabled:
             if lost := [what for what in _SWITCHED_OFF.get(flag, ()) if what in stated]:
@@ -24,7 +34,7 @@ def compare_options(context: Context) -> None:
             else:
                 special.append(f"the disabled flag {flag}")
         if special:
-            context.not_compared.append(f"{listed(special)}, which URDF cannot express")
+            context.not_compared.append(f"{listed(special)}, which {lacking} cannot express")
 
 
 # A flag that drops the joint equalities shows as a difference in the couplings.

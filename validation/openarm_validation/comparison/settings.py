@@ -27,6 +27,7 @@ class Settings:
     The prefixes are dropped from each file's names before matching; `mapping` pairs a name in A with one in B.
     Causes of a kind in `ignore` are listed but do not count.
     With `strict`, both files must have the same links, with the same names, frames and inertials.
+    Without `contacts`, shapes and excludes are compared, but not what touches at each pose.
     """
 
     tolerance: float = DEFAULT_TOLERANCE
@@ -38,6 +39,7 @@ class Settings:
     mapping: Mapping[str, str] = field(default_factory=dict)
     ignore: frozenset[str] = frozenset()
     strict: bool = False
+    contacts: bool = True
 
     def __post_init__(self) -> None:
         if not 0 < self.tolerance < 1:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.model.contacts import NoContacts, never_tested, overlaps
-from openarm_validation.model.robot import SCENERY, LinkPair, link_pair
+from openarm_validation.model.robot import SCENERY, SELF_COLLISION, LinkPair, link_pair
 from openarm_validation.results.values import Measure
 from openarm_validation.text.wording import counted, millimetres
 
@@ -22,8 +22,13 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
             context.not_compared.append("excluded pairs: a URDF has no SRDF, so the other file's are used for both")
         skipped = _renamed({*(a.excludes or ()), *never_tested(a)}, match.in_a.mover)
         skipped |= _renamed({*(b.excludes or ()), *never_tested(b)}, match.in_b.mover)
+    elif len(off := [side.label for side in context.sides if SELF_COLLISION in side.model.disabled]) == 1:
+        context.cause("exclude", "all links", f"self-collision is switched off in {off[0]}", AT_THE_LIMIT / 4)
+        return
     else:
         skipped = _renamed(_compare_excludes(context), match.in_a.mover)
+    if not context.settings.contacts:
+        return
     if any(side.lost_links() for side in context.sides) or any(cause.kind in _KINEMATIC for cause in context.causes):
         context.not_compared.append("contacts, because the links move differently")
         return

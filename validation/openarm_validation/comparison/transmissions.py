@@ -2,6 +2,7 @@
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.couplings import compare_couplings
+from openarm_validation.comparison.gains import compare_gains
 from openarm_validation.model.drives import (
     DriveDifference,
     actuators_by_joint,
@@ -17,10 +18,13 @@ from openarm_validation.text.wording import figure, listed
 
 def compare_transmissions(context: Context) -> None:
     explained = _with_coupled(context, compare_couplings(context))
-    if context.a.format != context.b.format:
+    formats = {context.a.format, context.b.format}
+    if formats == {"MJCF", "URDF"}:
         _compare_sides(context, explained)
-    elif context.a.format == "MJCF":
+    elif formats == {"MJCF"}:
         explained |= _compare_actuators(context, explained)
+    elif "URDF" not in formats:
+        compare_gains(context, explained)
     _compare_efforts(context, explained)
 
 
@@ -95,14 +99,15 @@ def _compare_sides(context: Context, explained: set[str]) -> None:
 
 def _compare_efforts(context: Context, explained: set[str]) -> None:
     for side, model in (("A", context.a), ("B", context.b)):
-        silent = model.format == "MJCF" and not model.actuators and not any(j.effort for j in model.joints.values())
+        silent = model.format != "URDF" and not model.actuators and not any(j.effort for j in model.joints.values())
         if silent and context.a.format != context.b.format:
             context.not_compared.append(f"effort limits: {side} has no actuators")
             return
-    limits_a, limits_b, tied = efforts(context.a), efforts(context.b), ties(context.a)
+    together = "USD" in (context.a.format, context.b.format)
+    limits_a, limits_b, tied = efforts(context.a, together), efforts(context.b, together), ties(context.a)
     reported = set()
     # Leaders first, so that a pair with one motor is reported at the joint that has it.
-    followers = {name for model in (context.a, context.b) if model.format == "URDF" for name in _mimics(model)}
+    followers = {name for model in (context.a, context.b) if model.format != "MJCF" for name in _mimics(model)}
     for first, second in sorted(context.moving, key=lambda pair: bool({pair[0].name, pair[1].name} & followers)):
         mine, theirs = limits_a[first.name], limits_b[second.name]
         if first.name in explained or tied[first.name].root in reported or _same_effort(context, mine, theirs):
@@ -121,6 +126,8 @@ def _mimics(model: Model) -> dict[str, str | None]:
 
 def _is_placeholder(model: Model, joint: Joint) -> bool:
     """A mimic joint has no motor, but URDF demands an effort: files put 0 there, or repeat the leader's."""
+    if model.format == "USD":  # its drive counts with its leader's
+        return joint.name in _mimics(model)
     leader = model.joints.get(_mimics(model).get(joint.name) or "") if model.format == "URDF" else None
     return leader is not None and joint.effort in (leader.effort, (0.0, 0.0))
 

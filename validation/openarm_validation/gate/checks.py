@@ -1,6 +1,6 @@
 """The checks that every build passes before it replaces a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -13,8 +13,9 @@ from openarm_validation.gate.claims import claimed_figures, claimed_names, refle
 from openarm_validation.gate.evidence import checks as against_evidence
 from openarm_validation.gate.evidence.checks import Derived
 from openarm_validation.gate.gaps import LIMIT
+from openarm_validation.gate.usd import other_figures, repaid, usd_settings
 from openarm_validation.linting.lint import run_findings
-from openarm_validation.linting.rules import static_findings
+from openarm_validation.linting.rules import static_findings, structural_findings
 from openarm_validation.model.contacts import NoContacts, overlaps
 from openarm_validation.model.driven_run import STEPS, driven_run
 from openarm_validation.model.engines import MujocoEngine
@@ -22,6 +23,7 @@ from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.any_format import read_model
 from openarm_validation.readers.manifest import Manifest, Variant, read_manifest
+from openarm_validation.readers.usd import NEEDS_USD, usd_installed
 from openarm_validation.results.values import Check, Finding, GateReport, cause_lines
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import counted, millimetres
@@ -30,6 +32,7 @@ __all__ = ["Check", "GateReport", "check_models"]
 
 # Described cameras are checked against the evidence; those in hand-written XML are their author's affair.
 _EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True, ignore=frozenset({"camera"}))
+UNCHECKED_USD = Finding("warning", "usd", "", f"the USD is not checked, since {NEEDS_USD}")
 
 
 def check_models(manifest_path: Path) -> GateReport:
@@ -113,6 +116,7 @@ def _variant_checks(
     models = [
         _read(folder / files.model, folder / files.excludes if files.excludes else None, format_name)
         for format_name, files in variant.files.items()
+        if format_name != "USD"
     ]
     mjcf, *others = models
     alike, own = (derived.with_motor_gains(mjcf), derived.own_figures(name)) if derived else (mjcf, set())
@@ -120,6 +124,9 @@ def _variant_checks(
         yield from _lint(f"{name}: lint {model.format}", model)
     for model in others:
         yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names)
+    if "USD" in variant.files:
+        by_hand = derived is not None and "default" in derived.evidence.variants[name].hand_written
+        yield from _usd_checks(name, variant, folder, models, by_hand)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
@@ -142,9 +149,27 @@ def _variant_checks(
         yield reflection(f"{name}: reflection", variant.mirrors, alike, mjcf.engine, own)
 
 
-def _read(path: Path, srdf: Path | None, expected: str) -> Model:
+def _usd_checks(
+    name: str, variant: Variant, folder: Path, models: Sequence[Model], by_hand: bool
+) -> Iterator[Check | Finding]:
+    """`models` starts with the MJCF, which the evidence and the other rules of lint vouch for."""
+    if not usd_installed():
+        yield UNCHECKED_USD
+        return
+    files, (mjcf, *others) = variant.files["USD"], models
+    usd = _read(folder / files.model, None, "USD", visuals=False)
+    errors = [finding for finding in structural_findings(usd) if finding.severity == "error"]
+    lines = [f"{counted(len(errors), 'error')} in {usd.path.name}", *(f"error: {finding}" for finding in errors)]
+    yield Check(f"{name}: lint USD", not errors, len(errors), 0, "\n".join(lines))
+    if usd.links and mjcf.links:
+        plain, settings = repaid(usd, mjcf, files.link_names), usd_settings(mjcf, by_hand)
+        yield _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, settings)
+        yield other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others, by_hand)
+
+
+def _read(path: Path, srdf: Path | None, expected: str, visuals: bool = True) -> Model:
     try:
-        model = read_model(path, srdf=srdf)
+        model = read_model(path, srdf=srdf, visuals=visuals)
         if model.format == expected:
             return model
         reason = f"{path}: is {model.format}, not {expected}"
@@ -161,9 +186,11 @@ def _lint(name: str, model: Model) -> Iterator[Check | Finding]:
     yield from findings[errors:]
 
 
-def _agreement(name: str, other: Model, mjcf: Model, link_names: Mapping[str, str]) -> Check:
+def _agreement(
+    name: str, other: Model, mjcf: Model, link_names: Mapping[str, str], settings: Settings = _EXACT
+) -> Check:
     try:
-        comparison = compare_models(other, mjcf, replace(_EXACT, mapping={own: n for n, own in link_names.items()}))
+        comparison = compare_models(other, mjcf, replace(settings, mapping={own: n for n, own in link_names.items()}))
     except InputError as error:  # a file lacks a name that robot.json gives it
         return Check(name, False, None, LIMIT, str(error))
     worst = max((m for m in comparison.measures if m.unit), key=lambda m: m.value / m.limit, default=None)

@@ -22,7 +22,7 @@ class Gap(NamedTuple):
     message: str
 
 
-def gap(what: str, found: ArrayLike, expected: ArrayLike, scale: float = 0.0) -> Gap:
+def gap(what: str, found: ArrayLike, expected: ArrayLike, scale: float = 0.0, limit: float = LIMIT) -> Gap:
     """Relative to the largest entry, or to `scale` if that is larger. Infinities must be equal."""
     a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
     if a.shape != b.shape:
@@ -31,15 +31,15 @@ def gap(what: str, found: ArrayLike, expected: ArrayLike, scale: float = 0.0) ->
         return Gap(0.0, "")
     with np.errstate(invalid="ignore"):
         size = float(np.abs(a[~same] - b[~same]).max() / max(np.abs(b[np.isfinite(b)]).max(initial=scale), 1e-300))
-    if size <= LIMIT:
+    if size <= limit:
         return Gap(size, "")
     return Gap(size, f"{what} is {against(a.ravel(), b.ravel()) if a.ndim else against(float(a), float(b))}")
 
 
-def as_check(name: str, summary: str, gaps: Iterable[Gap]) -> Check:
+def as_check(name: str, summary: str, gaps: Iterable[Gap], limit: float = LIMIT) -> Check:
     every = list(gaps)
-    faults = list(dict.fromkeys(each.message for each in every if not each.size <= LIMIT))
+    faults = list(dict.fromkeys(each.message for each in every if not each.size <= limit))
     more = [f"and {len(faults) - _MOST_LINES} more"] if len(faults) > _MOST_LINES else []
     worst = float(np.max([each.size for each in every], initial=0.0))
     value = worst if np.isfinite(worst) else None
-    return Check(name, not faults, value, LIMIT, "\n".join([summary, *faults[:_MOST_LINES], *more]))
+    return Check(name, not faults, value, limit, "\n".join([summary, *faults[:_MOST_LINES], *more]))

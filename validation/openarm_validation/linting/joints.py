@@ -59,7 +59,7 @@ def coupling_findings(model: Model) -> Iterator[Finding]:
         while step is not None and step.follower not in chain:
             chain[step.follower], step = step, followed.get(step.leader or "")
         low, high = model.joints[name].limits
-        if step is not None and step.follower == name and model.format == "URDF":
+        if step is not None and step.follower == name and model.format != "MJCF":
             yield Finding("error", "mimic", name, "mimics itself, directly or through other joints", coupling.line)
         elif (asked := _followed(list(chain.values()), movable)) is not None:
             slack = _ROUNDING * (high - low)
@@ -109,7 +109,7 @@ def key_findings(model: Model) -> Iterator[Finding]:
                 outside.append(f"{name} at {figure(q)} {joint.unit}, outside {figure(joint.limits)}")
         if outside:
             yield Finding(
-                "warning", "key", f"{'key' if model.format == 'MJCF' else 'state'} {key}", f"puts {listed(outside, 3)}"
+                "warning", "key", f"{'state' if model.format == 'URDF' else 'key'} {key}", f"puts {listed(outside, 3)}"
             )
 
 

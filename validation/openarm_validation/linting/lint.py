@@ -28,7 +28,7 @@ def lint(
     srdf: str | PathLike[str] | None = None,
     packages: Mapping[str, str | PathLike[str]] | None = None,
 ) -> LintReport:
-    """Check one URDF or MJCF. Errors come first; a file that is neither format raises `InputError`.
+    """Check one URDF, MJCF or USD. Errors come first; a file that is none of them raises `InputError`.
 
     `srdf` names the link pairs of a URDF that may touch (by default the SRDF of the same name beside it).
     `packages` gives the folder of each ROS package in a `package://` path.
@@ -57,7 +57,7 @@ def _contact_findings(model: Model) -> Iterator[Finding]:
         yield Finding("warning", "contact", "", f"contact at rest is not checked: {reason}")
         return
     reported, meshed = set(), {shape.link for shape in model.shapes if shape.collides and shape.mesh}
-    remedy = "an <exclude>" if model.format == "MJCF" else "an entry in the SRDF"
+    remedy = {"MJCF": "an <exclude>", "URDF": "an entry in the SRDF", "USD": "a filtered pair"}[model.format]
     for (label, pair), depth in found.items():
         if depth > _RESTING_OVERLAP and pair not in reported:
             reported.add(pair)

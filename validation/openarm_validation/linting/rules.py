@@ -42,6 +42,8 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
     solid = {shape.link for shape in model.shapes if shape.collides}
     for name, link in model.links.items():
         inertial = link.inertial
+        if model.format == "USD" and link.mass_from == "nothing":
+            continue  # the reader has said what PhysX does with it
         if link.joint and link.role == "link" and name not in with_mass:
             if name in carrying and not isinstance(model.engine, MujocoEngine):
                 yield _warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")

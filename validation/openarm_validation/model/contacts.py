@@ -1,8 +1,8 @@
 """Which links overlap at given poses.
 
-MuJoCo finds the contacts for both formats, so that a difference comes from the files and not from two collision
-libraries. An MJCF collides under its own rules. A URDF's shapes go into a MuJoCo model of loose bodies, one for each
-link. Meshes count as their convex hulls.
+MuJoCo finds the contacts for every format, so that a difference comes from the files and not from two collision
+libraries. An MJCF collides under its own rules. Other formats' shapes go into a MuJoCo model of loose bodies, one for
+each link. Meshes count as their convex hulls.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -29,7 +29,7 @@ class NoContacts(Exception):
 
 def overlaps(model: Model, joints: Sequence[str], q: Array, excludes: Collection[LinkPair] = ()) -> list[Overlaps]:
     """For each row of `q`, how deep each pair of links overlaps, in metres. `excludes` adds to the model's own."""
-    shapes = [shape for shape in model.shapes if shape.collides]
+    shapes = [shape for shape in model.shapes if shape.collides and shape.kind != "plane"]
     if absent := [shape for shape in shapes if shape.kind == "mesh" and vertices(shape) is None]:
         raise NoContacts(f"{absent[0].mesh} cannot be read")
     if isinstance(model.engine, MujocoEngine):
@@ -87,7 +87,7 @@ def _loose_bodies(links: list[str], shapes: Iterable[Shape], excludes: Iterable[
         if shape.kind != "mesh":
             geom.size[: len(shape.size)] = shape.size
             continue
-        key = (shape.file, *shape.size)
+        key = (shape.file or shape.mesh, *shape.size)
         if key not in meshes:
             meshes[key] = str(len(meshes))
             spec.add_mesh(name=meshes[key], uservert=np.ravel(np.asarray(vertices(shape))).tolist())

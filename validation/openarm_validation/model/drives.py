@@ -54,11 +54,12 @@ def actuators_by_joint(model: Model) -> dict[str, list[Actuator]]:
     return found
 
 
-def efforts(model: Model) -> dict[str, Range | None]:
+def efforts(model: Model, together: bool = False) -> dict[str, Range | None]:
     """The least and most force on each joint; None where the file states no limit and has no actuator.
 
     A joint with an actuator to itself gets that actuator's force. A joint that shares one, through a tendon or a
     coupling, gets the force along the whole coupled motion: this is what URDF's effort means for a mimic pair.
+    With `together`, and in USD, where each joint of a pair has a part of the one motor, every coupled joint does.
     """
     tie, direct = ties(model), actuators_by_joint(model)
     shared: dict[str, dict[str, Actuator]] = {}
@@ -67,6 +68,7 @@ def efforts(model: Model) -> dict[str, Range | None]:
     found: dict[str, Range | None] = {}
     for name, joint in model.joints.items():
         own = direct[name] and all(len(actuator.gears) == 1 for actuator in direct[name])
+        own = own and not together and model.format != "USD"
         forces = []
         for actuator in direct[name] if own else shared[tie[name].root].values():
             gear = sum(g * tie[n].multiplier for n, g in actuator.gears.items() if tie[n].root == tie[name].root)

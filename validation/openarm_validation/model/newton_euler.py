@@ -1,14 +1,31 @@
-"""Dynamics in time and memory that grow as the number of links, for trees too large for Pinocchio.
+"""Dynamics in time and memory that grow as the number of links, for USD and for trees too large for Pinocchio.
 
 This is the recursive Newton-Euler algorithm, in the world's axes and at all poses at once.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from openarm_validation.model.kinematics import link_poses
 from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
+
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+@dataclass(frozen=True, eq=False)
+class TreeEngine:
+    tree: Model
+
+    @property
+    def mass(self) -> float:
+        return sum(link.inertial.mass for link in self.tree.links.values())
+
+    def evaluate(
+        self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
+    ) -> Dynamics:
+        return tree_dynamics(self.tree, joints, q, v, gravities, np.eye(len(joints)) if probes is None else probes)
 
 
 def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array) -> Dynamics:
@@ -28,19 +45,22 @@ def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravi
             continue
         R, origin = X_WL[name][:, :3, :3], X_WL[name][:, :3, 3]
         w, dw, a = motion[link.parent]
-        a = _at(origin - X_WL[link.parent][:, :3, 3], w, dw, a)
+        anchor = R @ link.joint.anchor if link.joint else np.zeros(3)
+        a = _at(origin + anchor - X_WL[link.parent][:, :3, 3], w, dw, a)
         if (joint := link.joint) and joint.name in column:
-            axis = axes[name] = R @ joint.axis  # a URDF's joint lies at its link's origin
+            axis = R @ joint.axis
+            axes[name] = axis, anchor
             speed, rate = (each[..., column[joint.name], None] * axis for each in (qd, qdd))
             if joint.kind == "revolute":
-                w, dw = w + speed, dw + rate + np.cross(w, speed)
+                w, dw = w + speed, dw + rate + _cross(w, speed)
             else:
-                a = a + rate + 2 * np.cross(w, speed)
+                a = a + rate + 2 * _cross(w, speed)
+        a = _at(-anchor, w, dw, a) if anchor.any() else a
         motion[name] = w, dw, a
         com, tensor = R @ link.inertial.com, R @ link.inertial.tensor @ R.swapaxes(1, 2)
         force = link.inertial.mass * _at(com, w, dw, a)
         momentum, change = (np.einsum("pij,cpj->cpi", tensor, each) for each in (w, dw))
-        loads[name] = force, change + np.cross(w, momentum) + np.cross(com, force)
+        loads[name] = force, change + _cross(w, momentum) + _cross(com, force)
 
     # Inwards: the force on each link with all that it carries, and the moment about its origin.
     torques = np.zeros((cases, *q.shape))
@@ -49,14 +69,20 @@ def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravi
             continue
         force, moment = loads.pop(name)
         if link.joint and name in axes:
-            load = moment if link.joint.kind == "revolute" else force
-            torques[..., column[link.joint.name]] = np.sum(axes[name] * load, axis=-1)
+            axis, anchor = axes[name]
+            load = moment - _cross(anchor, force) if link.joint.kind == "revolute" else force
+            torques[..., column[link.joint.name]] = np.sum(axis * load, axis=-1)
         lever = X_WL[name][:, :3, 3] - X_WL[link.parent][:, :3, 3]
-        loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + np.cross(lever, force)
+        loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + _cross(lever, force)
     by_pose = torques.swapaxes(0, 1)
     return Dynamics(X_WL, by_pose[:, : len(probes)], by_pose[:, len(probes) : -1], by_pose[:, -1])
 
 
 def _at(offset: Array, w: Array, dw: Array, a: Array) -> Array:
     """The acceleration of a point of a rigid body, at `offset` from the point that has `a`."""
-    return np.asarray(a + np.cross(dw, offset) + np.cross(w, np.cross(w, offset)))
+    return np.asarray(a + _cross(dw, offset) + _cross(w, _cross(w, offset)))
+
+
+def _cross(a: Array, b: Array) -> Array:
+    """On arrays this small, `np.cross` spends most of its time on checks."""
+    return np.asarray(a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT])

@@ -29,6 +29,7 @@ TOKEN_MASS = 1e-6
 TRACE = 1e-14
 # Where a format demands a limit, this or more stands for none, as in SDFormat.
 NO_LIMIT = 1e16
+SELF_COLLISION = "self-collision"  # among the `disabled` flags
 UNLIMITED: Range = (-np.inf, np.inf)
 
 
@@ -148,6 +149,7 @@ class Shape:
     vertices: Array | None = None
     line: int | None = None
     color: tuple[float, ...] | None = None
+    friction: tuple[float, float] | None = None  # static and dynamic, of a USD's collider
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ class Coupling:
 
 @dataclass(frozen=True)
 class Actuator:
-    """An MJCF actuator. `gears` is the force on each joint for a unit of its own; `force` is the most it can give."""
+    """An actuator or drive. `gears` is the force on each joint for a unit of its own; `force` is the most it gives."""
 
     name: str
     kind: Literal["motor", "position servo", "velocity servo", "general actuator"]

@@ -1,5 +1,7 @@
-"""URDF through Pinocchio and MJCF through MuJoCo, into one `Model`."""
+"""URDF through Pinocchio, MJCF through MuJoCo and USD through usd-core, into one `Model`."""
 
+import errno
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,27 +11,30 @@ from openarm_validation.model.robot import Model
 from openarm_validation.readers.mjcf import read_mjcf
 from openarm_validation.readers.srdf import ELEMENTS as SRDF_ELEMENTS
 from openarm_validation.readers.urdf import read_urdf
+from openarm_validation.readers.usd import ENDINGS, NEEDS_USD, usd_installed
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError
-from openarm_validation.text.xmlfile import load_xml
+from openarm_validation.text.xmlfile import is_file, load_xml
 
 _LARGEST = 1e30
 
 
 class NotAModel(InputError):
-    """Well-formed XML of another kind, such as a package.xml, an SRDF or a fragment to be included."""
+    """A well-formed file of another kind, such as a package.xml, an SRDF, a fragment or a layer of meshes."""
 
 
 @np.errstate(all="ignore")  # figures that overflow are reported below
 def read_model(
     path: Path, *, srdf: Path | None = None, packages: Mapping[str, Path] | None = None, visuals: bool = True
 ) -> Model:
-    """Read either format, told apart by the root element.
+    """Read any format. USD is told by the file's ending, and the others by the root element.
 
-    A file that is no URDF or MJCF raises `InputError`. One that is faulty does not: see `Model.findings`.
+    A file that is none of them raises `InputError`. One that is faulty does not: see `Model.findings`.
     A URDF's excludes come from `srdf`, or else from the SRDF of the same name beside it. `packages` resolves
     `package://` paths. With `visuals` off, MuJoCo does not load meshes that are only looked at, which is much faster.
     """
+    if path.suffix.lower() in ENDINGS:
+        return computable(_read_usd(path, visuals))
     root = load_xml(path)
     if root.tag == "robot" and (root.find("link") is not None or not root.xpath(SRDF_ELEMENTS)):
         return computable(read_urdf(path, root, srdf, packages or {}))
@@ -38,6 +43,18 @@ def read_model(
     if root.tag == "robot":
         raise NotAModel("this is an SRDF; give the URDF, and this file with --srdf", file=path)
     raise NotAModel(f"the root element is <{root.tag}>; a URDF has <robot> and an MJCF has <mujoco>", file=path)
+
+
+def _read_usd(path: Path, visuals: bool) -> Model:
+    if not is_file(path):
+        raise InputError("not a regular file" if os.path.lexists(path) else os.strerror(errno.ENOENT), file=path)
+    if not usd_installed():
+        raise InputError(NEEDS_USD, file=path)
+    from openarm_validation.readers.usd.robot import read_usd
+
+    if (model := read_usd(path, visuals)) is None:
+        raise NotAModel("this USD has no rigid body; give the layer that holds the physics", file=path)
+    return model
 
 
 def computable(model: Model) -> Model:

@@ -21,7 +21,7 @@ class Format(NamedTuple):
 
 
 # The gate compares each of the others with the first.
-FORMATS = (Format("MJCF", "mjcf"), Format("URDF", "urdf", excludes_key="srdf"))
+FORMATS = (Format("MJCF", "mjcf"), Format("URDF", "urdf", excludes_key="srdf"), Format("USD", "usd", required=False))
 
 
 class Drive(Record):

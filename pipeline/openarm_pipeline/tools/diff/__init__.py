@@ -110,10 +110,19 @@ def _compare_variant(pairs: list[ModelPair], old: Robot | None, robot: Robot, fo
         found.effects += filter(None, (arm_effect(pair, before.get(label), robot, arm) for label, arm in arms.items()))
 
 
+def _renamed_in_usd(old: Robot, robot: Robot) -> Iterator[Change]:
+    before = {link.name: link.names.get("usd", link.name) for link in old.links}
+    for link in robot.links:
+        if (was := before.get(link.name)) not in (None, now := link.names.get("usd", link.name)):
+            yield Change("body", str(was), "", was, now, only_in=layout.model_file("usd", robot.name))
+
+
 def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, after: Files) -> _Found:
     old_name, old_robots, found = old.description.name, make_variants(old.derivation), _Found()
 
     def pair(old_file: str, file: str) -> ModelPair | None:
+        if file.startswith("usd/"):  # it repeats the others' figures, with fewer digits
+            return None
         return _pair(old.root / _below(old_name, old_file), root / _below(new.name, file), old.name, found)
 
     models = list(filter(_is_model, differing(before, after)))
@@ -128,6 +137,11 @@ def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, aft
         was = old_names.get(variant, variant)
         old_files, files = ([f"{f}/{layout.model_file(f, name)}" for f in layout.FORMATS] for name in (was, variant))
         _compare_variant(list(filter(None, map(pair, old_files, files))), old_robots.get(was), robot, found)
+        usd = f"usd/{layout.model_file('usd', variant)}"
+        if was in old_robots and usd in before.keys() & after.keys():
+            found.changes += _renamed_in_usd(old_robots[was], robot)
+        if [name for name in files if name in models] == [usd] and usd in before.keys() & after.keys():
+            found.uncompared.append(usd.partition("/")[2])
         models = [name for name in models if name not in old_files + files]
     # The scene and the closed-loop grippers repeat the variants' figures, so only their own interface is listed.
     known = set(found.changes)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.building.publish import LIST_NAME, Folders
+from openarm_pipeline.emit.render import left_alone
 
 Files = Mapping[str, bytes]
-"""By `mjcf/...` or `urdf/...`, without the robot's name, so that a renamed robot can be compared."""
+"""By `<format>/...`, without the robot's name, so that a renamed robot can be compared."""
 
 _PROSE = (layout.README, LIST_NAME)
 
@@ -30,7 +31,9 @@ def _generated(folder: Path) -> dict[str, bytes]:
 
 
 def files_in(root: Path, name: str) -> Files:
-    return rendered_files({each: _generated(root / layout.folder(each, name)) for each in layout.FORMATS})
+    """Without the formats that cannot be written here, since nothing could tell whether they are stale."""
+    formats = (each for each in layout.FORMATS if each not in left_alone(layout.FORMATS))
+    return rendered_files({each: _generated(root / layout.folder(each, name)) for each in formats})
 
 
 def differing(a: Files, b: Files) -> list[str]:
