@@ -13,7 +13,7 @@ from openarm_pipeline.building.readme import readme_file
 from openarm_pipeline.derive.assets import with_vendor_meshes
 from openarm_pipeline.derive.cad_fit import CadFit, check_cad_fit
 from openarm_pipeline.derive.derivation import Derivation, derive
-from openarm_pipeline.derive.plausibility import with_likely_causes
+from openarm_pipeline.derive.plausibility import doubts_without_cad, suspecting
 from openarm_pipeline.description import Description
 from openarm_pipeline.emit.manifest import manifest_file
 from openarm_pipeline.emit.render import render
@@ -67,7 +67,7 @@ def generate(
     distance: bool = True,
 ) -> Generated:
     """With `fresh`, the CAD is read anew. Without `distance`, the README lacks the one to the reference description."""
-    with with_likely_causes(d):
+    with suspecting(lambda: doubts_without_cad(d)):
         derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
         robots = make_robots(derivation, progress)
     reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None

@@ -13,7 +13,7 @@ from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, plac
 from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
 from openarm_pipeline.derive.mass.solids import read_solids
 from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
-from openarm_pipeline.derive.plausibility import implausible_figures
+from openarm_pipeline.derive.plausibility import implausible_figures, suspecting
 from openarm_pipeline.derive.unfinished import placeholder_warnings, until_weighed
 from openarm_pipeline.description import Description, Weighing, read_weighings
 from openarm_pipeline.description.blanks import blank_warnings
@@ -91,7 +91,9 @@ def derive(
     solids = read_solids(d, files, claimed, progress, fresh)
     parts = place_parts(d, cads, solids.pieces)
     priors = prior_masses(d, parts)
-    allocation = solve_masses(priors, sheet.rows)
+    unweighed = {name: prior.mass for name, prior in priors.items()}
+    with suspecting(lambda: [*sheet.warnings, *density_warnings(d, parts, unweighed)]):
+        allocation = solve_masses(priors, sheet.rows)
     mechanism = find_mechanism(d, gripper, cads, parts)
     posed = pose_mechanism(d, mechanism, parts, mechanism.reference) if mechanism else parts
     bodies = compose_bodies(d, posed, allocation.masses)

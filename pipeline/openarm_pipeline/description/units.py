@@ -79,6 +79,7 @@ _WORDS = {
 }
 _WORD = re.compile("|".join(rf"(?<![a-z])({pattern.replace('(', '(?:')})(?![a-z])" for pattern in _WORDS.values()))
 _ALSO = {
+    "in": ('"',),
     "kg/m3": ("kg m-3", "g/l"),
     "g/cm3": ("g cm-3", "kg/l"),
     "kgf cm": ("kg cm",),
@@ -153,6 +154,8 @@ def split_quantity(text: str, decimal_comma: bool = False) -> tuple[Decimal, str
 
 def to_si(number: Decimal, unit: str, kinds: tuple[str, ...]) -> Figure:
     """A number in `unit`, which must be of one of the `kinds` or empty."""
+    if number > 0 and "angular speed" in kinds and _plain(unit) == "s/60deg":  # as hobby servos' datasheets have it
+        number, unit = 60 / number, "deg/s"
     kind = next((kind for kind in kinds if is_unit(unit, kind)), None) if unit else None
     if unit and kind is None:
         valid = ", ".join(name for kind in kinds for name in UNITS[kind])

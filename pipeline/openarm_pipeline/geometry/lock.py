@@ -167,7 +167,7 @@ def load_table(content: bytes, file: Path | None = None) -> SavedTable:
     try:
         data = json.loads(content, parse_constant=int)  # int refuses NaN and Infinity
         if "sha256" in data and data["format"] != FORMAT:
-            raise InputError(f"has format {data['format']}, and this version reads {FORMAT}; upgrade it", file=file)
+            raise InputError(f"has format {data['format']!r}, and this version reads {FORMAT}; upgrade it", file=file)
         external = tuple((str(row["file"]), str(row["sha256"])) for row in data.get("external", []))
         return SavedTable(
             Origin(str(data["sha256"]), external, data.get("unit_m")),
@@ -195,7 +195,9 @@ def _part(row: Mapping[str, Any]) -> Part:
     inertia = SpatialInertia(row["volume_m3"], row["centroid_m"], frozen([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]))
     pose = Pose(row["rotation"], row["position_m"])
     shapes = inertia.com.shape, pose.position.shape, pose.rotation.shape
-    if shapes != ((3,), (3,), (3, 3)) or not 0 < inertia.mass < math.inf:
+    # numpy reads a null as NaN.
+    finite = all(np.isfinite(each).all() for each in (inertia.com, inertia.tensor, pose.position, pose.rotation))
+    if shapes != ((3,), (3,), (3, 3)) or not finite or not 0 < inertia.mass < math.inf:
         raise ValueError(f"the entry of {row['path']} is impossible")
     return Part(str(row["path"]), inertia, str(row["shape"]), pose)
 

@@ -113,6 +113,19 @@ def test_an_error_lists_the_slip_that_caused_it(tmp_path):
         build(extend_openarm(tmp_path, gripper={"stroke": 44}), tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("robot.yaml", "mass: 55 g", "mass: 55", "for 'Whole arm'.*pan_servo: .*grams were taken for kilograms"),
+        ("weighings.csv", "+ clamp,The clamp is glued on and gets what the tube leaves.", ",clamp", "why:.*join parts"),
+    ],
+)
+def test_weighings_that_cannot_be_solved_list_the_slip(file, old, new, words, desk_arm):
+    edit(desk_arm.with_name(file), old, new)
+    with pytest.raises(InputError, match=f"(?s){words}"):
+        build(desk_arm, desk_arm.parent)
+
+
 def test_a_slip_still_builds_and_is_listed(desk_arm):
     edit(desk_arm, "[210 mm, 0, 0]", "[210, 0, 0]")
     result = build(desk_arm, desk_arm.parent)

@@ -36,6 +36,8 @@ def read(text, kind="mass", decimal_comma=False):
         ("90 degrees", "angle", math.pi / 2),
         ("90º", "angle", math.pi / 2),
         ("3 millimetres", "length", 0.003),
+        ('2"', "length", 0.0508),
+        ("0.25 sec/60°", "angular speed", 4 * math.pi / 3),
         ("2 inches", "length", 0.0508),
         ("2.7 g/cc", "density", 2700),
         ("2700 kg m⁻³", "density", 2700),

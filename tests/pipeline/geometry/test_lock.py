@@ -224,10 +224,11 @@ def test_damaged_locks_are_made_again_or_named(file):
     lock.write_bytes(right.replace(b'"format": 1', b'"format": 2'))
     with pytest.raises(InputError, match="has format 2"):
         build(file)
-    lock.write_bytes(right[:-20])
     file.unlink()
-    with pytest.raises(InputError, match=r"rig\.parts\.json: is damaged"):
-        build(file)
+    for damaged in (right[:-20], right.replace(b'"centroid_m": [0.0,', b'"centroid_m": [null,')):
+        lock.write_bytes(damaged)
+        with pytest.raises(InputError, match=r"rig\.parts\.json: is damaged"):
+            build(file)
 
 
 def test_the_cache_serves_an_unchanged_file_and_any_part_of_it(file, monkeypatch):

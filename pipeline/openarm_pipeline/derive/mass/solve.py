@@ -92,7 +92,8 @@ def _refuse_conflict(
     scores = np.where(checked, np.abs(residuals) / sigmas / np.sqrt(np.where(checked, redundancy, 1)), 0)
     if not scores.size or scores.max() <= CONFLICT_SIGMAS:
         return
-    worst = int(np.argmax(scores.round(6)))
+    # Rows that check only each other miss alike. The fullest one names every part that may be at fault.
+    worst = max(np.flatnonzero(scores >= scores.max() * (1 - 1e-6)).tolist(), key=lambda row: len(weighings[row].parts))
     coupling = np.eye(1, len(weighings), worst)[0] - basis @ basis[worst]
     involved = _significant(coupling)
     expected = weighings[worst].mass - residuals[worst] / redundancy[worst]
@@ -100,8 +101,12 @@ def _refuse_conflict(
     raise InputError(
         f"the weighings contradict each other: for {weighings[worst].name!r}, {witness} {expected * 1e3:.6g} g, "
         f"{scores[worst]:.3g} standard uncertainties away (the limit is {CONFLICT_SIGMAS:g}). Rows in conflict:"
-        f"{_rows(weighings, involved)}\nParts on that scale: {', '.join(weighings[worst].parts)}. "
-        + ("" if any(priors[p].group for p in weighings[worst].parts) else "Give a part `fit` to let the scale decide.")
+        f"{_rows(weighings, involved)}\nParts on that scale: {', '.join(weighings[worst].parts)}."
+        + (
+            ""
+            if any(priors[p].group for p in weighings[worst].parts)
+            else " Give a part `fit` to let the scale decide."
+        )
     )
 
 

@@ -1,7 +1,8 @@
 """Figures that are far from what the robot's own size and usual values allow, and the unit that was probably meant."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -31,17 +32,32 @@ def implausible_figures(
     return as_warnings(d, (bound for group in bounds for bound in group))
 
 
+@dataclass(frozen=True)
+class Suspected:
+    """An error's cause, with the doubts that may explain it."""
+
+    cause: object
+    doubts: tuple[BuildWarning, ...]
+
+    def __str__(self) -> str:
+        return "\n  ".join([f"{self.cause}\nThis may be why:", *map(str, self.doubts[:_MOST_CAUSES])])
+
+
 @contextmanager
-def with_likely_causes(d: Description) -> Iterator[None]:
-    """A figure in the wrong unit often stops the build far from where it stands, so an error lists such figures too."""
+def suspecting(find: Callable[[], Iterable[BuildWarning]]) -> Iterator[None]:
+    """A slip often stops the build far from where it stands, so an error lists what would have been warned of."""
     try:
         yield
     except InputError as error:
-        stated = {name: link.inertial.inertia for name, link in d.links.items() if link.inertial}
-        bounds = figure_bounds(d, {}, robot_size(d, {}, stated, {}), {})
-        # These are measured from the origin of a file that has not been read.
-        doubts = as_warnings(d, (bound for bound in bounds if not {"frames", "near", "within"} & set(bound.key)))
-        if not doubts:
+        if not (doubts := tuple(find())):
             raise
-        lines = "\n  ".join([f"{error.cause}\nThis may be why:", *map(str, doubts[:_MOST_CAUSES])])
-        raise InputError(lines, file=error.file, line=error.line, key=error.key) from error
+        known = error.cause if isinstance(error.cause, Suspected) else Suspected(error.cause, ())
+        cause = Suspected(known.cause, known.doubts + doubts)
+        raise InputError(cause, file=error.file, line=error.line, key=error.key) from error
+
+
+def doubts_without_cad(d: Description) -> list[BuildWarning]:
+    stated = {name: link.inertial.inertia for name, link in d.links.items() if link.inertial}
+    bounds = figure_bounds(d, {}, robot_size(d, {}, stated, {}), {})
+    # These are measured from the origin of a file that has not been read.
+    return as_warnings(d, (bound for bound in bounds if not {"frames", "near", "within"} & set(bound.key)))
