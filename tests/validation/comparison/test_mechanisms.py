@@ -29,6 +29,12 @@ def motor(gear=1):
     return f'<actuator><motor tendon="t" gear="{gear}"/></actuator>'
 
 
+def driven(actuator):
+    return f"<actuator><{actuator}/></actuator>"
+
+
+CRANK = 'motor cranksite="tip" slidersite="root"'
+BIASED = 'general joint="drive" biastype="affine"'
 TIED = '<tendon tendon1="t" tendon2="u"/>'
 # fmt: off
 PAIRS = {
@@ -53,6 +59,15 @@ PAIRS = {
     "another joint": (("", fixed(drive=1, idle=2)), ("", fixed(drive=1, knee=2)), "joins drive, idle against drive, knee"),
     "a motor's shares swapped": (("", fixed("", drive=1, idle=2) + motor()), ("", fixed("", drive=2, idle=1) + motor()), "drives 1 × drive + 2 × idle"),
     "tendons tied": ((TIED, fixed("", drive=1) + fixed("", "u", idle=1)), (TIED, fixed("", drive=1) + fixed("", "u", knee=1)), "joins drive, idle against drive, knee"),
+    "a limit on one tendon only": (("", fixed(drive=1)), ("", fixed("", drive=1)), "range (-1, 1) only in"),
+    "a thruster elsewhere": (("", driven('motor site="hole"')), ("", driven('motor site="inner"')), "its site on lever is moved by 20 mm"),
+    "a thruster's direction": (("", driven('motor site="hole" gear="1 0 0"')), ("", driven('motor site="hole" gear="1 0 1"')), "gear 1 against (1, 0, 1)"),
+    "a thruster's name": (("", driven('motor site="hole" name="x"')), ("", driven('motor site="hole"')), None),
+    "a longer rod": (("", driven(f'{CRANK} cranklength=".4"')), ("", driven(f'{CRANK} cranklength=".5"')), "its rod's length 0.4 against 0.5"),
+    "suction on another body": (("", driven('adhesion body="rod" ctrlrange="0 1"')), ("", driven('adhesion body="lever" ctrlrange="0 1"')), "joins rod against lever"),
+    "a slower filter": (("", driven('position joint="drive" timeconst=".03"')), ("", driven('position joint="drive" timeconst=".3"')), "dynprm 0.03 against 0.3"),
+    "another bias": (("", driven(f'{BIASED} biasprm="1 -1"')), ("", driven(f'{BIASED} biasprm="2 -1"')), "biasprm (1, -1) against (2, -1)"),
+    "gravity compensated by the actuators": (("", "", 'actuatorgravcomp="true"'), ("",), "only in"),
     "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
     "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
 }
@@ -67,6 +82,20 @@ def test_a_mechanism_is_compared_by_what_it_joins(name, tmp_path):
     assert all(words in message for message in found) if words else not found, found
     assert bool(found) == bool(said(b, a)) == bool(words)
     assert not said(b, b)
+
+
+def test_a_tendon_that_gives_no_force_is_only_noted(tmp_path):
+    a, b = (four_bar(tmp_path, "", fixed("", drive=share), name=f"{share}.xml") for share in (1, 2))
+    result = compare(a, b, poses=0)
+    assert result.passed
+    assert result.notes == ("tendon t: the coefficient of drive 1 against 2; it gives no force",)
+
+
+def test_gravity_compensation_follows_a_renamed_body(tmp_path):
+    a, b = (
+        edit(four_bar(tmp_path, name=f"{name}.xml"), 'name="lever"', f'name="{name}" gravcomp="1"') for name in "ab"
+    )
+    assert not said(a, b)
 
 
 def test_a_pin_is_the_same_in_another_frame(tmp_path):

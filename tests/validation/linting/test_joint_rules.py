@@ -59,6 +59,22 @@ def test_what_a_urdf_joint_leaves_open(kind, content, found, tmp_path):
     assert rules(urdf(tmp_path, links("a", "b") + joint("j", kind, "a", "b", content))) == found
 
 
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('<origin xzy="0 0 1"/>', "did you mean xyz?"),
+        ('<dynamics dampng="1" friction="0"/>', "did you mean damping?"),
+        ('<orgin xyz="0 0 1"/>', "did you mean <origin>?"),
+        ('<origin xyz="0 0 1"/><origin rpy="0 0 1"/>', "a second <origin>"),
+        ('<origin rpy="0 -90 0"/>', "looks like degrees"),
+        ('<origin rpy="0 7.85398 5"/><dynamics damping="1" D="1" mu_viscous="2"/><calibration rising="0"/>', None),
+    ],
+)
+def test_what_a_urdfs_readers_pass_over(content, words, tmp_path):
+    file = urdf(tmp_path, links("a", "b") + joint("j", "revolute", "a", "b", limit(-1, 1) + content))
+    assert [words in finding.message for finding in lint(file).findings] == [True] * bool(words)
+
+
 @pytest.mark.parametrize("names", [("left_x", "right_x"), ("x_l", "x_r"), ("LHip", "RHip"), ("FL_hip", "FR_hip")])
 @pytest.mark.parametrize("kind", ["revolute", "continuous", "prismatic", "fixed"])
 def test_a_joint_whose_opposite_is_of_another_type(names, kind, tmp_path):

@@ -1,4 +1,4 @@
-"""Connects, welds and tendons, by the bodies and joints that they join and the places where they do."""
+"""Connects, welds, tendons and actuators on sites, by the bodies and joints that they join and where they do."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.matching import Side
-from openarm_validation.model.drives import close
+from openarm_validation.model.drives import close, values
 from openarm_validation.model.kinematics import angle_between, inverse, norm
 from openarm_validation.model.robot import Constraint, End
 from openarm_validation.text.wording import against, degrees, figure, listed, millimetres
@@ -39,13 +39,23 @@ def compare_constraints(context: Context) -> None:
     for each in left:
         alike = [x for x in others if x.joins == each.joins or x.source.label == each.source.label]
         message = f"only in A, where it joins {_joined(each)}"
+        pair = [each]
         if alike:
             other = min(alike, key=lambda x: (x.joins != each.joins, x.source.label != each.source.label))
             others.remove(other)
+            pair.append(other)
             message = "; ".join(_differences(context, each, other))
-        context.cause("option", each.source.label, message, STRUCTURAL / 2)
+        _report(context, pair, message)
     for each in others:
-        context.cause("option", each.source.label, f"only in B, where it joins {_joined(each)}", STRUCTURAL / 2)
+        _report(context, [each], f"only in B, where it joins {_joined(each)}")
+
+
+def _report(context: Context, pair: list[_Placed], message: str) -> None:
+    first = pair[0].source
+    if any(each.source.figures for each in pair):
+        context.cause("actuator" if first.kind == "actuator" else "option", first.label, message, STRUCTURAL / 2)
+    else:
+        context.harmless("option", first.label, f"{message}; it gives no force")
 
 
 def _placed(context: Context, side: Side, constraint: Constraint) -> _Placed:
@@ -94,7 +104,8 @@ def _differences(context: Context, a: _Placed, b: _Placed) -> list[str]:
         elif not (mine and theirs):
             found.append(f"{name} {figure(mine or theirs)} only in {'A' if mine else 'B'}")
         elif not close(mine, theirs, context.tolerance):
-            found.append(f"{name} {against(mine, theirs) if len(mine) > 1 else against(mine[0], theirs[0])}")
+            same_size = len(mine) == len(theirs) > 1
+            found.append(f"{name} {against(mine, theirs) if same_size else f'{values(mine)} against {values(theirs)}'}")
     return found
 
 
@@ -107,14 +118,16 @@ def _moved_ends(context: Context, mine: tuple[End, ...], theirs: tuple[End, ...]
         return
     for a, b in zip(mine, theirs, strict=True):
         if not close(a.value, b.value, context.tolerance):
-            what = {"joint": f"the coefficient of {a.name}", "pulley": "a pulley's divisor"}
+            what = {"joint": f"the coefficient of {a.name}", "pulley": "a pulley's divisor", "site": "its rod's length"}
             yield f"{what.get(a.kind, f'the radius of its {a.kind} on {a.name}')} {against(a.value, b.value)}"
-        if a.X is None or b.X is None:
+        if a.X is None or b.X is None or a.kind == "body":
             continue
         offset, turn = a.X[:3, 3] - b.X[:3, 3], float(angle_between(a.X[:3, :3], b.X[:3, :3]))
         if a.kind in ("cylinder", "spool"):
             offset = np.cross(offset, a.X[:3, 2])
             if norm(np.cross(a.X[:3, 2], b.X[:3, 2])) > 2 * context.tolerance:
                 yield f"its {a.kind} on {a.name} is turned by {degrees(turn)}"
+        elif a.kind == "site" and turn > 2 * context.tolerance:
+            yield f"its site on {a.name} is turned by {degrees(turn)}"
         if norm(offset) > 2 * context.length_tolerance:
             yield f"its {a.kind} on {a.name} is moved by {millimetres(norm(offset))}"

@@ -2,8 +2,9 @@
 
 from openarm_validation.comparison.constraints import compare_constraints
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
+from openarm_validation.comparison.matching import Side
 from openarm_validation.model.drives import close
-from openarm_validation.model.robot import UNLIMITED, Model
+from openarm_validation.model.robot import UNLIMITED, Figures, Model
 from openarm_validation.text.wording import against, listed
 
 
@@ -12,6 +13,8 @@ def compare_options(context: Context) -> None:
     if "MJCF" not in (a.format, b.format):
         if a.format != b.format:
             context.not_compared.append("the drives' gains, which URDF cannot express")
+        elif a.format == "URDF":
+            context.not_compared.append("<transmission>, <ros2_control>, and all of <gazebo> but its cameras")
         return
     if a.format == b.format:
         _compare_values(context)
@@ -26,7 +29,7 @@ def compare_options(context: Context) -> None:
         if (model := side.model).format != "MJCF":
             continue
         stated = _stated(other)
-        special = [*model.extras, *(constraint.label for constraint in model.constraints)]
+        special = [*model.extras, *(constraint.label for constraint in model.constraints if constraint.figures)]
         for flag in model.disabled:
             if lost := [what for what in _SWITCHED_OFF.get(flag, ()) if what in stated]:
                 message = f"disabled in {side.label}, which switches off the {listed(lost)} that the other file states"
@@ -61,12 +64,18 @@ def _stated(model: Model) -> set[str]:
     }
 
 
+def _extras(side: Side) -> Figures:
+    """Under A's names."""
+    keys = ((key.partition(" of "), value) for key, value in side.model.extras.items())
+    return {f"{what} of {side.name_in_a(name)}": value for (what, _, name), value in keys}
+
+
 def _compare_values(context: Context) -> None:
     a, b = context.a, context.b
     for flag in dict.fromkeys((*a.disabled, *b.disabled)):
         if (flag in a.disabled) != (flag in b.disabled):
             context.cause("option", f"flag {flag}", f"disabled only in {'AB'[flag in b.disabled]}", 5 * AT_THE_LIMIT)
-    in_a, in_b = ({**model.options, **model.extras} for model in (a, b))
+    in_a, in_b = ({**side.model.options, **_extras(side)} for side in context.sides)
     for name in in_a | in_b:
         mine, theirs = in_a.get(name), in_b.get(name)
         if mine is None or theirs is None:
@@ -76,6 +85,6 @@ def _compare_values(context: Context) -> None:
         elif close(mine, theirs, context.tolerance):
             message = ""
         else:
-            message = against(mine, theirs) if len(mine) > 1 else against(mine[0], theirs[0])
+            message = against(mine[0], theirs[0]) if len(mine) == len(theirs) == 1 else against(mine, theirs)
         if message:
             context.cause("option", name, message, 5 * AT_THE_LIMIT)

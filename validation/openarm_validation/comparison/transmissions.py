@@ -13,7 +13,7 @@ from openarm_validation.model.drives import (
     unequal_sides,
 )
 from openarm_validation.model.robot import UNLIMITED, Actuator, Joint, Model, Range
-from openarm_validation.text.wording import figure, listed
+from openarm_validation.text.wording import figure
 
 
 def compare_transmissions(context: Context) -> None:
@@ -55,9 +55,6 @@ def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
             if (key := tuple(actuator.name for actuator in mine or theirs)) not in reported:  # once for a tendon
                 reported.add(key)
                 context.cause("actuator", first.name, f"actuator: {how}", 5 * AT_THE_LIMIT)
-    for side, model in (("A", context.a), ("B", context.b)):
-        if elsewhere := [actuator.name for actuator in model.actuators if not (actuator.gears or actuator.on_tendon)]:
-            context.not_compared.append(f"actuators of {side} that drive no joint or tendon: {listed(elsewhere)}")
     tied = ties(context.a)
     roots = {tied[name].root for name in differing}
     return {name for name, tie in tied.items() if tie.root in roots}

@@ -108,6 +108,10 @@ class DriveDifference:
         return self.words
 
 
+def values(figures: tuple[float, ...]) -> str:
+    return figure(figures if len(figures) > 1 else figures[0], 9)
+
+
 def drive_difference(
     a: list[Actuator], b: list[Actuator], tolerance: float, signs: tuple[int, ...] = (1,)
 ) -> DriveDifference | None:
@@ -127,6 +131,10 @@ def drive_difference(
             if not any(close(mine, theirs if sign > 0 else reversed_range(theirs), tolerance) for sign in signs):
                 mirrored = ", which should be its mirror image" if signs == (-1,) else ""
                 return DriveDifference(label, f"{label} {figure(mine, 12)} against {figure(theirs, 12)}{mirrored}")
+        for label in {**x.rest, **y.rest}:
+            first, second = (each.rest.get(label, (0.0,)) for each in (x, y))
+            if not close(first, second, tolerance):
+                return DriveDifference(label, f"{label} {values(first)} against {values(second)}")
     return None
 
 

@@ -164,7 +164,10 @@ class Coupling:
 
 @dataclass(frozen=True)
 class Actuator:
-    """An actuator or drive. `gears` is the force on each joint for a unit of its own; `force` is the most it gives."""
+    """An actuator or drive. `gears` is the force on each joint for a unit of its own; `force` is the most it gives.
+
+    `rest` holds what else it states, such as a filter or a delay. One without `gears` is also a `Constraint`.
+    """
 
     name: str
     kind: Literal["motor", "position servo", "velocity servo", "general actuator"]
@@ -174,7 +177,7 @@ class Actuator:
     kv: float
     control: Range
     force: Range
-    on_tendon: bool = False
+    rest: Figures = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +195,7 @@ class End:
 
 @dataclass(frozen=True, eq=False)
 class Constraint:
-    """An equality that is no `Coupling`, or a tendon that gives a force."""
+    """An equality that is no `Coupling`, a tendon, or an actuator on sites or a body. Without `figures` it is idle."""
 
     kind: str
     name: str

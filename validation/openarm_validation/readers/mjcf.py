@@ -34,6 +34,7 @@ from openarm_validation.readers.mjcf_drives import (
     as_range,
     couplings,
     disabled_flags,
+    extras,
     options,
 )
 from openarm_validation.readers.mjcf_sources import vet_sources
@@ -87,7 +88,7 @@ def compiled_model(path: Path, root: Element, compiled: Compiled) -> Model:
         cameras={camera.name: camera for camera in mjcf_cameras(model, bodies)},
         options=options(model),
         disabled=disabled_flags(model),
-        extras={f"gravcomp of {bodies[i]}": (value,) for i, value in enumerate(model.body_gravcomp.tolist()) if value},
+        extras=extras(model, bodies, joints),
         engine=None if compiled.refused else engine,
         findings=(*findings, *([] if compiled.refused else _compiler_repairs(compiled, links))),
     )

@@ -1,15 +1,18 @@
-"""Equalities and tendons of a compiled MuJoCo model, by what they join. Active joint equalities are couplings."""
+"""Equalities, tendons and the actuators that drive no joint, by what they join.
+
+Active joint equalities are couplings, and the actuators of a fixed tendon are compared at its joints.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import mujoco
 import numpy as np
 
 from openarm_validation.model.kinematics import pose, rotation_from_wxyz
-from openarm_validation.model.robot import UNLIMITED, Constraint, End, Figures
-
-_ACTUATOR_FIGURES = ("gainprm", "biasprm", "dynprm", "forcerange")
+from openarm_validation.model.robot import UNLIMITED, Constraint, End
+from openarm_validation.readers.mjcf_drives import further_figures, nonzero
 
 
 def constraints(model: Any, bodies: list[str], joints: list[str]) -> Iterator[Constraint]:
@@ -31,9 +34,44 @@ def constraints(model: Any, bodies: list[str], joints: list[str]) -> Iterator[Co
         else:
             continue
         yield Constraint(f"{kind} equality", model.eq(i).name or f"#{i}", ends, figures)
+    of_tendons = model.eq_type == int(mujoco.mjtEq.mjEQ_TENDON)
+    tied = {*model.eq_obj1id[of_tendons].tolist(), *model.eq_obj2id[of_tendons].tolist()}
     for i in range(model.ntendon):
-        if forces := _tendon_figures(model, i):  # a tendon that gives no force is only a length
-            yield Constraint("tendon", model.tendon(i).name or f"#{i}", _path(model, i, bodies, joints), forces)
+        figures = _tendon_figures(model, i)
+        if figures or not (_drivers(model, i) or i in tied):
+            yield Constraint("tendon", model.tendon(i).name or f"#{i}", _path(model, i, bodies, joints), figures)
+    for i in range(model.nactuator):
+        if ends := _actuator_ends(model, i, bodies, joints):
+            yield Constraint("actuator", model.actuator(i).name or f"#{i}", ends, _actuator_figures(model, i))
+
+
+def _actuator_ends(model: Any, i: int, bodies: list[str], joints: list[str]) -> tuple[End, ...]:
+    """None for an actuator on a joint or a tendon."""
+    kind, (first, second) = mujoco.mjtTrn(model.actuator_trntype[i]).name, model.actuator_trnid[i]
+    if kind == "mjTRN_BODY":
+        return (End("body", bodies[first], np.eye(4)),)
+    if kind == "mjTRN_SLIDERCRANK":
+        slider = replace(_site(model, second, "site", bodies), value=float(model.actuator_cranklength[i]))
+        return _site(model, first, "point", bodies), slider
+    if kind == "mjTRN_SO3" and second < 0:
+        return (End("joint", joints[first]),)
+    on_sites = kind in ("mjTRN_SITE", "mjTRN_SO3")
+    return tuple(_site(model, site, "site", bodies) for site in (first, second) if on_sites and site >= 0)
+
+
+def _actuator_figures(model: Any, i: int) -> dict[str, tuple[float, ...]]:
+    slot = model.actuator_ctrladr[i]
+    limited = model.actuator_ctrlnum[i] and model.actuator_ctrllimited[slot]
+    stated = {name: getattr(model, f"actuator_{name}")[i] for name in ("gainprm", "biasprm", "forcerange")}
+    stated["gear"] = model.actuator_gear[model.actuator_outadr[i]]
+    stated["ctrlrange"] = model.actuator_ctrlrange[slot] if limited else UNLIMITED
+    further = {name: value for name, value in further_figures(model, i).items() if not name.startswith("gear")}
+    return {**further, **nonzero(stated)}
+
+
+def _drivers(model: Any, tendon: int) -> list[int]:
+    on_tendon = model.actuator_trntype == int(mujoco.mjtTrn.mjTRN_TENDON)
+    return np.flatnonzero(on_tendon & (model.actuator_trnid[:, 0] == tendon)).tolist()
 
 
 def _loop_ends(model: Any, i: int, bodies: list[str]) -> tuple[End, ...]:
@@ -69,23 +107,16 @@ def _path(model: Any, tendon: int, bodies: list[str], joints: list[str]) -> tupl
     return tuple(ends)
 
 
-def _tendon_figures(model: Any, i: int) -> Figures:
-    figures = {
-        name: getattr(model, f"tendon_{name}")[i] for name in ("stiffness", "damping", "frictionloss", "armature")
-    }
-    figures = {name: value for name, value in figures.items() if value}
-    if "stiffness" in figures:
-        figures["spring length"] = model.tendon_lengthspring[i]
+def _tendon_figures(model: Any, i: int) -> dict[str, tuple[float, ...]]:
+    names = ("stiffness", "stiffnesspoly", "damping", "dampingpoly", "frictionloss", "armature")
+    figures = dict(nonzero({name: getattr(model, f"tendon_{name}")[i] for name in names}))
+    if figures.keys() & set(names[:2]):
+        figures["spring length"] = tuple(model.tendon_lengthspring[i].tolist())
     if model.tendon_limited[i]:
-        figures["range"] = model.tendon_range[i]
-    # The actuators of a fixed tendon are compared at its joints.
+        figures["range"] = tuple(model.tendon_range[i].tolist())
     if model.wrap_type[model.tendon_adr[i]] != int(mujoco.mjtWrap.mjWRAP_JOINT):
-        driving = (model.actuator_trntype == int(mujoco.mjtTrn.mjTRN_TENDON)) & (model.actuator_trnid[:, 0] == i)
-        for number, k in enumerate(np.flatnonzero(driving), 1):
-            slot = model.actuator_ctrladr[k]
-            limited = model.actuator_ctrlnum[k] and model.actuator_ctrllimited[slot]
-            stated = {name: getattr(model, f"actuator_{name}")[k] for name in _ACTUATOR_FIGURES}
-            stated["gear"] = model.actuator_gear[model.actuator_outadr[k], 0]
-            stated["ctrlrange"] = model.actuator_ctrlrange[slot] if limited else UNLIMITED
-            figures |= {f"{name} of actuator {number}": value for name, value in stated.items()}
-    return {name: tuple(np.atleast_1d(value).tolist()) for name, value in figures.items()}
+        for number, k in enumerate(_drivers(model, i), 1):
+            figures |= {f"{name} of actuator {number}": value for name, value in _actuator_figures(model, k).items()}
+            if model.tendon_actfrclimited[i]:
+                figures["actuatorfrcrange"] = tuple(model.tendon_actfrcrange[i].tolist())
+    return figures

@@ -1,13 +1,13 @@
 """Actuators, equalities and options of a compiled MuJoCo model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 import mujoco
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from openarm_validation.model.robot import UNLIMITED, Actuator, Array, Coupling, Range
+from openarm_validation.model.robot import UNLIMITED, Actuator, Array, Coupling, Figures, Range
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
 
@@ -51,14 +51,57 @@ def actuators(model: Any, joints: list[str]) -> Iterator[Actuator]:
         gear = float(model.actuator_gear[model.actuator_outadr[i], 0])
         target = model.actuator_trnid[i, 0]
         gears = {joints[target]: gear} if model.actuator_trntype[i] in _ON_JOINT else {}
-        if on_tendon := bool(model.actuator_trntype[i] == int(mujoco.mjtTrn.mjTRN_TENDON)):
+        if model.actuator_trntype[i] == int(mujoco.mjtTrn.mjTRN_TENDON):
             wraps = range(model.tendon_adr[target], model.tendon_adr[target] + model.tendon_num[target])
             fixed = [w for w in wraps if model.wrap_type[w] == int(mujoco.mjtWrap.mjWRAP_JOINT)]
             gears = {joints[model.wrap_objid[w]]: gear * float(model.wrap_prm[w]) for w in fixed}
             if model.tendon_actfrclimited[target] and gear:
                 force = as_range(np.clip(force, *as_range(model.tendon_actfrcrange[target] / gear)))
         name = model.actuator(i).name or f"actuator #{i}"
-        yield Actuator(name, kind, gears, gain, float(kp), float(kv), control, force, on_tendon)
+        yield Actuator(name, kind, gears, gain, float(kp), float(kv), control, force, further_figures(model, i))
+
+
+def further_figures(model: Any, i: int) -> Figures:
+    """What an actuator states beyond its first gain and gear, its servo's gains and its ranges."""
+    general = _kind(model, i) == "general actuator"
+    stated = {
+        "dyntype": model.actuator_dyntype[i],
+        "dynprm": model.actuator_dynprm[i] if model.actuator_dyntype[i] else (),
+        "gaintype": model.actuator_gaintype[i],
+        "gainprm": model.actuator_gainprm[i] if model.actuator_gaintype[i] else (),
+        "biastype": model.actuator_biastype[i] if general else (),
+        "biasprm": model.actuator_biasprm[i] if general and model.actuator_biastype[i] else (),
+        "actrange": model.actuator_actrange[i] if model.actuator_actlimited[i] else (),
+        "actearly": model.actuator_actearly[i],
+        "delay": model.actuator_delay[i],
+        "damping of higher order": model.actuator_dampingpoly[i],
+        "gear on further axes": model.actuator_gear[model.actuator_outadr[i], 1:],
+    }
+    return nonzero(stated)
+
+
+def nonzero(stated: Mapping[str, Any]) -> Figures:
+    """The entries that are not all zero, without their trailing zeros."""
+    figures = {name: np.ravel(value).tolist() for name, value in stated.items()}
+    for values in figures.values():
+        while values and not values[-1]:
+            values.pop()
+    return {name: tuple(map(float, values)) for name, values in figures.items() if values}
+
+
+def extras(model: Any, bodies: list[str], joints: list[str]) -> Figures:
+    """Each key is a figure, "of", and the name of its body or joint."""
+    found: dict[str, tuple[float, ...]] = {}
+    for what, names, values in (
+        ("gravcomp", bodies, model.body_gravcomp),
+        ("mocap", bodies, model.body_mocapid >= 0),
+        ("actuatorgravcomp", joints, model.jnt_actgravcomp),
+        ("margin", joints, model.jnt_margin),
+        ("higher-order stiffness", joints, model.jnt_stiffnesspoly),
+        ("higher-order damping", joints, model.dof_dampingpoly[model.jnt_dofadr]),
+    ):
+        found |= nonzero({f"{what} of {names[i]}": values[i] for i in np.nonzero(values)[0].tolist()})
+    return found
 
 
 def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity servo", "general actuator"]:

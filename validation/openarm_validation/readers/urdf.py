@@ -24,6 +24,7 @@ from openarm_validation.readers.cameras import urdf_cameras
 from openarm_validation.readers.mesh_paths import MeshFinder
 from openarm_validation.readers.srdf import with_srdf
 from openarm_validation.readers.urdf_elements import ElementReader, color_of
+from openarm_validation.readers.urdf_slips import slips
 from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
@@ -57,7 +58,7 @@ def read_urdf(path: Path, root: Element, srdf: Path | None, packages: Mapping[st
         else:
             links = _with_engine_inertials(links, root)
             engine = PinocchioEngine(compiled, Model(path, "URDF", links))
-    findings = reader.findings
+    findings = [*reader.findings, *slips([*link_elements.values(), *joint_elements.values()])]
     findings += filter(None, (inertial_error(link.name, link.inertial, link.line) for link in unplaced.values()))
     if not links:
         return Model(path, "URDF", findings=tuple(findings))

@@ -98,6 +98,7 @@ def _actuator_facts(actuator: Actuator, model: Model, joint_names: Mapping[str, 
         ("force", _limits(actuator.force), effort),
         ("kp", actuator.kp, (joint and f"{effort}/{travel}") or ""),
         ("kv", actuator.kv, (joint and f"{effort} s/{travel}") or ""),
+        *((name, _vector(np.array(value)), "") for name, value in actuator.rest.items()),
     ]
 
 
