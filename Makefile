@@ -45,6 +45,7 @@ bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFEREN
 	$(BIN)/python -m benchmarks.scenes
 	$(BIN)/python -m benchmarks.tensors
 	$(BIN)/python -m benchmarks.step
+	$(BIN)/python -m benchmarks.identify
 
 pictures: .venv/installed  ## Render docs/images/
 	$(BIN)/python docs/pictures.py

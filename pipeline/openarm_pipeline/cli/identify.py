@@ -108,7 +108,7 @@ def identify(
     plot: Annotated[Path | None, PLOT_OPTION] = None,
     plan: Annotated[Path | None, _option("FILE", "Only write a motion to record, as CSV.")] = None,
     names: Annotated[
-        list[str] | None, _option("NAME=JOINT", "What a name in the logs means. Repeatable.", "--map")
+        list[str] | None, _option("NAME=JOINT", "What a name in the logs means; * is any text. Repeatable.", "--map")
     ] = None,
     topic: Annotated[list[str] | None, _option("NAME", "Read only this topic of a bag. Repeatable.")] = None,
     angles: Annotated[str | None, _option("rad|deg", "Where a log does not say: rad, but deg in LeRobot's.")] = None,
@@ -165,7 +165,7 @@ def identify(
 
     read = Logs(*([read_log(path, topic or ()) for path in paths or ()] for paths in (logs, loaded, test)))
     naming = Naming(_pairs("--map", names, "NAME=JOINT"), swap_arms)
-    logged = [naming.mapping.get(name, name) for log in read.plain for name in log.names("pos")]
+    logged = [naming.renamed(name) for log in read.plain for name in log.names("pos")]
     subject = _subject(description, variant, model, packages, logged)
     if write:
         _check_target(write, subject)

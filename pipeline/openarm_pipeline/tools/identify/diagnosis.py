@@ -25,11 +25,14 @@ from openarm_validation.text.wording import listed
 
 _SCREENED_SAMPLES = 400
 _MOST_SECONDS = 150.0  # of movement
+_MOST_LOGS = 4
 _LEAST_GAIN = 0.1  # in the logarithm of the error of the joint that gains most
-# A fault needs overwhelming evidence, or some evidence and to halve a joint's error. Less gives a warning at most.
+# In log evidence. Short of overwhelming, a correction must also explain the joint that gains most: a sensor's own
+# ripple is explained by none, and may still suit a wrong one better than the right one.
 _OVERWHELMING, _SOME, _SUSPICIOUS = 50.0, 5.0, 10.0
 _HALVED = math.log(2)
-_SMALLEST_ZERO = 0.03  # rad
+_EXPLAINED = 0.5  # what may be left of the spread of a joint's torque
+_SMALLEST_ZERO, _LARGE_ZERO = 0.03, 0.15  # rad
 _BEYOND = 0.15  # rad past a limit; real stops lie a little outside the stated ones
 _OFTEN = 0.02  # of the time
 _LONGEST_DELAY = 0.4  # s
@@ -116,13 +119,20 @@ class _Screen:
         left = [np.abs(joint_residuals(s, rigid, j, self._used[:, j])).mean() + 1e-12 for j in self.joints]
         return np.r_[np.log(left), _beyond(arm, s.q).any(axis=1).mean()]
 
+    def explains(self, errors: Array, index: int) -> bool:
+        """Whether these `errors` leave little of the torque of one of `joints`. The limits count as explained."""
+        if index == len(self.joints):
+            return True
+        torque = self.samples.torque[self._used[:, self.joints[index]], self.joints[index]]
+        return bool(np.exp(errors[index]) < _EXPLAINED * np.abs(torque - torque.mean()).mean())
+
     def cost(self, correction: _Correction) -> float:
         return float(self.errors(correction).sum())
 
     def best(self, make: Callable[[float], _Correction], grid: Array) -> _Correction:
         """On the grid, and then between its points."""
         rough, step = min(grid, key=lambda x: self.cost(make(x))), grid[1] - grid[0]
-        bounds, tolerance = (rough - step, rough + step), {"xatol": step / 100}
+        bounds, tolerance = (rough - step, rough + step), {"xatol": step / 50}
         return make(float(optimize.minimize_scalar(lambda x: self.cost(make(x)), bounds=bounds, options=tolerance).x))
 
 
@@ -131,8 +141,8 @@ def _beyond(arm: Arm, q: Array) -> Array:
     return np.asarray((np.maximum(low - q, q - high) > _BEYOND * arm.radian) & (high > low))
 
 
-def _candidates(screen: _Screen, others: Sequence[Arm], rate: float) -> list[tuple[_Correction, float]]:
-    """Those that lower the error, the best first, each with the gain of the joint that gains most."""
+def _candidates(screen: _Screen, others: Sequence[Arm], rate: float) -> list[tuple[_Correction, Array]]:
+    """Those that lower the error, the best first, each with its gains."""
     arm = screen.arm
     found = [*(_swap(arm, other) for other in others), *_signs(arm)]
     for j in (j for j, joint in enumerate(arm.joints) if joint.kind == "revolute"):
@@ -145,7 +155,7 @@ def _candidates(screen: _Screen, others: Sequence[Arm], rate: float) -> list[tup
     # A zero and a delay have a value to choose, so they must do a little better than a sign to be preferred.
     total = {each: gain.sum() - 0.05 * (each.fault.value is not None) for each, gain in gains.items()}
     useful = [each for each in found if total[each] > 0 and gains[each].max() > _LEAST_GAIN]
-    return [(each, gains[each].max()) for each in sorted(useful, key=lambda each: -total[each])]
+    return [(each, gains[each]) for each in sorted(useful, key=lambda each: -total[each])]
 
 
 def _evidence(correction: _Correction, arm: Arm, motion: Sequence[Stretch], known: Known) -> float:
@@ -212,14 +222,32 @@ def _torque_unit_fault(screen: _Screen) -> Fault | None:
 
 def _worst(screen: _Screen, others: Sequence[Arm], motion: Sequence[Stretch], known: Known) -> _Correction | str | None:
     """The correction of a fault, or a warning of one that is not certain."""
-    warning = None
-    for correction, gain in _candidates(screen, others, motion[0].rate)[:2]:
+    warning, before = None, screen.errors()
+    for correction, gains in _candidates(screen, others, motion[0].rate)[:2]:
         evidence = _evidence(correction, screen.arm, motion, known)
-        if evidence > (_SOME if gain > _HALVED else _OVERWHELMING):
+        if evidence > _OVERWHELMING:
+            return correction
+        if not screen.explains(before - gains, int(gains.argmax())):
+            continue
+        large = correction.fault.kind == "zero" and abs(correction.fault.value or 0) > _LARGE_ZERO
+        if (evidence > _SOME and gains.max() > _HALVED) or (evidence > _SUSPICIOUS and large):
             return correction
         if evidence > _SUSPICIOUS and not warning:
             warning = f"it may be that {correction.fault.cause}; to try it, pass {correction.fault.correction}"
     return warning
+
+
+def suspects(arm: Arm, logs: Sequence[Sequence[Stretch]], known: Known) -> list[int]:
+    """Which logs to diagnose. That takes seconds for each, so of many only those that fit worst beside the others."""
+    if len(logs) <= _MOST_LOGS:
+        return list(range(len(logs)))
+    errors = np.full((len(logs), len(arm.joints) + 1), np.nan)
+    for row, motion in zip(errors, map(_busiest, logs), strict=True):
+        if motion:
+            screen = _Screen(arm, motion, known)
+            row[[*screen.joints, -1]] = screen.errors()
+    excess = np.nan_to_num(errors - np.fmin.reduce(errors), nan=-1).max(axis=1)
+    return sorted(np.argsort(-excess)[:_MOST_LOGS].tolist())
 
 
 def diagnose(arm: Arm, others: Sequence[Arm], motion: Sequence[Stretch], known: Known) -> tuple[list[Fault], list[str]]:

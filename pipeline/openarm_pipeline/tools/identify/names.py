@@ -48,7 +48,8 @@ def match_names(log: Log, joints: Sequence[str], mapping: Mapping[str, str]) -> 
             options = [joint for joint in candidates(name, joints) if joint not in stated.values()]
         if len(options) > 1:
             raise InputError(
-                f"{name} could be {listed(options)}; say which with --map {name}={options[0]}", file=log.path
+                f"{name} could be {listed(options)}; say which with --map {name}={options[0]}, or --map '*=PREFIX*'",
+                file=log.path,
             )
         if options and options[0] in found:
             cause = f"both {found[options[0]]} and {name} would be {options[0]}; leave one out with --map {name}="

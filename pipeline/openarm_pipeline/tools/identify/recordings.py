@@ -8,7 +8,7 @@ from openarm_pipeline.tools.identify.arm import Arm, find_arms, free_joints, joi
 from openarm_pipeline.tools.identify.corrections import Corrections, corrected
 from openarm_pipeline.tools.identify.logs.log import Log
 from openarm_pipeline.tools.identify.motion import Stretch, stretches
-from openarm_pipeline.tools.identify.names import match_names
+from openarm_pipeline.tools.identify.names import candidates, match_names
 from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import Model
 from openarm_validation.text.wording import listed
@@ -17,8 +17,21 @@ from openarm_validation.text.wording import listed
 @dataclass(frozen=True)
 class Naming:
     mapping: Mapping[str, str] = field(default_factory=dict)
-    """From a name in the logs to a joint, or to "" to leave it out."""
+    """From a name in the logs to a joint, or to "" to leave it out. A `*` on both sides stands for the same text."""
     swap_arms: bool = False
+
+    def entry(self, name: str) -> tuple[str, str] | None:
+        """The key of `mapping` that applies to `name`, and what it makes of it."""
+        if name in self.mapping:
+            return name, self.mapping[name]
+        for pattern, target in self.mapping.items():
+            start, star, end = pattern.partition("*")
+            if star and name.startswith(start) and name.removeprefix(start).endswith(end):
+                return pattern, target.replace("*", name.removeprefix(start).removesuffix(end))
+        return None
+
+    def renamed(self, name: str) -> str:
+        return (self.entry(name) or ("", name))[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +70,13 @@ def _swapped(model: Model, names: Mapping[str, str]) -> dict[str, str]:
 
 def matched(model: Model, logs: Sequence[Log], naming: Naming) -> list[dict[str, str]]:
     """For each log, the name that each joint has in it."""
-    logged = [name for log in logs for name in log.names("pos")]
-    if strangers := [name for name in naming.mapping if name not in logged]:
-        raise InputError(unknown("name in the logs", strangers[0], dict.fromkeys(logged)), key="--map")
-    found = [match_names(log, free_joints(model), naming.mapping) for log in logs]
+    logged, joints = dict.fromkeys(name for log in logs for name in log.names("pos")), free_joints(model)
+    entries = {name: entry for name in logged if (entry := naming.entry(name))}
+    if strangers := [key for key in naming.mapping if key not in {used for used, _ in entries.values()}]:
+        raise InputError(unknown("name in the logs", strangers[0], logged), key="--map")
+    # A pattern also catches names that are no joint, such as a gripper's.
+    mapping = {n: target if key == n or candidates(target, joints) else "" for n, (key, target) in entries.items()}
+    found = [match_names(log, joints, mapping) for log in logs]
     return [_swapped(model, names) for names in found] if naming.swap_arms else found
 
 

@@ -9,7 +9,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import FIGURES, Arm, find_arms
 from openarm_pipeline.tools.identify.corrections import Corrections
-from openarm_pipeline.tools.identify.diagnosis import diagnose, unit_fault
+from openarm_pipeline.tools.identify.diagnosis import diagnose, suspects, unit_fault
 from openarm_pipeline.tools.identify.fit import ArmFit, fit_arm
 from openarm_pipeline.tools.identify.judging import Trace, finite_rms, traces
 from openarm_pipeline.tools.identify.logs.log import Log
@@ -72,17 +72,28 @@ def _recordings(subject: Subject, logs: Logs, options: Options) -> tuple[list[Ar
 
 def _faults(subject: Subject, known: Mapping[Arm, Known], recordings: Sequence[Recording]) -> Iterator[Fault | str]:
     """Faults, and warnings. Each log is checked alone, since only one may be faulty."""
-    others = {arm: twins(subject.model, arm) for arm in known}
+    sound = []
     for each in recordings:
         present = [arm for arm in known if each.motion[arm]]
         yield from (f"{each.name} lacks the arm of {arm.names[0]}" for arm in known if arm not in present)
         if fault := unit_fault({arm: each.motion[arm] for arm in present}, each.in_degrees):
             yield replace(fault, log=each.name)
-            continue
-        for arm in present:
-            faults, warnings = diagnose(arm, others[arm], each.motion[arm], known[arm])
+        else:
+            sound.append(each)
+    for arm in known:
+        own, others = [each for each in sound if each.motion[arm]], twins(subject.model, arm)
+        for each in (own[index] for index in suspects(arm, [each.motion[arm] for each in own], known[arm])):
+            faults, warnings = diagnose(arm, others, each.motion[arm], known[arm])
             yield from (replace(fault, log=each.name) for fault in faults)
             yield from (f"{each.name}: {warning}" for warning in warnings)
+
+
+def _mounting_warnings(subject: Subject, faults: Sequence[Fault]) -> Iterator[str]:
+    """An arm that is mounted otherwise seems to have wrong signs and zeros."""
+    variants = subject.derivation.description.all_variants() if subject.derivation else {}
+    if len(variants) > 1 and any(fault.kind in ("sign", "zero") for fault in faults):
+        others = listed(name for name in variants if name != subject.name)
+        yield f"if the arm is mounted as in {others}, pass --variant, and --map '*=PREFIX*' to say which arm it is"
 
 
 def _fit(arm: Arm, motion: Sequence[Stretch], openings: Sequence[Stretch], known: Known, inertials: bool) -> Fitted:
@@ -158,6 +169,7 @@ def identify(
     found = list(_faults(subject, known, [*plain, *loaded, *tests]))
     faults = [each for each in found if isinstance(each, Fault)]
     warnings = [*subject.warnings, *held_joint_warnings(subject.model, arms), *(x for x in found if isinstance(x, str))]
+    warnings += _mounting_warnings(subject, faults)
     seen = {arm: traces(arm, _motion(arm, plain)) for arm in arms}
     result = Identification(
         model=subject.name,

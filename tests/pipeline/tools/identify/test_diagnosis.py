@@ -22,13 +22,14 @@ FAULTS = {
     "late": (lambda r: r.but(torque=np.roll(r.torque, 3, axis=0)), "delay", {"delay": 0.03}),
     "early": (lambda r: r.but(torque=np.roll(r.torque, -10, axis=0)), "delay", {"delay": -0.1}),
 }
+QUICK = ("reversed", "zero", "degrees", "late")
 
 
 def studied(subject, run, **options):
     return identify(subject, Logs([run.log()]), Options(**options))[0]
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", [n if n in QUICK else pytest.param(n, marks=pytest.mark.slow) for n in FAULTS])
 def test_a_fault_is_named(one_arm, run, name):
     spoil, kind, undo = FAULTS[name]
     result = studied(one_arm, spoil(run.noisy().but(target=None)))
@@ -66,6 +67,14 @@ def test_two_faults_at_once(one_arm, run):
     spoiled = run.but(pos=run.pos + 0.2 * SECOND, torque=run.torque * [-1, 1, 1]).noisy()
     found = {(fault.kind, *fault.joints) for fault in studied(one_arm, spoiled).faults}
     assert found == {("sign", "right_joint1"), ("zero", J2)}
+
+
+@pytest.mark.slow
+def test_one_faulty_log_among_many_is_found(one_arm, run):
+    runs = [run.noisy(seed).but(target=None) for seed in range(9)]
+    runs[6] = FAULTS["late"][0](runs[6])
+    result, _ = identify(one_arm, Logs([each.log(str(n)) for n, each in enumerate(runs)]), Options())
+    assert [(fault.log, fault.kind) for fault in result.faults] == [("6", "delay")]
 
 
 def test_other_units(one_arm, run):

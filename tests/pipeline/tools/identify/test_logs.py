@@ -13,6 +13,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from openarm_pipeline import InputError
 from openarm_pipeline.tools.identify.logs.read import read_log
 from openarm_pipeline.tools.identify.names import match_names
+from openarm_pipeline.tools.identify.recordings import Naming, matched
 
 TIME = np.arange(5) / 10
 POS, TORQUE = np.arange(10.0).reshape(5, 2) / 8, np.arange(10.0).reshape(5, 2) + 0.5
@@ -199,3 +200,12 @@ def test_names(tmp_path):
         match_names(named(tmp_path, "left_joint1", "right_joint1"), ["joint1"], {})
     with pytest.raises(InputError, match="none of its joints"):  # these count from 0, and the log from 1
         match_names(named(tmp_path, "joint1"), ["lwr_0_joint", "lwr_1_joint"], {})
+
+
+def test_a_pattern_maps_a_whole_arm(two_arms, tmp_path):
+    log = named(tmp_path, "m1_out", "m2_out", "mgripper_out", "elbow")
+    naming = Naming({"m*_out": "left_joint*", "elbow": "left_joint3"})
+    (found,) = matched(two_arms.model, [log], naming)
+    assert found == {"left_joint1": "m1_out", "left_joint2": "m2_out", "left_joint3": "elbow"}
+    with pytest.raises(InputError, match=r"unknown name in the logs 'x\*'"):
+        matched(two_arms.model, [log], Naming({"x*": "left_*"}))
