@@ -29,7 +29,7 @@ _MOST_LOGS = 4
 _LEAST_GAIN = 0.1  # in the logarithm of the error of the joint that gains most
 # In log evidence. Short of overwhelming, a correction must also explain the joint that gains most: a sensor's own
 # ripple is explained by none, and may still suit a wrong one better than the right one.
-_OVERWHELMING, _SOME, _SUSPICIOUS = 50.0, 5.0, 10.0
+_OVERWHELMING, _STRONG, _SUSPICIOUS, _SOME = 50.0, 20.0, 10.0, 5.0
 _HALVED = math.log(2)
 _EXPLAINED = 0.5  # what may be left of the spread of a joint's torque
 _SMALLEST_ZERO, _LARGE_ZERO = 0.03, 0.15  # rad
@@ -230,7 +230,7 @@ def _worst(screen: _Screen, others: Sequence[Arm], motion: Sequence[Stretch], kn
         if not screen.explains(before - gains, int(gains.argmax())):
             continue
         large = correction.fault.kind == "zero" and abs(correction.fault.value or 0) > _LARGE_ZERO
-        if (evidence > _SOME and gains.max() > _HALVED) or (evidence > _SUSPICIOUS and large):
+        if (evidence > _SOME and gains.max() > _HALVED) or (evidence > _STRONG and large):
             return correction
         if evidence > _SUSPICIOUS and not warning:
             warning = f"it may be that {correction.fault.cause}; to try it, pass {correction.fault.correction}"

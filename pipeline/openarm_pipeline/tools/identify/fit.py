@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.tools.identify.arm import Arm, parameters
+from openarm_pipeline.tools.identify.arm import FIGURES, Arm, parameters
 from openarm_pipeline.tools.identify.equations import Equations, equations
 from openarm_pipeline.tools.identify.masses import PointMass, RefinedLink
 from openarm_pipeline.tools.identify.motion import Stretch
@@ -27,6 +27,7 @@ from openarm_pipeline.tools.identify.values import AddedMass, LinkResult
 from openarm_pipeline.tools.pieces import six, vector
 from openarm_validation.model.robot import Inertial
 
+_ARMATURE = FIGURES.index("armature")
 _SIGMAS = 2.0
 _UNMOVED = 0.1  # of the prior's sigma
 _UNSEEN = 0.9  # of the prior's variance
@@ -61,6 +62,8 @@ def _determined(solution: Solution) -> Mask:
     unbounded = solution.x - variance * (jacobian.T @ residuals)  # for a figure at zero, where the log would put it
     value, sigma, old, wanted = map(problem.of_joints, (solution.x, np.sqrt(variance), problem.prior[0], unbounded))
     found = (_SIGMAS * sigma < np.maximum(value, old)) | (_SIGMAS * sigma < np.abs(wanted - old))
+    # An armature that the motion does not show comes out near zero, which no motor has.
+    found[:, _ARMATURE] = (_SIGMAS * sigma < np.maximum(value, np.abs(value - old)))[:, _ARMATURE]
     found[:, SCALE] = sigma[:, SCALE] < SCALE_SIGMA / 2
     found[:, OFFSET] = True
     return np.asarray(found)

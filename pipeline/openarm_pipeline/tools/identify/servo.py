@@ -1,13 +1,14 @@
 """The position servo's law, τ = kp (target(t − delay) − q) − kv v, from the logged torques.
 
-It holds at rest and on a stop too, so those samples count. Each joint has its own delay, as on a bus.
+It holds at rest and on a stop too, so those samples count. Each joint has its own delay, as on a bus. It may drift,
+as it does in a log that counts frames: held constant, it would pass for a lower kp.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, optimize
+from scipy import linalg, ndimage, optimize
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import Arm
@@ -16,7 +17,9 @@ from openarm_pipeline.tools.identify.signals import Mask, correlation_time, scat
 
 _DELAYS = np.arange(-0.02, 0.301, 0.01)  # s
 _LOOSEST_DELAY = 0.01  # s; of its uncertainty
-_MOST_SAMPLES = 30_000
+_DRIFT = 0.02  # s; how much the delays of two parts of the logs may differ
+_MOST_PARTS, _PART_SAMPLES = 32, 200
+_MOST_SAMPLES = 15_000
 _FEWEST_SAMPLES = 30
 _SATURATED = 0.95  # of the effort limit
 _OUTLIER = 8.0  # times the scatter
@@ -46,14 +49,13 @@ class _Joint:
         """Centred, like the columns, which takes the sensor's offset out."""
         return np.asarray(self._torque[self.rows] - self._torque[self.rows].mean())
 
-    def columns(self, delay: float) -> Array:
+    def columns(self, delay: float | Array) -> Array:
         at = self.rows - delay * self._rates[self.rows]
         target = ndimage.map_coordinates(self._spline, [at], prefilter=False, mode="mirror")
         X = np.column_stack([target - self._q[self.rows], -self._v[self.rows]])
         return np.asarray(X - X.mean(axis=0))
 
-    def fit(self) -> tuple[Array, Array]:
-        """kp, kv and the delay; and the residuals."""
+    def steady_delay(self) -> float:
         torque = self.torque
 
         def misfit(delay: float) -> float:
@@ -61,16 +63,34 @@ class _Joint:
 
         rough = min(_DELAYS, key=misfit)
         delay = optimize.minimize_scalar(misfit, bounds=(rough - 0.01, rough + 0.01), options={"xatol": 1e-5}).x
-        gains = optimize.nnls(self.columns(delay), torque)[0]
-        return np.r_[gains, delay], torque - self.columns(delay) @ gains
+        return float(delay)
 
-    def uncertainties(self, values: Array, residuals: Array) -> Array:
-        kp, _, delay = values
-        by_delay = kp * (self.columns(delay + 1e-4) - self.columns(delay - 1e-4))[:, 0] / 2e-4
-        J = np.c_[self.columns(delay), by_delay]
-        variance = (residuals.var() + 1e-18) * correlation_time(residuals, np.arange(len(residuals)))
-        # The small diagonal stands for a target that never changes, which leaves the delay open.
-        return np.asarray(np.sqrt(np.diag(np.linalg.inv(J.T @ J / variance + np.diag([1e-18, 1e-18, 1.0])))))
+    def drifting(self, start: float) -> tuple[Array, Array, Array]:
+        """kp, kv and the mean delay, by Gauss-Newton with a delay for each part; their uncertainties; the residuals."""
+        count = min(1 + len(self.rows) // _PART_SAMPLES, _MOST_PARTS)
+        part = np.arange(len(self.rows)) * count // len(self.rows)
+        # The unit diagonal stands for a target that never changes, which leaves the delay open.
+        prior = linalg.block_diag(1e-18 * np.eye(2), (np.eye(count) - 1 / count) / _DRIFT**2 + np.eye(count) / count)
+        delays, step = np.full(count, start), np.zeros(count)
+        for _ in range(5):
+            delays += step
+            X = self.columns(delays[part])
+            gains = optimize.nnls(X, self.torque)[0]
+            residuals = self.torque - X @ gains
+            by_delay = gains[0] * (self.columns(delays[part] + 1e-5) - X)[:, :1] / 1e-5
+            J = np.c_[X, by_delay * (part[:, None] == np.arange(count))]
+            variance = (residuals.var() + 1e-18) * correlation_time(residuals, np.arange(len(residuals)))
+            information = J.T @ J / variance
+            covariance = np.linalg.inv(information + prior)
+            gradient = np.r_[0, 0, J[:, 2:].T @ residuals / variance - prior[2:, 2:] @ (delays - start)]
+            if not gains[1]:  # at its bound, kv does not give way
+                information[1, 1] *= 1e12
+            step = np.linalg.solve(information + prior, gradient)[2:].clip(-0.01, 0.01)
+        weights = np.diag(information)[2:] + 1e-18
+        weights /= weights.sum()
+        delay = weights @ delays
+        spread = max(weights @ covariance[2:, 2:] @ weights, weights**2 @ (delays - delay) ** 2)
+        return np.r_[gains, delay], np.sqrt(np.r_[np.diag(covariance)[:2], spread]), residuals
 
 
 def _fit_servos(arm: Arm, motion: Sequence[Stretch], lead_in: float) -> Servos:
@@ -82,11 +102,11 @@ def _fit_servos(arm: Arm, motion: Sequence[Stretch], lead_in: float) -> Servos:
     unexplained = []
     for j in np.flatnonzero(usable.sum(axis=0) >= _FEWEST_SAMPLES).tolist():
         joint = _Joint(samples, rates, j, usable[:, j])
-        _, residuals = joint.fit()
+        _, _, residuals = joint.drifting(joint.steady_delay())
         joint.rows = joint.rows[np.abs(residuals) <= max(_OUTLIER * scatter(residuals), joint.torque.std() / 4)]
-        found, residuals = joint.fit()
+        found, uncertainties, residuals = joint.drifting(joint.steady_delay())
         if residuals.var() < (1 - _LEAST_EXPLAINED) * joint.torque.var():
-            values[j], sigma[j] = found, joint.uncertainties(found, residuals)
+            values[j], sigma[j] = found, uncertainties
         elif samples.moving[usable[:, j], j].sum() >= _FEWEST_SAMPLES:
             unexplained.append(j)
     size = np.c_[values[:, 0], np.fmax(values[:, 1], arm.gains[:, 1]), np.full(len(values), 2 * _LOOSEST_DELAY)]

@@ -167,3 +167,11 @@ def test_so_do_those_of_the_servos(one_arm, run):
     z = np.abs([(fit.values - np.c_[TRUTH["kp"], TRUTH["kv"], [0.02] * 3]) / fit.uncertainties for fit in fits])
     assert 0.55 < np.mean(z < 1) < 0.85
     assert np.mean(z < 2) > 0.9
+
+
+def test_a_delay_that_drifts_does_not_lower_the_gains(one_arm, run):
+    (arm,) = find_arms(one_arm.model, run.names)
+    runs = run.noisy(), run.but(target=np.roll(run.target, -3, axis=0)).noisy(1)
+    fit = fit_servos(arm, [stretch for each in runs for stretch in stretches(arm, each.log().episodes[0])])
+    assert fit.values[:, 0] == pytest.approx(TRUTH["kp"], rel=0.05)
+    assert fit.values[:, 2] == pytest.approx([0.035] * 3, abs=0.012)
