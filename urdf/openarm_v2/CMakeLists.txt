@@ -19,6 +19,7 @@ foreach(name ${PROJECT_NAME} ${ALSO_AS})
     DESTINATION share/${name})
   install(DIRECTORY assets config launch rviz urdf DESTINATION share/${name})
   install(DIRECTORY meshes DESTINATION share/${name} OPTIONAL)
+  install(FILES LICENSE NOTICE DESTINATION share/${name} OPTIONAL)
 endforeach()
 
 ament_package()

@@ -149,12 +149,12 @@ def planning_warnings(d: Description, spec: MoveIt, variants: Iterable[Planning]
     described, names = dict.fromkeys(joint.described for joint in joints), dict.fromkeys(joint.name for joint in joints)
     for name in spec.accelerations:
         if name not in described:
-            yield BuildWarning("ros", "moveit.accelerations", unknown("commanded joint", name, described))
+            yield BuildWarning("ros", "moveit.accelerations", str(unknown("commanded joint", name, described)))
     for state, positions in spec.states.items():
         subject = f"moveit.states.{state}"
         for name in positions:
             if name not in names:
-                yield BuildWarning("ros", subject, unknown("commanded joint", name, names))
+                yield BuildWarning("ros", subject, str(unknown("commanded joint", name, names)))
         for joint in (joint for joint in joints if joint.name in positions):
             q, kind = positions[joint.name], "length" if joint.type == "prismatic" else "angle"
             if q.kind not in (None, kind):

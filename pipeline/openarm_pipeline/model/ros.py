@@ -163,7 +163,9 @@ def _warnings(ros: RosSpec, variants: Mapping[str, Robot]) -> Iterator[BuildWarn
         uses.append(("hardware.without", "moving mount", hardware.without, labels))
         uses.append(("hardware.shared_arguments", "parameter", hardware.shared_arguments, hardware.parameters))
     for subject, kind, names, known in uses:
-        yield from (BuildWarning("ros", subject, unknown(kind, name, known)) for name in names if name not in known)
+        yield from (
+            BuildWarning("ros", subject, str(unknown(kind, name, known))) for name in names if name not in known
+        )
     for name, variant in ros.rviz.items():
         if name != variant and name.lower() in map(str.lower, variants):
             yield BuildWarning("ros", "rviz", f"{name}.rviz is the file of the variant of that name, and stays so")

@@ -61,6 +61,7 @@ foreach(name ${{PROJECT_NAME}} ${{ALSO_AS}})
 {files}    DESTINATION share/${{name}})
   install(DIRECTORY {folders} DESTINATION share/${{name}})
   install(DIRECTORY {MESH_FOLDER} DESTINATION share/${{name}} OPTIONAL)
+  install(FILES LICENSE NOTICE DESTINATION share/${{name}} OPTIONAL)
 endforeach()
 
 ament_package()
