@@ -105,7 +105,8 @@ def _renamed(model: Model, own_names: Mapping[str, str]) -> Model:
         for name, link in model.links.items()
     }
     shapes = tuple(replace(each, link=common[each.link]) if each.link in common else each for each in model.shapes)
-    return replace(model, links=links, shapes=shapes)
+    cameras = {name: replace(each, link=common.get(each.link, each.link)) for name, each in model.cameras.items()}
+    return replace(model, links=links, shapes=shapes, cameras=cameras)
 
 
 def variant_checks(
