@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from openarm_pipeline.base import layout
 from openarm_pipeline.emit.mjcf import mjcf_files
 from openarm_pipeline.emit.obj import material_lines, obj_file
-from openarm_pipeline.emit.ros import ros_files
-from openarm_pipeline.emit.urdf import urdf_files
+from openarm_pipeline.emit.ros import urdf_folder
 from openarm_pipeline.emit.usd import usd_files
 from openarm_pipeline.model.robot import MeshFile
 from openarm_pipeline.model.robot_set import RobotSet
@@ -17,7 +16,7 @@ Emitter = Callable[[RobotSet], Mapping[str, bytes | MeshFile]]
 
 EMITTERS: Mapping[str, tuple[Emitter, ...]] = {
     "mjcf": (mjcf_files,),
-    "urdf": (urdf_files, ros_files),
+    "urdf": (urdf_folder,),
     "usd": (usd_files,),
 }
 

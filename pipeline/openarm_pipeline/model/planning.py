@@ -82,7 +82,7 @@ def _mount_groups(links: Mapping[str, Link], arm: Arm, prefix: str) -> Iterator[
     others: list[Joint] = []
     limb = None
     if own:
-        tips = filter(None, (arm.tcp, arm.hand and arm.hand.link, child[own[-1].name]))
+        tips = filter(None, (arm.tcp, arm.hand.link if arm.hand else None, child[own[-1].name]))
         tip = next(name for name in tips if not any(joint.finger for joint in _path(links, base, name)))
         path = [joint.name for joint in _path(links, base, tip) if not joint.mimic]
         if (arm.tcp or arm.hand) and not idle.issuperset(path):

@@ -4,12 +4,13 @@ from openarm_pipeline.base import layout
 from openarm_pipeline.emit.ros.controllers import controller_files
 from openarm_pipeline.emit.ros.entry import entry_files
 from openarm_pipeline.emit.ros.launch import DISPLAY_LAUNCH, MOVEIT_LAUNCH, display_launch, moveit_launch
-from openarm_pipeline.emit.ros.materials import material_files, painted_meshes, with_paint
+from openarm_pipeline.emit.ros.materials import material_files, painted_meshes
 from openarm_pipeline.emit.ros.moveit import moveit_files
 from openarm_pipeline.emit.ros.package import cmake_file, package_xml
 from openarm_pipeline.emit.ros.parameters import config_name
 from openarm_pipeline.emit.ros.rviz import MOVEIT_RVIZ_FILE, rviz_file, rviz_name
 from openarm_pipeline.emit.ros.xacro import xacro_file
+from openarm_pipeline.emit.urdf import urdf_files
 from openarm_pipeline.model.robot import MeshFile
 from openarm_pipeline.model.robot_set import RobotSet
 from openarm_pipeline.model.ros import RosPackage
@@ -33,16 +34,21 @@ def _configuration(robots: RobotSet, package: RosPackage) -> dict[str, bytes]:
     return files
 
 
-def ros_files(robots: RobotSet) -> dict[str, bytes | MeshFile]:
-    """None without a `ros` block. The painted meshes take the place of the URDF's bare ones."""
+def urdf_folder(robots: RobotSet) -> dict[str, bytes | MeshFile]:
+    """The URDFs, and with a `ros` block the package around them. Its painted meshes take the place of the bare ones."""
+    files = urdf_files(robots)
     if (package := robots.ros) is None:
-        return {}
+        return files
     variants, configuration = robots.variants, _configuration(robots, package)
     painted = painted_meshes(variants.values())
+    for name, robot in variants.items():
+        urdf = files[layout.model_file("urdf", name)]
+        assert isinstance(urdf, bytes)
+        files[layout.xacro_file(name)] = xacro_file(robot, urdf, package, painted)
     return {
-        "package.xml": package_xml(package, robots.name),
-        "CMakeLists.txt": cmake_file(package.name, variants, configuration),
-        **{layout.xacro_file(name): xacro_file(with_paint(variants[name], painted), package) for name in variants},
+        **files,
         **material_files(painted, variants[robots.scene].colors),
         **configuration,
+        "package.xml": package_xml(package, robots.name),
+        "CMakeLists.txt": cmake_file(package.name, variants, configuration),
     }

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from openarm_pipeline.emit.numbers import number, numbers
 from openarm_pipeline.emit.obj import MATERIAL_LIBRARY, MESH_FOLDER, PaintedMesh, mesh_name
 from openarm_pipeline.emit.xml import NOTICE
-from openarm_pipeline.model.robot import Robot, Shape
+from openarm_pipeline.model.robot import Robot
 
-Painted = Mapping[tuple[str, str | None], PaintedMesh]
-"""By a mesh's stem and a visual's material."""
+Painted = Mapping[tuple[str, str], PaintedMesh]
+"""By a visual's file and material in the URDF."""
 
 
 def _words(materials: Iterable[str]) -> dict[str, str]:
@@ -36,21 +35,14 @@ def painted_meshes(robots: Iterable[Robot]) -> Painted:
         if (file := shape.mesh) and shape.material:
             word = words[shape.material]
             stem = file.stem if len(looks[file.stem]) == 1 else f"{file.stem}.{word}"  # no other stem has a dot
-            painted[file.stem, shape.material] = PaintedMesh(stem, file.mesh, word)
+            painted[f"{MESH_FOLDER}/{mesh_name(file)}", shape.material] = PaintedMesh(stem, file.mesh, word)
     return painted
-
-
-def with_paint(robot: Robot, painted: Painted) -> Robot:
-    def shape(old: Shape) -> Shape:
-        return replace(old, mesh=painted.get((old.mesh.stem, old.material), old.mesh)) if old.mesh else old
-
-    return replace(robot, links=tuple(replace(link, visuals=tuple(map(shape, link.visuals))) for link in robot.links))
 
 
 def material_files(painted: Painted, colors: Mapping[str, tuple[float, ...]]) -> dict[str, bytes | PaintedMesh]:
     if not painted:
         return {}
-    used = {file.material: colors[material] for (_, material), file in painted.items() if material}
+    used = {file.material: colors[material] for (_, material), file in painted.items()}
     # The ambient colour is half the diffuse one, as RViz makes it of a URDF's colour.
     blocks = (
         f"\nnewmtl {word}\nKa {numbers(channel / 2 for channel in rgb)}\nKd {numbers(rgb)}\nd {number(alpha)}\n"

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from openarm_pipeline.emit.numbers import number
 from openarm_pipeline.emit.xml import NOTICE
@@ -19,12 +20,16 @@ def quoted(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+@cache
+def _text(text: str) -> str:
+    return text if re.fullmatch(r"[A-Za-z][\w/]*", text) and text.lower() not in _KEYWORDS else quoted(text)
+
+
 def _scalar(value: object) -> str:
     if isinstance(value, float):
         digits, e, exponent = number(value).partition("e")
         return f"{digits}{'' if '.' in digits else '.0'}{e}{exponent}"
-    plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w/]*", value) and value.lower() not in _KEYWORDS
-    return str(value) if plain else quoted(value)
+    return _text(value) if isinstance(value, str) else str(value).lower()
 
 
 def _lines(values: Mapping[str, object], indent: str) -> Iterator[str]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from lxml import etree
+
 from openarm_pipeline.description.ros import RosSpec
 from openarm_pipeline.emit import xml
 from openarm_pipeline.emit.numbers import coordinates
+from openarm_pipeline.emit.obj import MESH_FOLDER, mesh_name
 from openarm_pipeline.emit.ros.macros import add_xacro, keep_as_text, literal, quoted, say_if, xacro_root
-from openarm_pipeline.emit.urdf import urdf_tree
+from openarm_pipeline.emit.ros.materials import Painted
 from openarm_pipeline.emit.xml import Element, add
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.ros import (
@@ -30,6 +33,7 @@ def _free_root(top: Element, robot: Robot) -> None:
     root = top.xpath("link[@name=$name]", name=name)[0]
     inertial = root.find("inertial")
     root.remove(inertial)
+    root.text = None
     if robot.world or not robot.links[0].inertia.mass:
         return
     taken, carrier = set(top.xpath("link/@name | joint/@name")), f"{name}_inertia"
@@ -88,9 +92,17 @@ def _add_system(parent: Element, ros: RosSpec, system: System) -> None:
     _add_hardware(hardware, system)
 
 
-def xacro_file(robot: Robot, package: RosPackage) -> bytes:
+def _paint(top: Element, painted: Painted) -> None:
+    for visual in top.xpath("link/visual[material][geometry/mesh]"):
+        mesh = visual.find("geometry/mesh")
+        if file := painted.get((mesh.get("filename"), visual.find("material").get("name"))):
+            mesh.set("filename", f"{MESH_FOLDER}/{mesh_name(file)}")
+
+
+def xacro_file(robot: Robot, urdf: bytes, package: RosPackage, painted: Painted) -> bytes:
     systems = package.systems[robot.name]
-    plain = urdf_tree(robot)
+    plain = etree.fromstring(urdf)
+    _paint(plain, painted)
     _free_root(plain, robot)
     for element in plain.xpath(".//mesh[@filename] | .//texture[@filename]"):
         if not re.match(r"/|\w+://", file := element.get("filename")):

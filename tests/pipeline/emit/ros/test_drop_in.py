@@ -35,6 +35,7 @@ def bring_up(upstream, file, **arguments):
 
 @pytest.mark.parametrize("file", ["openarm.bimanual.launch.py", "demo.launch.py"])
 @pytest.mark.parametrize(("arguments", "plugin"), [({}, OLD_PLUGIN), (AS_V2, PLUGIN)], ids=["v1", "v2"])
+@pytest.mark.slow
 def test_upstreams_launch_files_start_both_real_arms(upstream, file, arguments, plugin):
     robot = bring_up(upstream, file, left_can_interface="can7", **arguments)
     assert plugins(robot) == [plugin] * 2
@@ -44,6 +45,7 @@ def test_upstreams_launch_files_start_both_real_arms(upstream, file, arguments, 
     )
 
 
+@pytest.mark.slow
 def test_upstreams_launch_files_with_one_arm_a_mock_or_a_namespace(upstream):
     single = bring_up(upstream, "openarm.launch.py", can_interface="can3")
     assert (plugins(single), parameter(single, "can_interface")) == ([OLD_PLUGIN], ["can3"])
@@ -56,6 +58,7 @@ def test_upstreams_launch_files_with_one_arm_a_mock_or_a_namespace(upstream):
     assert plugins(bring_up(upstream, "openarm.launch.py", controllers_file=own, **AS_V2)) == [PLUGIN]
 
 
+@pytest.mark.slow
 def test_upstreams_moveit_configuration_finds_its_names_and_its_states_are_free(upstream, tmp_path):
     config = upstream / "openarm_bimanual_moveit_config/config"
     wrapper = (config / "openarm_bimanual.urdf.xacro").read_text(encoding="utf-8")
@@ -68,6 +71,9 @@ def test_upstreams_moveit_configuration_finds_its_names_and_its_states_are_free(
     for file, key in (("joint_limits.yaml", "joint_limits"), ("initial_positions.yaml", "initial_positions")):
         assert set(ros.read_yaml(config / file)[key]) == set(robot.xpath("ros2_control/joint/@name"))
     assert ros.collisions(V1 / "openarm_bimanual.urdf", srdf, *ros.states(srdf).values()) == set()
+    # Their SRDF lacks one pair that our convex shapes need, as the manual says.
+    bent = {f"openarm_{side}_joint{n}": q for side in ("left", "right") for n, q in ((4, 1.5), (6, 0.7), (7, 1.5))}
+    assert ros.collisions(V1 / "openarm_bimanual.urdf", srdf, bent) == {("openarm_left_link5", "openarm_left_link7")}
     # A program that is written for their configuration finds its groups and controllers in ours.
     ours = expanded(V1_ENTRY.with_name("v10.srdf.xacro"), bimanual="true")
     for path in ("group/@name", "end_effector/@name", "passive_joint/@name"):
