@@ -57,7 +57,7 @@ def test_yaml_reads_the_same_however_it_was_saved(tmp_path, content):
         ("20 mm", "20,5 mm", "yaml:7: links.007.inertial.com: "),
         ("500 g", '"1,234 g"', "yaml:6: .*ambiguous"),
         ("500 g", "-1 g", "yaml:6: .*below zero"),
-        ("500 g", "0 g", "yaml:6: .*above zero"),
+        ("500 g", "0 g", "yaml:5: .*above zero"),
         ("500 g", ".inf", "yaml:6: .*not a number"),
         ("500 g", "13¹ g", "yaml:6: .*not a number"),
         ("20 mm", "1e200", "yaml:7: .*beyond the limit"),

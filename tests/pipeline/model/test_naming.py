@@ -39,7 +39,8 @@ def test_the_gate_compares_a_renamed_links_figures(tmp_path):
     before, link, after = urdf.read_text().partition('<link name="left_upper">')
     urdf.write_text(before + link + after.replace('ixx="0.01"', 'ixx="0.011"', 1))
     report = check_models(result.mjcf_folder / "robot.json")
-    assert [check.name for check in report.checks if not check.passed] == ["bench: URDF = MJCF"]
+    failed = [check.name for check in report.checks if not check.passed]
+    assert failed == ["bench: URDF = MJCF", "bench: inertials = evidence"]
 
 
 def test_a_taken_name_and_an_unknown_format_are_refused(tmp_path):
