@@ -86,6 +86,7 @@ def evidence(derivation: Derivation) -> Record:
     for name, spec in d.all_variants().items():
         sections = {child.tag for path in spec.extra_mjcf for child in fragments[path] if isinstance(child.tag, str)}
         variants[name] = _written(spec) | {"hand_written": sorted(sections) or None}
+        variants[name] |= {"hand_written_urdf": True} if spec.extra_urdf else {}
     return {
         "weighings": {
             row.name: {

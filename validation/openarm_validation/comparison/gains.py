@@ -42,8 +42,13 @@ def compare_gains(context: Context, explained: set[str]) -> None:
         if first.name in explained or tie[first.name].root in seen:
             continue
         seen.add(tie[first.name].root)
-        if (mine := in_a[first.name]) is None or (theirs := in_b[second.name]) is None:
-            unknown.append(first.name)
+        mine, theirs = in_a[first.name], in_b[second.name]
+        if mine is None or theirs is None:
+            if mine == theirs:
+                unknown.append(first.name)
+            else:
+                message = f"drive: its gains are no plain stiffness and damping in {'A' if mine is None else 'B'}"
+                context.cause("actuator", first.name, message, AT_THE_LIMIT)
             continue
         units = f"{first.effort_unit}/{first.unit}", f"{first.effort_unit}·s/{first.unit}"
         figures = zip(("kp", "kv"), mine, theirs, units, strict=True)

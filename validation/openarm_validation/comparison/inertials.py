@@ -55,17 +55,17 @@ def compare_inertials(context: Context) -> None:
 def _report_phantoms(context: Context) -> None:
     """Bodies of a USD that state no mass, unless the other file has the same fault."""
     found = [
-        {side.owner[name]: link for name, link in side.model.links.items() if name in subjects}
+        [each.subject for each in side.model.findings if (each.rule, each.severity) == ("phantom-mass", "error")]
         for side in context.sides
-        for subjects in [{f.subject for f in side.model.findings if (f.rule, f.severity) == ("phantom-mass", "error")}]
     ]
-    for side, own, other in zip(context.sides, found, reversed(found), strict=True):
-        for owner, link in own.items():
-            if owner not in other:
-                X_OL = inverse(context.a.links[owner].X_WL) @ context.in_a_world(side, link.name)
-                worth, effect = context.worth(owner, 1.0, X_OL[:3, 3])
+    in_a = [set(map(side.name_in_a, names)) for side, names in zip(context.sides, found, strict=True)]
+    for side, names in zip(context.sides, found, strict=True):
+        for name in names:
+            if side.name_in_a(name) not in in_a[0] & in_a[1]:
+                X_OL = inverse(context.a.links[side.owner[name]].X_WL) @ context.in_a_world(side, name)
+                worth, effect = context.worth(side.owner[name], 1.0, X_OL[:3, 3])
                 message = f"has no mass in {side.label}, so PhysX gives it 1 kg{worth}"
-                context.cause("mass", side.name_in_a(link.name), message, effect)
+                context.cause("mass", side.name_in_a(name), message, effect)
 
 
 def same_inertial(context: Context, a: Inertial, b: Inertial) -> bool:

@@ -13,7 +13,7 @@ from openarm_validation.gate.claims import claimed_figures, claimed_names, refle
 from openarm_validation.gate.evidence import checks as against_evidence
 from openarm_validation.gate.evidence.checks import Derived
 from openarm_validation.gate.gaps import LIMIT
-from openarm_validation.gate.usd import other_figures, repaid, usd_settings
+from openarm_validation.gate.usd import other_figures, repaid, unless_hand_written, usd_settings
 from openarm_validation.linting.lint import run_findings
 from openarm_validation.linting.rules import static_findings, structural_findings
 from openarm_validation.model.contacts import NoContacts, overlaps
@@ -21,6 +21,7 @@ from openarm_validation.model.driven_run import STEPS, driven_run
 from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import Model
+from openarm_validation.readers import evidence
 from openarm_validation.readers.any_format import read_model
 from openarm_validation.readers.manifest import Manifest, Variant, read_manifest
 from openarm_validation.readers.usd import NEEDS_USD, usd_installed
@@ -125,8 +126,7 @@ def _variant_checks(
     for model in others:
         yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names)
     if "USD" in variant.files:
-        by_hand = derived is not None and "default" in derived.evidence.variants[name].hand_written
-        yield from _usd_checks(name, variant, folder, models, by_hand)
+        yield from _usd_checks(name, variant, folder, models, derived.evidence.variants[name] if derived else None)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
@@ -150,7 +150,7 @@ def _variant_checks(
 
 
 def _usd_checks(
-    name: str, variant: Variant, folder: Path, models: Sequence[Model], by_hand: bool
+    name: str, variant: Variant, folder: Path, models: Sequence[Model], stated: evidence.Variant | None
 ) -> Iterator[Check | Finding]:
     """`models` starts with the MJCF, which the evidence and the other rules of lint vouch for."""
     if not usd_installed():
@@ -161,10 +161,14 @@ def _usd_checks(
     errors = [finding for finding in structural_findings(usd) if finding.severity == "error"]
     lines = [f"{counted(len(errors), 'error')} in {usd.path.name}", *(f"error: {finding}" for finding in errors)]
     yield Check(f"{name}: lint USD", not errors, len(errors), 0, "\n".join(lines))
-    if usd.links and mjcf.links:
-        plain, settings = repaid(usd, mjcf, files.link_names), usd_settings(mjcf, by_hand)
-        yield _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, settings)
-        yield other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others, by_hand)
+    if not (usd.links and mjcf.links):
+        return
+    plain = repaid(usd, mjcf, files.link_names)
+    for check in (
+        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, usd_settings(mjcf)),
+        other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others),
+    ):
+        yield from unless_hand_written(check, name, stated)
 
 
 def _read(path: Path, srdf: Path | None, expected: str, visuals: bool = True) -> Model:

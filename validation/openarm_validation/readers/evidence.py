@@ -273,6 +273,7 @@ class Variant(Record):
     leave_to_scene: tuple[str, ...] = ()
     hand_written: tuple[str, ...] = ()
     """The sections that hand-written MJCF adds to."""
+    hand_written_urdf: bool = False
 
 
 class Simulation(Record):

@@ -8,6 +8,7 @@ import numpy as np
 from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.emit.usd.prims import Prim, apply, define, put, put_floats, relate, rounded, single_quaternion
 from openarm_pipeline.model.robot import Actuator, Coupling, Joint, Robot
+from openarm_validation.model.robot import NO_LIMIT
 
 
 def _units(joint: Joint) -> float:
@@ -51,14 +52,14 @@ def _add_figures(prim: Prim, joint: Joint) -> None:
     """USD's own schemas have no armature, damping, friction or speed limit, so each engine gets its own."""
     motion, units = _motion(joint), _units(joint)
     apply(prim, f"PhysicsJointStateAPI:{motion}", "NewtonJointAPI", f"PhysxJointAxisAPI:{motion}")
-    if joint.range:
-        put_floats(prim, "physics:", {"lowerLimit": joint.range[0] * units, "upperLimit": joint.range[1] * units})
+    limits = zip(("lowerLimit", "upperLimit"), joint.range or (), strict=False)
+    put_floats(prim, "physics:", {name: limit * units for name, limit in limits if abs(limit) < NO_LIMIT})
     put_floats(prim, f"state:{motion}:physics:", {"position": joint.home * units})
     damping = joint.damping / units
     newton = {"armature": joint.armature, "damping": damping, "friction": joint.friction}
     physx = {"armature": joint.armature, "viscousFrictionCoefficient": damping}
     physx["staticFrictionEffort"] = physx["dynamicFrictionEffort"] = joint.friction
-    if joint.speed is not None:
+    if joint.speed is not None and joint.speed < NO_LIMIT:
         newton["velocityLimit"] = physx["maxJointVelocity"] = joint.speed * units
     put_floats(prim, "newton:", newton)
     put_floats(prim, f"physxJointAxis:{motion}:", physx)
@@ -70,7 +71,8 @@ def _add_drive(prim: Prim, joint: Joint, actuator: Actuator) -> None:
     kp, kv = (0.0, 0.0) if actuator.kp is None else (actuator.kp, actuator.kv)
     apply(prim, f"PhysicsDriveAPI:{motion}")
     put(prim, f"uniform token drive:{motion}:physics:type", "force")
-    figures = {"stiffness": part * kp / units, "damping": part * kv / units, "maxForce": part * actuator.limit}
+    figures = {"stiffness": part * kp / units, "damping": part * kv / units}
+    figures |= {"maxForce": part * actuator.limit} if actuator.limit < NO_LIMIT else {}
     put_floats(prim, f"drive:{motion}:physics:", {**figures, "targetPosition": joint.home * units})
 
 

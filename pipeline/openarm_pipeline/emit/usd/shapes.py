@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pxr import Sdf
 
-from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.emit.usd.geometry import GEOMETRY, MESH
 from openarm_pipeline.emit.usd.prims import Prim, apply, define, is_identity, place, put, put_floats, relate, rounded
@@ -65,17 +64,13 @@ def add_library(top: Prim, robot: Robot, meshes: Mapping[str, str]) -> Library:
 
 
 def _add_primitive(scope: Prim, name: str, shape: Shape) -> Prim:
-    if shape.kind not in _PRIMITIVES:
-        raise InputError(
-            f"{name} is a {shape.kind}, which UsdPhysics lacks; give it another shape, or set `usd: false`"
-        )
     prim = define(scope, _PRIMITIVES[shape.kind], name)
     if shape.kind == "box":
         sizes, half = {"size": 1.0}, (0.5, 0.5, 0.5)
     else:  # a capsule's height leaves out its caps
         radius, reach = shape.half_size[0], shape.half_size[-1]
         sizes = dict(zip(("radius", "height"), rounded((radius, 2 * reach)[: len(shape.size)]), strict=False))
-        half = (radius, radius, reach + radius * (_PRIMITIVES[shape.kind] == "Capsule"))
+        half = (radius, radius, reach + radius * (shape.kind == "capsule"))
     for key, value in sizes.items():
         put(prim, f"double {key}", value)
     put(prim, "float3[] extent", [rounded(-each for each in half), rounded(half)])

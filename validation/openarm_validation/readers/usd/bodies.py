@@ -42,12 +42,15 @@ def body_at(path: Any, bodies: Mapping[Any, Body]) -> Body | None:
     return next((bodies[each] for each in reversed(path.GetPrefixes()) if each in bodies), None)
 
 
+def bound_material(prim: Prim, binding: str) -> Prim | None:
+    while prim and not (path := target(prim, binding)):
+        prim = prim.GetParent()
+    return (prim and prim.GetStage().GetPrimAtPath(path)) or None
+
+
 def physics_material(prim: Prim) -> Prim | None:
     for binding in ("material:binding:physics", "material:binding"):
-        owner = prim
-        while owner and not (path := target(owner, binding)):
-            owner = owner.GetParent()
-        material = owner and prim.GetStage().GetPrimAtPath(path)
+        material = bound_material(prim, binding)
         if material and any(name in ("PhysicsMaterialAPI", "NewtonMaterialAPI") for name in schemas(material)):
             return material
     return None

@@ -9,8 +9,8 @@ import numpy as np
 
 from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import WORLD, Array, Camera, LinkPair, Shape, link_pair
-from openarm_validation.readers.usd.bodies import Body, body_at, physics_material
-from openarm_validation.readers.usd.stage import Prim, Stage, name_of, number, schemas, targets, value
+from openarm_validation.readers.usd.bodies import Body, body_at, bound_material, physics_material
+from openarm_validation.readers.usd.stage import Prim, Stage, name_of, number, schemas, targets, value, vector
 from openarm_validation.readers.usd.tree import Connection
 from openarm_validation.text.errors import InputError
 
@@ -40,7 +40,16 @@ def _points(stage: Stage, prim: Prim, link: str) -> Array | None:
     return None
 
 
-def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[Any, Body]) -> Shape:
+def _color(prim: Prim) -> tuple[float, ...]:
+    """That of a preview surface; nothing for other shaders."""
+    material = bound_material(prim, "material:binding")
+    for shader in material.GetChildren() if material else ():
+        if value(shader, "info:id") == "UsdPreviewSurface":
+            return (*vector(shader, "inputs:diffuseColor", 0.18).tolist(), number(shader, "inputs:opacity", 1.0))
+    return ()
+
+
+def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[Any, Body], visuals: bool) -> Shape:
     """Round shapes stay round under an uneven scale, as in PhysX, and take the largest."""
     (link, X_LS, scale), kind = in_link(stage, prim, bodies), prim.GetTypeName().lower()
     if (axis := value(prim, "axis", "Z")) not in ("X", "Y", "Z"):
@@ -62,14 +71,14 @@ def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[
         rim = np.c_[radius * np.cos(_CONE_SIDES), radius * np.sin(_CONE_SIDES), np.full(len(_CONE_SIDES), -height / 2)]
         kind, size, points = "mesh", np.ones(3), np.vstack([rim, [0, 0, height / 2]]) @ onto_axis.T
     else:
-        size, points = np.ones(3), _points(stage, prim, link)
+        size, points = np.ones(3), _points(stage, prim, link) if collider or visuals else None
     if not (size > 0).all():
         stage.report("error", "geometry", link, f"{prim.GetPath()} needs a size above zero")
     material = collider and physics_material(prim)
     if collider and str(how := value(collider, "physics:approximation", "")).startswith("bounding"):
         stage.report("warning", "unread", link, f"{name_of(prim)} collides as its {how}, and is read as its hull")
     return Shape(
-        name_of(prim),
+        name_of(prim.GetParent() if prim.IsInstanceProxy() and prim.GetParent().IsInstance() else prim),
         link,
         kind,
         size,
@@ -77,6 +86,7 @@ def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[
         collides=collider is not None,
         mesh=str(prim.GetPath()) if kind == "mesh" else None,
         vertices=None if points is None else points @ scale.T,
+        color=None if collider else _color(prim),
         friction=(number(material, "physics:staticFriction"), number(material, "physics:dynamicFriction"))
         if material
         else None,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.newton_euler import TreeEngine
 from openarm_validation.model.robot import SELF_COLLISION, WORLD, Joint, Link, Model, Shape
 from openarm_validation.model.soundness import inertial_error
@@ -37,15 +38,16 @@ def read_usd(path: Path, visuals: bool) -> Model | None:
         shapes = _shapes(stage, bodies, visuals)
         links |= _with_inertials(stage, bodies, links, shapes)
         frames = _frames(stage, bodies, links)
-        links |= {frame.name: frame for frame in frames if frame.role == "link"}
+        massless = {path: frame for path, frame in frames.items() if frame.role == "link"}
+        links |= {frame.name: frame for frame in massless.values()}
         cameras = [prim for prim in stage.prims if prim.GetTypeName() == "Camera"]
         named = zip(cameras, unique_names(cameras), strict=True)
         model = Model(
             path,
             "USD",
             links,
-            tuple(shape for _, shape in shapes),
-            sites={frame.name: frame for frame in frames if frame.role == "site"},
+            tuple(_on_own_link(prim, shape, massless, links) for prim, shape in shapes),
+            sites={frame.name: frame for frame in frames.values() if frame.role == "site"},
             excludes=frozenset(excluded_pairs(stage, bodies, connections)),
             cameras={name: read_camera(stage, prim, name, bodies) for prim, name in named},
             disabled=(SELF_COLLISION,) * self_collision_off(stage),
@@ -58,9 +60,9 @@ def _shapes(stage: Stage, bodies: Mapping[Any, Body], visuals: bool) -> list[tup
     """Without `visuals`, the points of what is only looked at stay on the disk."""
     prims = ((prim, collider_of(prim, bodies)) for prim in stage.prims if prim.GetTypeName() in SHAPES)
     return [
-        (prim, read_shape(stage, prim, collider, bodies))
+        (prim, read_shape(stage, prim, collider, bodies, visuals))
         for prim, collider in prims
-        if collider or (visuals and body_at(prim.GetPath(), bodies))
+        if collider or body_at(prim.GetPath(), bodies)
     ]
 
 
@@ -79,7 +81,7 @@ def _with_inertials(
     return found
 
 
-def _frames(stage: Stage, bodies: Mapping[Any, Body], links: Mapping[str, Link]) -> list[Link]:
+def _frames(stage: Stage, bodies: Mapping[Any, Body], links: Mapping[str, Link]) -> dict[Any, Link]:
     """An Xform of the kind `subcomponent` is a link without mass, and one with nothing below it is a site."""
     xforms = [prim for prim in stage.prims if prim.GetTypeName() == "Xform" and prim.GetPath() not in bodies]
     massless = [prim for prim in xforms if prim.GetMetadata("kind") == "subcomponent"]
@@ -91,14 +93,23 @@ def _frames(stage: Stage, bodies: Mapping[Any, Body], links: Mapping[str, Link])
         and "PhysicsCollisionAPI" not in schemas(prim)
     ]
     names = dict(zip((prim.GetPath() for prim in massless), unique_names(massless, links), strict=True))
-    found = []
+    found = {}
     for prim, name in zip((*massless, *sites), (*names.values(), *unique_names(sites)), strict=True):
         link, X_LP, _ = in_link(stage, prim, bodies)
         parent = names.get(prim.GetParent().GetPath(), link)
         role: Any = "link" if prim.GetPath() in names else "site"
         if role == "link" or parent != WORLD:
-            found.append(Link(name, parent, links[link].X_WL @ X_LP, role=role, mass_from="inertial"))
+            found[prim.GetPath()] = Link(name, parent, links[link].X_WL @ X_LP, role=role, mass_from="inertial")
     return found
+
+
+def _on_own_link(prim: Prim, shape: Shape, massless: Mapping[Any, Link], links: Mapping[str, Link]) -> Shape:
+    """A shape may stand below a link that is no body."""
+    while prim and massless and "PhysicsRigidBodyAPI" not in schemas(prim):
+        if frame := massless.get(prim.GetPath()):
+            return replace(shape, link=frame.name, X_LS=inverse(frame.X_WL) @ links[shape.link].X_WL @ shape.X_LS)
+        prim = prim.GetParent()
+    return shape
 
 
 def _with_drives(stage: Stage, model: Model, connections: list[Connection]) -> Model:
