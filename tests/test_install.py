@@ -32,6 +32,9 @@ def test_an_installed_copy_builds_the_committed_models_and_its_commands_work(tmp
     ask = "from openarm_pipeline import model_path as p; print(p('openarm'), p('openarm', 'urdf'), sep='\\n')"
     packaged = run(tools / "python", "-c", ask, cwd=empty).splitlines()
     assert all(path.startswith(str(tools.parent)) for path in packaged)
+    # It was installed without usd-core, so the builds wrote no USD, but the packaged one is there.
+    ask = "from openarm_pipeline import model_path as p; print(p('openarm', 'usd').with_name('geometry.usdc').exists())"
+    assert run(tools / "python", "-c", ask, cwd=empty).strip() == "True"
     assert "The same robot" in run(command, "compare", *packaged, cwd=empty)
     run(command, "report", cwd=empty)
     assert "openarm_bimanual" in (empty / "report.html").read_text(encoding="utf-8")

@@ -14,11 +14,12 @@ from support.projects import CHECKOUT
 
 # Steps each model as MuJoCo Menagerie's tests do: for 0.1 s, under controls that jump about their ranges.
 LOAD_ALL = """
-import json, sys
+import json, pathlib, sys
 import mujoco, numpy, openarm_models
 
 paths = [str(openarm_models.model_path(name, kind, robot=robot)) for name, kind, robot in json.loads(sys.argv[1])]
 for path in paths:
+    assert not path.endswith(".usda") or pathlib.Path(path).with_name("geometry.usdc").is_file(), path
     if path.endswith(".xml"):
         model = mujoco.MjModel.from_xml_path(path)
         data, rng = mujoco.MjData(model), numpy.random.default_rng(0)

@@ -92,6 +92,17 @@ def test_units_nesting_densities_and_joints_of_any_form_come_out_as_in_mujoco(tm
     assert capfd.readouterr() == ("", "")
 
 
+def test_hinges_between_the_same_two_bodies_are_one_chain(tmp_path):
+    ends = "rel physics:body0 = </r/base/arm>; rel physics:body1 = </r/hand>"
+    ends += "; point3f physics:localPos0 = (0, 16, 0); point3f physics:localPos1 = (0, -2, 0)"
+    limits = "float physics:lowerLimit = -45; float physics:upperLimit = 45"
+    hinges = f'def PhysicsRevoluteJoint "x" {{ {ends}; {limits} }}\n'
+    hinges += f'def PhysicsRevoluteJoint "y" {{ {ends}; token physics:axis = "Y" }}\n'
+    path = written(tmp_path, ('def PhysicsJoint "wrist"', f'{hinges}def PhysicsJoint "wrist" (active = false)'))
+    result = compare(path, tmp_path / "r.xml", mapping={"x": "wrist:rotX", "y": "wrist:rotY"}, strict=True, poses=5)
+    assert result.passed, result.as_text()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "rule", "words"),
     [
@@ -160,6 +171,6 @@ def test_the_faults_of_enactics_usd_are_named(reference):
         "openarm_ee_tcp: has no mass in A, so PhysX gives it 1 kg",
     ):
         assert words in text
-    # It was converted from this MJCF, so a cause in the arm's inertials would be the reader's.
+    # Enactic's MJCF has the same masses in the arm, so a cause among those would be the reader's.
     source = compare(single, reference / "openarm_mujoco/v1/openarm.xml", poses=5)
-    assert not [c for c in source.causes if c.kind in ("mass", "com", "axis") and c.subject[-1].isdigit()]
+    assert not [c for c in source.causes if c.kind == "mass" and c.subject[-1].isdigit()]

@@ -75,7 +75,7 @@ def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[
     if not (size > 0).all():
         stage.report("error", "geometry", link, f"{prim.GetPath()} needs a size above zero")
     material = collider and physics_material(prim)
-    if collider and str(how := value(collider, "physics:approximation", "")).startswith("bounding"):
+    if collider and kind == "mesh" and str(how := value(collider, "physics:approximation", "")).startswith("bounding"):
         stage.report("warning", "unread", link, f"{name_of(prim)} collides as its {how}, and is read as its hull")
     return Shape(
         name_of(prim.GetParent() if prim.IsInstanceProxy() and prim.GetParent().IsInstance() else prim),

@@ -53,12 +53,12 @@ def freedoms(stage: Stage, prim: Prim, name: str) -> list[Freedom]:
     if type_name == "PhysicsSphericalJoint":
         return [Freedom("ball", 2, "angular")]
     kind: JointKind
-    if type_name == "PhysicsJoint":  # free in six directions, but for those whose limits are upside down
+    if type_name == "PhysicsJoint":  # free in six directions, but for those whose limits are upside down, or both zero
         found = []
         for index, instance in enumerate(f"{motion}{axis}" for motion in ("trans", "rot") for axis in "XYZ"):
             kind, limit = "prismatic" if index < 3 else "revolute", f"limit:{instance}:physics:"
             found.append(Freedom(kind, index % 3, instance, _limits(stage, prim, kind, f"{limit}low", f"{limit}high")))
-        return [each for each in found if not each.limits[0] > each.limits[1]]
+        return [each for each in found if not (each.limits[0] > each.limits[1] or each.limits == (0, 0))]
     kind = "prismatic" if type_name == "PhysicsPrismaticJoint" else "revolute"
     low, high = _limits(stage, prim, kind, "physics:lowerLimit", "physics:upperLimit")
     if low <= 0 <= high and 0 < high - low < _LOCKED:
@@ -109,20 +109,14 @@ def read_joint(stage: Stage, prim: Prim, freedom: Freedom, joint: Joint) -> Join
     )
 
 
-def _instance(prim: Prim, joint: Joint) -> str:
-    if prim.GetTypeName() != "PhysicsJoint":
-        return "linear" if joint.kind == "prismatic" else "angular"
-    if (last := joint.name.rpartition(":")[2]) != joint.name:
-        return last
-    names = (f"{'trans' if joint.kind == 'prismatic' else 'rot'}{axis}" for axis in "XYZ")
-    return next(
-        n for n in names if not number(prim, f"limit:{n}:physics:low") > number(prim, f"limit:{n}:physics:high")
-    )
+def _instance(stage: Stage, prim: Prim, joint: Joint) -> str:
+    free = freedoms(stage, prim, joint.name)
+    return free[0].instance if len(free) == 1 else joint.name.rpartition(":")[2]
 
 
 def read_drive(stage: Stage, prim: Prim, joint: Joint) -> Actuator | None:
     """One without gains is a source of force, which only states its limit."""
-    if f"PhysicsDriveAPI:{(instance := _instance(prim, joint))}" not in schemas(prim):
+    if f"PhysicsDriveAPI:{(instance := _instance(stage, prim, joint))}" not in schemas(prim):
         return None
     drive, effort = f"drive:{instance}:physics:", _effort(stage, joint.kind)
     kp, kv = (number(prim, drive + name) * effort / _travel(stage, joint.kind) for name in ("stiffness", "damping"))
@@ -138,7 +132,7 @@ def read_drive(stage: Stage, prim: Prim, joint: Joint) -> Actuator | None:
 
 def read_positions(stage: Stage, prim: Prim, joint: Joint) -> Iterator[tuple[str, float]]:
     """Where it starts, and where its drive aims: the keys `home` and `targets`."""
-    instance = _instance(prim, joint)
+    instance = _instance(stage, prim, joint)
     for key, name in (("home", "state:{}:physics:position"), ("targets", "drive:{}:physics:targetPosition")):
         yield key, number(prim, name.format(instance)) * _travel(stage, joint.kind)
 
@@ -156,9 +150,12 @@ def read_mimic(stage: Stage, prim: Prim, joint: Joint, joints: Mapping[Any, Join
     if not stated:
         return None
     path, offset, multiplier = stated[0]
+    if path is None:
+        stage.report("warning", "mimic", joint.name, "its mimic names no joint to follow, so engines pass over it")
+        return None
     if any(other[0] != path or not close(other[1:], (offset, multiplier), _SAME) for other in stated[1:]):
         stage.report("warning", "engines", joint.name, "its mimic is another for PhysX than for Newton")
     leader, travel = joints.get(path), _travel(stage, joint.kind)
     if leader:
         multiplier *= travel / _travel(stage, leader.kind)
-    return Coupling(joint.name, leader.name if leader else str(path or ""), (offset * travel + 0.0, multiplier))
+    return Coupling(joint.name, leader.name if leader else str(path), (offset * travel + 0.0, multiplier))

@@ -15,6 +15,7 @@ from openarm_validation.readers.usd.stage import Prim, Stage, rotation, schemas,
 from openarm_validation.text.wording import degrees, millimetres
 
 _TYPES = {f"Physics{kind}Joint" for kind in ("", "Fixed", "Revolute", "Prismatic", "Spherical", "Distance")}
+_STACKABLE = ("PhysicsRevoluteJoint", "PhysicsPrismaticJoint")
 _APART = 1e-4  # in metres and radians: what rounding explains between a body's transform and its joint
 
 
@@ -71,25 +72,32 @@ def _check_drawn(stage: Stage, joint: Connection, free: list[Freedom], X_WB: Map
         stage.report("warning", "pose", joint.name, message)
 
 
-def _links_of(stage: Stage, joint: Connection, parent: Link, X_WB: Mapping[str, Array]) -> Iterator[Link]:
-    """The child, after one link for each further axis of a joint that has several."""
-    inner = joint.ends.index(parent.name)
-    child, X_CJ, free = joint.ends[1 - inner], joint.X_LJ[1 - inner], freedoms(stage, joint.prim, joint.name)
-    X_WL = parent.X_WL @ joint.X_LJ[inner] @ inverse(X_CJ)
-    if parent.name == WORLD and not free and value(joint.prim, f"physics:localPos{inner}") is None:
+def _links_of(stage: Stage, stack: list[Connection], parent: Link, X_WB: Mapping[str, Array]) -> Iterator[Link]:
+    """The child, after one link for each further way in which the joints of `stack` let it move."""
+    first = stack[0]
+    inner = first.ends.index(parent.name)
+    free = [(joint, freedom) for joint in stack for freedom in freedoms(stage, joint.prim, joint.name)]
+    child, X_WL = first.ends[1 - inner], parent.X_WL @ first.X_LJ[inner] @ inverse(first.X_LJ[1 - inner])
+    if parent.name == WORLD and not free and value(first.prim, f"physics:localPos{inner}") is None:
         X_WL = X_WB[child]  # as Isaac Sim fixes a base: where it stands
-    elif stage.whole:
-        _check_drawn(stage, joint, free, X_WB)
+    elif stage.whole and len(stack) == 1:
+        _check_drawn(stage, first, [freedom for _, freedom in free], X_WB)
     above = parent.name
-    for count, freedom in enumerate(reversed(free) if inner else free, 1):
-        name = joint.name if len(free) == 1 else f"{joint.name}:{freedom.instance}"
-        link = child if count == len(free) else f"{child} ({name})"
+    for count, (joint, freedom) in enumerate(reversed(free) if inner else free, 1):
+        name = joint.name if len(free) <= len(stack) else f"{joint.name}:{freedom.instance}"
+        link, X_CJ = child if count == len(free) else f"{child} ({name})", joint.X_LJ[1 - inner]
         axis = X_CJ[:3, freedom.axis] * (-1 if inner else 1)
         moving = read_joint(stage, joint.prim, freedom, Joint(name, freedom.kind, link, axis, X_CJ[:3, 3]))
         yield Link(link, above, X_WL, joint=moving, role="link" if link == child else "between")
         above = link
     if not free:
         yield Link(child, above, X_WL)
+
+
+def _stack(joint: Connection, neighbours: list[Connection]) -> list[Connection]:
+    """Hinges and slides between the same two bodies add up, as they do in the MJCF that such a file comes from."""
+    stack = [each for each in neighbours if each.ends == joint.ends and each.prim.GetTypeName() in _STACKABLE]
+    return stack if joint in stack else [joint]
 
 
 def _unjoined(body: Body) -> Link:
@@ -128,7 +136,8 @@ def build_tree(stage: Stage, bodies: Mapping[Any, Body], connections: list[Conne
             if (child := joint.ends[joint.ends[0] == parent]) in links:
                 loops.append(joint)
                 continue
-            links |= {link.name: link for link in _links_of(stage, joint, links[parent], X_WB)}
+            used.update(stack := _stack(joint, joined[parent]))
+            links |= {link.name: link for link in _links_of(stage, stack, links[parent], X_WB)}
             # Joints that point away come first, so that a loop is cut where two branches meet.
             waiting += [(child, each) for each in reversed(joined[child]) if each.ends[0] == child]
             waiting[:0] = [(child, each) for each in joined[child] if each.ends[0] != child]
