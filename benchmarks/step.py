@@ -106,7 +106,7 @@ def speed(folder: Path, text: bytes) -> bool:
         sys.exit("the two readers disagree about the volume")
     rows = [
         ("cold", cold, 3),
-        ("cold, no solid repeated", parts(different, folder / "different"), None),
+        ("cold, no solid repeated", parts(different, folder / "different"), 3),
         ("one sub-assembly, cold", parts(large, folder / "part", SUB_ASSEMBLY), 6),
         ("unchanged, median of 5", sorted((parts(large, folder / "cold") for _ in range(5)), key=_seconds)[2], 100),
     ]
@@ -115,8 +115,8 @@ def speed(folder: Path, text: bytes) -> bool:
     met = True
     for name, result, target in rows:
         ratio = baseline.seconds / result.seconds
-        missed = target is not None and (ratio < target or result.megabytes >= MOST_MEGABYTES)
-        figures = f"{len(result.volumes):6}{result.seconds:8.2f}{result.megabytes:6.0f}{ratio:8.1f}{target or '':>8}"
+        missed = ratio < target or result.megabytes >= MOST_MEGABYTES
+        figures = f"{len(result.volumes):6}{result.seconds:8.2f}{result.megabytes:6.0f}{ratio:8.1f}{target:8}"
         print(f"{name:26}{figures}{'  MISSED' if missed else ''}")
         met &= not missed
     return met

@@ -83,7 +83,7 @@ def test_a_cad_change_shows_on_the_lines_of_its_parts_and_measures_only_those(fi
     before = default_lock(file).read_text().splitlines()
     two_pairs(screw_length=0.015).save(file)
     tasks, run = [], pool.run
-    monkeypatch.setattr(pool, "run", lambda jobs: tasks.extend(job[0] for job in jobs) or run(jobs))
+    monkeypatch.setattr(pool, "run", lambda jobs: run(tasks.append(job[0]) or job for job in jobs))
     build(file)
     after = default_lock(file).read_text()
     assert json.loads(after)["format"] == 1

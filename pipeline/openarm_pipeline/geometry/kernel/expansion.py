@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -23,10 +24,10 @@ from OCP.GeomAbs import (
     GeomAbs_SurfaceOfRevolution,
     GeomAbs_Torus,
 )
-from OCP.TopAbs import TopAbs_REVERSED
 
 from openarm_pipeline.base.spatial import Array, frozen
 from openarm_pipeline.geometry.kernel.solid import Shape
+from openarm_pipeline.geometry.kernel.splines import surface_points
 
 # Where each integral is in a result. GAP is ∮ n dA, which is zero if the faces close.
 VOLUME, FIRST, SECOND, GAP, AREA = 0, slice(1, 4), slice(4, 13), slice(13, 16), 16
@@ -57,31 +58,62 @@ class Expansion:
             i, along_u = _basis(self.u_breaks, u, self.terms.shape[2])
             j, along_v = _basis(self.v_breaks, v, self.terms.shape[3])
             along_v *= dv[:, None]
-            patches = sorted(set(zip(i.tolist(), j.tolist(), strict=True)))
-            for patch in patches:
-                here = (i == patch[0]) & (j == patch[1]) if len(patches) > 1 else slice(None)
+            if self.terms.shape[:2] == (1, 1):
+                total += (along_u.T @ along_v).ravel() @ self.terms.reshape(-1, _INTEGRALS)
+                continue
+            i, j = np.broadcast_arrays(i, j)
+            for patch in sorted(set(zip(i.tolist(), j.tolist(), strict=True))):
+                here = (i == patch[0]) & (j == patch[1])
                 total += (along_u[here].T @ along_v[here]).ravel() @ self.terms[patch].reshape(-1, _INTEGRALS)
         return total
 
 
 def _basis(breaks: Array, values: Array, count: int) -> tuple[Any, Array]:
     """Each value's span, and the Chebyshev polynomials of its place there."""
-    span = breaks[1:-1].searchsorted(values)
+    span = breaks[1:-1].searchsorted(values) if len(breaks) > 2 else 0
     start, end = breaks[span], breaks[span + 1]
-    local = (2 * values - start - end) / (end - start)
-    return span, np.cos(np.arccos(local.clip(-1, 1))[:, None] * np.arange(count))
+    local = np.minimum(np.maximum((2 * values - (start + end)) / (end - start), -1.0), 1.0)
+    return span, np.cos(np.arccos(local)[:, None] * np.arange(count))
 
 
-def expand(face: Shape, origin: Array) -> Expansion:
-    surface = BRepAdaptor_Surface(face)
-    u, v = _surface_breaks(surface)
-    u_attempts, v_attempts = _attempts(surface, u[-1] - u[0], v[-1] - v[0])
+def expand(faces: Sequence[Shape], origin: Array) -> Iterator[tuple[int, Expansion]]:
+    """Each face's index and expansion, in no order. That of a reversed face is for its surface's own normal.
+
+    A simple surface is one small patch, which costs little but calls. So those of equal orders are done together.
+    """
+    simple: dict[tuple[Attempt, Attempt], list[tuple[int, Any, Array, Array]]] = {}
+    for index, face in enumerate(faces):
+        surface = BRepAdaptor_Surface(face)
+        u, v = _surface_breaks(surface)
+        u_attempts, v_attempts = _attempts(surface, u[-1] - u[0], v[-1] - v[0])
+        if len(u_attempts) == len(v_attempts) == 1:
+            simple.setdefault((u_attempts[0], v_attempts[0]), []).append((index, surface, u, v))
+        else:
+            yield index, _refined(surface, u, v, u_attempts, v_attempts, origin)
+    for attempts, group in simple.items():
+        sampled, orders = zip(*attempts, strict=True)
+        size = max(1, _CHUNK // math.prod(orders))
+        for batch in (group[start : start + size] for start in range(0, len(group), size)):
+            points = np.concatenate([_sample(surface, u, v, sampled) for _, surface, u, v in batch]) - origin
+            terms = _apply(_antiderivative(orders[0]), None, _series(points, orders))
+            for (index, _, u, v), own in zip(batch, terms, strict=True):
+                yield index, Expansion(u, v, own[None] / (v[1] - v[0]))
+
+
+def _series(points: Array, orders: Orders) -> Array:
+    """The integrands are for each patch's own coordinates in [0, 1]², and the edges' weights are for v itself."""
+    return _apply(_analysis(orders[0]), _analysis(orders[1]), _integrands(points, orders))
+
+
+def _refined(
+    surface: Any, u: Array, v: Array, u_attempts: list[Attempt], v_attempts: list[Attempt], origin: Array
+) -> Expansion:
     points = np.empty((0, 0, 0, 0))
     while True:
         sampled, orders = zip(u_attempts[0], v_attempts[0], strict=True)
         if points.shape[2:4] != sampled:
             points = _sample(surface, u, v, sampled) - origin
-        terms = _apply(_analysis(orders[0]), _analysis(orders[1]), _integrands(points, orders))
+        terms = _series(points, orders)
         unsettled = [
             attempts
             for axis, attempts in enumerate((u_attempts, v_attempts))
@@ -91,10 +123,8 @@ def expand(face: Shape, origin: Array) -> Expansion:
             break
         for attempts in unsettled:
             del attempts[0]
-    # The integrands are for each patch's own coordinates in [0, 1]², and the edges' weights are for v itself.
-    terms = _apply(_antiderivative(orders[0]), None, terms) / (v[1:] - v[:-1])[:, None, None, None]
-    if face.Orientation() == TopAbs_REVERSED:
-        terms[..., :AREA] *= -1
+    terms = _apply(_antiderivative(orders[0]), None, terms)
+    terms /= (v[1:] - v[:-1])[:, None, None, None]
     if len(u) > 2:
         terms[1:, :, 0] += np.cumsum(terms.sum(axis=2), axis=0)[:-1]  # each polynomial is 1 at the end of its span
     return Expansion(u, v, terms)
@@ -161,8 +191,11 @@ def _sample(surface: Any, u: Array, v: Array, orders: Orders) -> Array:
         [a + (b - a) * node for a, b in pairwise(breaks) for node, _ in gauss(order)]
         for breaks, order in ((u.tolist(), orders[0]), (v.tolist(), orders[1]))
     )
-    value = surface.Value
-    points = np.array([value(a, b).Coord() for a in us for b in vs])
+    if surface.GetType() == GeomAbs_BSplineSurface and not (surface.IsUPeriodic() or surface.IsVPeriodic()):
+        points = surface_points(surface.BSpline(), np.array(us), np.array(vs))
+    else:
+        value = surface.Value
+        points = np.array([value(a, b).Coord() for a in us for b in vs])
     return points.reshape(len(u) - 1, orders[0], len(v) - 1, orders[1], 3).transpose(0, 2, 1, 3, 4)
 
 

@@ -1,5 +1,6 @@
 """A solid's volume, centroid and tensor, accepted only when a second method agrees."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,7 +37,7 @@ def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
     corners = [BRep_Tool.Pnt_s(TopoDS.Vertex(vertex)).Coord() for vertex in explore(solid, TopAbs_VERTEX)]
     origin = np.mean(corners, axis=0)
     sides = faces(solid)
-    shares = np.array([face_moments(face, origin) for face in sides])
+    shares = face_moments(sides, origin)
     total, remarks = shares.sum(axis=0), list(loaded.remarks)
     if total[VOLUME] < 0:
         total[:AREA] *= -1
@@ -71,7 +72,7 @@ def _kernel_agrees(sides: Sequence[Shape], volumes: Array, origin: Array, allowe
     def error(index: int, *accuracy: float) -> float:
         face = sides[index]
         theirs = BRepGProp_Vinert(BRepGProp_Face(face), BRepGProp_Domain(face), point, *accuracy).Mass()
-        return float(np.nan_to_num(abs(theirs - volumes[index]), nan=np.inf))
+        return float(abs(theirs - volumes[index])) if math.isfinite(theirs) else math.inf
 
     errors = np.array([error(index) for index in range(len(sides))])
     for index in np.argsort(-errors).tolist():

@@ -14,7 +14,7 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass
@@ -101,29 +101,32 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_workers.clear)
 
 
-def run(jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
-    """Each job's index and its result or `Fault`, as they finish."""
+def run(jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
+    """Each job and its result or `Fault`, as they finish. Work starts with the first, and takes the largest at hand."""
     with _in_use:
         start(1)
         idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
         for worker in _workers:
             idle.put(worker)
+        waiting: queue.PriorityQueue[tuple[int, int, Job]] = queue.PriorityQueue()
 
-        def do(index: int) -> tuple[int, Any]:
-            worker = idle.get()
+        def do_one() -> tuple[Job, Any]:
+            worker, job = idle.get(), waiting.get()[2]
             try:
-                return index, worker.ask(jobs[index])
+                return job, worker.ask(job)
             finally:
                 idle.put(worker)
 
-        threads = ThreadPoolExecutor(len(_workers))
-        largest_first = sorted(range(len(jobs)), key=lambda index: -len(jobs[index][1]))
+        threads, futures = ThreadPoolExecutor(len(_workers)), []
         try:
-            for future in as_completed([threads.submit(do, index) for index in largest_first]):
-                index, result = future.result()
+            for index, job in enumerate(jobs):
+                waiting.put((-len(job[1]), index, job))
+                futures.append(threads.submit(do_one))
+            for future in as_completed(futures):
+                job, result = future.result()
                 if isinstance(result, NoKernel):
                     raise NoKernelError(_installation_advice(result.error))
-                yield index, result
+                yield job, result
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)
             stop()

@@ -9,74 +9,96 @@ Between a surface's knots each integrand f is smooth, so it is expanded there in
 Green's theorem then gives the trimmed face: ∬ f du dv = ∮ F dv, where F = ∫ f du is known in closed form.
 """
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from OCP.BRepAdaptor import BRepAdaptor_Curve2d
-from OCP.GeomAbs import GeomAbs_Circle, GeomAbs_Ellipse, GeomAbs_Line
+from OCP.GeomAbs import GeomAbs_BSplineCurve, GeomAbs_Circle, GeomAbs_Ellipse, GeomAbs_Line
 from OCP.gp import gp_Pnt2d, gp_Vec2d
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopoDS import TopoDS
 
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.geometry.kernel.expansion import Expansion, curve_breaks, expand, gauss
+from openarm_pipeline.geometry.kernel.expansion import AREA, Expansion, curve_breaks, expand, gauss
 from openarm_pipeline.geometry.kernel.solid import Shape, explore
+from openarm_pipeline.geometry.kernel.splines import Curve, plane_curve
 
 _SIGNS = {TopAbs_FORWARD: 1.0, TopAbs_REVERSED: -1.0}  # an edge within a face has neither, and bounds nothing
 _LEAST_PIECES = 6
+_POINT, _TANGENT = gp_Pnt2d(), gp_Vec2d()  # the kernel writes its results into these
 
-Node = tuple[float, float, float]  # u, v, and the weight dv
+
+def face_moments(faces: Sequence[Shape], origin: Array) -> Array:
+    """Each face's share of each integral that `expansion` lists, in millimetres."""
+    shares = np.empty((len(faces), AREA + 1))
+    for index, expansion in expand(faces, origin):
+        shares[index] = expansion.integral(_boundary_nodes(faces[index], expansion))
+        if faces[index].Orientation() == TopAbs_REVERSED:
+            shares[index, :AREA] *= -1
+    return shares
 
 
-def face_moments(face: Shape, origin: Array) -> Array:
-    """A face's share of each integral that `expansion` lists, in millimetres."""
-    expansion = expand(face, origin)
+def _boundary_nodes(face: Shape, expansion: Expansion) -> Array:
+    """Gauss nodes along the edges' curves in (u, v), as rows of u, v and the weight dv."""
     forward = TopoDS.Face(face.Oriented(TopAbs_FORWARD))
-    nodes = []
-    for edge in explore(forward, TopAbs_EDGE):
-        if sign := _SIGNS.get(edge.Orientation()):
-            nodes += _edge_nodes(BRepAdaptor_Curve2d(TopoDS.Edge(edge), forward), sign, expansion)
-    return expansion.integral(np.array(nodes).reshape(-1, 3))
-
-
-def _edge_nodes(curve: Any, sign: float, expansion: Expansion) -> list[Node]:
-    """Gauss nodes along an edge's curve in (u, v)."""
-    kind, first, last = curve.GetType(), curve.FirstParameter(), curve.LastParameter()
     u_spans, v_spans, u_terms, v_terms, _ = expansion.terms.shape
-    breaks = [first, last]
-    if kind == GeomAbs_Line:
-        du, dv = curve.Line().Direction().Coord()
-        if abs(dv) < 1e-15:
-            return []
-        order = (v_terms + (u_terms if abs(du) > 1e-15 else 1)) // 2
-    elif kind in (GeomAbs_Circle, GeomAbs_Ellipse):
-        order = 6 + u_terms // 2 + int(2.5 * min(last - first, 7))
-    else:
-        knots = curve_breaks(curve, first, last)
-        breaks = _subdivided(knots, -(-_LEAST_PIECES // (len(knots) - 1))).tolist()
-        order = 10 if len(knots) < 12 else 5
-    if u_spans * v_spans > 1:
-        breaks = _with_crossings(curve, breaks, expansion)
-    point, tangent = gp_Pnt2d(), gp_Vec2d()
-    evaluate, u, v, slope = curve.D1, point.X, point.Y, tangent.Y
-    return [
-        evaluate(a + (b - a) * node, point, tangent) or (u(), v(), slope() * (b - a) * weight * sign)
-        for a, b in pairwise(breaks)
-        for node, weight in gauss(order)
-    ]
+    few: list[float] = []
+    many: list[Array] = []
+    for edge in explore(forward, TopAbs_EDGE):
+        if not (sign := _SIGNS.get(edge.Orientation())):
+            continue
+        curve = BRepAdaptor_Curve2d(TopoDS.Edge(edge), forward)
+        kind, breaks = curve.GetType(), [curve.FirstParameter(), curve.LastParameter()]
+        at_once = None
+        if kind == GeomAbs_Line:
+            du, dv = curve.Line().Direction().Coord()
+            if abs(dv) < 1e-15:
+                continue
+            order = (v_terms + (u_terms if abs(du) > 1e-15 else 1)) // 2
+        elif kind in (GeomAbs_Circle, GeomAbs_Ellipse):
+            order = 6 + u_terms // 2 + int(2.5 * min(breaks[1] - breaks[0], 7))
+        else:
+            knots = curve_breaks(curve, *breaks)
+            breaks = _subdivided(knots, -(-_LEAST_PIECES // (len(knots) - 1))).tolist()
+            order = 10 if len(knots) < 12 else 5
+            if kind == GeomAbs_BSplineCurve and not (spline := curve.BSpline()).IsPeriodic():
+                at_once = plane_curve(spline)
+        if u_spans * v_spans > 1:
+            breaks = _with_crossings(curve, at_once, breaks, expansion)
+        if at_once:
+            many.append(_spline_nodes(at_once, np.array(breaks), order, sign))
+        else:
+            few += _nodes(curve, breaks, order, sign)
+    return np.concatenate([np.array(few).reshape(-1, 3), *many])
+
+
+def _nodes(curve: Any, breaks: list[float], order: int, sign: float) -> Iterator[float]:
+    for a, b in pairwise(breaks):
+        for node, weight in gauss(order):
+            curve.D1(a + (b - a) * node, _POINT, _TANGENT)
+            yield from (*_POINT.Coord(), _TANGENT.Y() * (b - a) * weight * sign)
+
+
+def _spline_nodes(curve: Curve, breaks: Array, order: int, sign: float) -> Array:
+    (nodes, weights), lengths = np.array(gauss(order)).T, (breaks[1:] - breaks[:-1])[:, None]
+    points, tangents = curve((breaks[:-1, None] + lengths * nodes).ravel())
+    return np.array([*points, tangents[1] * (sign * lengths * weights).ravel()]).T
 
 
 def _subdivided(breaks: Array, pieces: int) -> Array:
+    if pieces == 1:
+        return breaks
     return np.asarray(np.interp(np.arange((len(breaks) - 1) * pieces + 1) / pieces, np.arange(len(breaks)), breaks))
 
 
-def _with_crossings(curve: Any, breaks: list[float], expansion: Expansion) -> list[float]:
+def _with_crossings(curve: Any, at_once: Curve | None, breaks: list[float], expansion: Expansion) -> list[float]:
     """The breaks, and where the curve passes from one patch to the next, since F has a kink there."""
     ts = _subdivided(np.array(breaks), 3)
-    points = np.array([curve.Value(t).Coord() for t in ts.tolist()])
+    points = at_once(ts)[0] if at_once else np.array([curve.Value(t).Coord() for t in ts.tolist()]).T
     crossings = []
-    for values, knots in zip(points.T, (expansion.u_breaks, expansion.v_breaks), strict=True):
+    for values, knots in zip(points, (expansion.u_breaks, expansion.v_breaks), strict=True):
         beyond = values[:, None] - knots[1:-1]
         step, knot = np.nonzero(beyond[:-1] * beyond[1:] <= 0)
         before, after = beyond[step, knot], beyond[step + 1, knot]

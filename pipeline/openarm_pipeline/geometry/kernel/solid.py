@@ -13,6 +13,7 @@ from OCP.collections import DataMap_TCollection_AsciiString_TCollection_AsciiStr
 from OCP.Geom import Geom_ConicalSurface, Geom_CylindricalSurface, Geom_Plane, Geom_SurfaceOfLinearExtrusion
 from OCP.GProp import GProp_GProps
 from OCP.IFSelect import IFSelect_RetDone
+from OCP.Interface import Interface_Static
 from OCP.ShapeAnalysis import ShapeAnalysis_Shell
 from OCP.STEPControl import STEPControl_Reader
 from OCP.TCollection import TCollection_AsciiString as Word
@@ -72,6 +73,7 @@ def load(text: bytes) -> Loaded:
 
 def _transfer(text: bytes, settings: Any = None) -> Any:
     reader = STEPControl_Reader()
+    Interface_Static.SetRVal_s("read.encoderegularity.angle", 0.0)  # nothing here asks which edges are smooth
     if reader.ReadStream("solid", io.BytesIO(text)) != IFSelect_RetDone:
         raise UnusableError("is damaged: its records cannot be parsed")
     checks = reader.WS().ModelCheckList(False)

@@ -1,5 +1,6 @@
 """A kernel process: answers the jobs of `pool` until its input closes."""
 
+import gc
 import os
 import pickle
 import sys
@@ -33,6 +34,7 @@ def main() -> None:
     # Open CASCADE prints to the standard output, so answers go through a copy of it.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    gc.set_threshold(200_000)  # the kernel's bindings are many objects, and live to the end
     with suppress(ImportError):  # the first answer reports it
         import OCP  # noqa: F401 (load it while the main process is still reading the file)
     with suppress(EOFError):

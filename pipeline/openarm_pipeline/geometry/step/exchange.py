@@ -7,8 +7,9 @@ part of it. So the text is indexed here, and the kernel gets one solid's records
 from __future__ import annotations
 
 import codecs
+import functools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,9 +24,11 @@ _STRING_OR_COMMENT = re.compile(rb"'((?:[^']++|''|'(?!\s*+(?:[,)]|/\*)))*+)'|/\*
 _RECORD = re.compile(rb"#(\d{1,18})=(!?\w*)(\([^;=]*\));")
 _REFERENCE = re.compile(rb"#0*(\d{1,18})")
 _STAND_IN = re.compile(rb"'\d+'")
-_SECTION = re.compile(rb"(?<=;)DATA(?:\([^;]*\))?;(.*?)ENDSEC(?=;)", re.DOTALL)
+_DATA = re.compile(rb"(?:.*?;)??DATA(?:\([^;]*\))?;", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
 _MOST_BRACKETS = 32
+_BLOCK_BYTES = 200_000
+_RUN = 10_000
 
 _HEADER = (
     b"ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
@@ -52,50 +55,56 @@ class Exchange:
         self._records: dict[int, tuple[bytes, bytes]] = {}
         self._parsed: dict[int, dict[str, list[Any]]] = {}
         self._by_kind: dict[str, list[int]] = defaultdict(list)
-        sections = self._data_sections()
-        for section in sections:
-            self._index(section)
-        referenced = (int(match[1]) for section in sections for match in _REFERENCE.finditer(section))
-        absent = {number for number in referenced if number not in self._records}
+        absent: set[int] = set()
+        for block in _blocks(self._data_sections()):
+            self._index(block)
+            referenced = set(map(int, _REFERENCE.findall(block)))
+            absent |= referenced.difference(self._records)
+        absent = absent.difference(self._records)
+        for number in self._by_kind.pop("", []):
+            for name in self.record(number):
+                self._by_kind[name].append(number)
         self.missing = sorted(absent - {0})  # some exporters write #0 for "none"
         self._texts, self.guessed_encoding = decode_strings(list(self._strings))
 
     def _data_sections(self) -> list[bytes]:
-        text = _STRING_OR_COMMENT.sub(self._stand_in, self._content).translate(None, b" \t\r\n")
+        text = self._without_strings()
         if not text.startswith(b"ISO-10303-21;"):
             raise InputError("is not a STEP file: it does not begin with ISO-10303-21", file=self.file)
         if b"ENDSEC;END-ISO-10303-21" not in text:
             raise InputError("is truncated or damaged: it does not end with END-ISO-10303-21", file=self.file)
         if text.count(b";END-ISO-10303-21") > 1:
             raise InputError("holds several STEP files one after another; split it", file=self.file)
-        return _SECTION.findall(text)
+        starts = (_DATA.match(section) for section in text.split(b"ENDSEC;")[:-1])
+        return [start.string[start.end() :] for start in starts if start]
 
-    def _stand_in(self, match: re.Match[bytes]) -> bytes:
-        """Strings become numbers and comments go, so that neither can be taken for syntax."""
-        string = match[1]
+    def _without_strings(self) -> bytes:
+        """Strings become numbers and comments and blanks go, so that none can be taken for syntax."""
+        pieces = _STRING_OR_COMMENT.split(self._content)
+        pieces[1::2] = map(functools.cache(self._stand_in), pieces[1::2])
+        # In runs, since a join takes 80 bytes for each piece.
+        runs = (b"".join(pieces[start : start + _RUN]) for start in range(0, len(pieces), _RUN))
+        return b"".join([run.translate(None, b" \t\r\n") for run in runs])
+
+    def _stand_in(self, string: bytes | None) -> bytes:
         if not string:
             return b"" if string is None else b"''"
         return b"'%d'" % self._strings.setdefault(string, len(self._strings))
 
-    def _index(self, section: bytes) -> None:
-        kinds: dict[bytes, list[int]] = defaultdict(list)
-        shared: dict[bytes, bytes] = {}  # one copy of each kind's name, in place of one for each record
-        end = number = 0
-        for match in _RECORD.finditer(section):
-            if match.start() != end:
-                break
-            end, number, kind = match.end(), int(match[1]), shared.setdefault(match[2], match[2])
-            if number in self._records:
-                raise self.damaged(number, "is defined twice")
-            self._records[number] = kind, match[3]
-            kinds[kind].append(number)
-        if end != len(section):
-            raise self.damaged(number, "is followed by text that is no record")
-        for number in kinds.pop(b"", []):
-            for name in self.record(number):
-                self._by_kind[name].append(number)
-        for kind, numbers in kinds.items():
-            self._by_kind[kind.decode().upper()] += numbers
+    def _index(self, block: bytes) -> None:
+        pieces = _RECORD.split(block)
+        numbers, kinds = list(map(int, pieces[1::4])), pieces[2::4]
+        if any(between := pieces[::4]):
+            last = [next(reversed(self._records), 0), *numbers][next(i for i, text in enumerate(between) if text)]
+            raise self.damaged(last, "is followed by text that is no record")
+        if len(set(numbers)) < len(numbers) or not self._records.keys().isdisjoint(numbers):
+            counts = Counter(numbers)
+            raise self.damaged(next(n for n in numbers if counts[n] > 1 or n in self._records), "is defined twice")
+        shared = {kind: kind for kind in set(kinds)}  # one copy of each kind's name, in place of one for each record
+        self._records.update(zip(numbers, zip(map(shared.__getitem__, kinds), pieces[3::4], strict=True), strict=True))
+        lists = {kind: self._by_kind[kind.decode().upper()] for kind in shared}
+        for kind, number in zip(kinds, numbers, strict=True):
+            lists[kind].append(number)
 
     def all(self, *kinds: str) -> list[int]:
         """The numbers of the records of these kinds, rising."""
@@ -142,19 +151,24 @@ class Exchange:
         lines = [_HEADER, *own]
         frontier = list(numbers)
         while frontier:
-            pieces = _REFERENCE.split(b"".join([b"#%s=%s%s;\n" % (old, *self._raw(int(old))) for old in frontier]))
+            records = zip(frontier, self._raws(list(map(int, frontier))), strict=True)
+            pieces = _REFERENCE.split(b"".join([b"#%s=%s%s;\n" % (old, kind, body) for old, (kind, body) in records]))
             frontier = [old for old in dict.fromkeys(pieces[1::2]) if old not in numbers]
             numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(own) + len(numbers) + 1)}
             pieces[1::2] = map(numbers.__getitem__, pieces[1::2])
             lines.append(_STAND_IN.sub(b"''", b"".join(pieces)))
         return b"".join([*lines, END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
 
+    def _raws(self, numbers: list[int]) -> list[tuple[bytes, bytes]]:
+        try:
+            return list(map(self._records.__getitem__, numbers))
+        except KeyError as error:
+            raise self.damaged(error.args[0], "is referred to, but missing") from None
+
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int) or isinstance(number, Text):
             raise TypeError(number)
-        if number not in self._records:
-            raise self.damaged(number, "is referred to, but missing")
-        return self._records[number]
+        return self._raws([number])[0]
 
     def damaged(self, number: int, fault: str) -> InputError:
         found = re.search(rb"#%d\s*=" % number, self._content) or re.search(rb"#%d\b" % number, self._content)
@@ -168,6 +182,16 @@ class Exchange:
             yield
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:
             raise self.damaged(number, "has values that the standard does not allow") from error
+
+
+def _blocks(sections: list[bytes]) -> Iterator[bytes]:
+    """Runs of whole records: long enough to be worked on in bulk, and short enough to take little memory."""
+    for section in sections:
+        start = 0
+        while start < len(section):
+            end = section.find(b";", start + _BLOCK_BYTES) + 1 or len(section)
+            yield section[start:end]
+            start = end
 
 
 def _as_bytes(content: bytes) -> bytes:

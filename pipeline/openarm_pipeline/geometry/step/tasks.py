@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from openarm_pipeline.base.spatial import SpatialInertia
@@ -22,18 +22,25 @@ def run_task(
 ) -> dict[str, list[Any]]:
     """For each shape, given as its bodies and the task's arguments, each body's result or `Fault`."""
     extract = functools.cache(lambda solid: solid.step.extract(solid.number, solid.context))
-    jobs: dict[str, list[pool.Job]] = {
-        key: [(task, extract(body.solid), arguments) for body in bodies] for key, (bodies, arguments) in shapes.items()
-    }
-    distinct = list(dict.fromkeys(job for own in jobs.values() for job in own))
-    results: dict[pool.Job, Any] = {job: old for job in distinct if not fresh and (old := _cached(job))}
-    waiting, last_report = [job for job in distinct if job not in results], time.monotonic()
-    for index, result in pool.run(waiting):
-        results[waiting[index]] = result
-        _cache(waiting[index], result)
+    jobs: dict[str, list[pool.Job]] = {key: [] for key in shapes}
+    results: dict[pool.Job, Any] = {}
+
+    def new_jobs() -> Iterator[pool.Job]:
+        for key, (bodies, arguments) in shapes.items():
+            for body in bodies:
+                jobs[key].append(job := (task, extract(body.solid), arguments))
+                if job not in results:
+                    results[job] = None if fresh else _cached(job)
+                    if results[job] is None:
+                        yield job
+
+    last_report = time.monotonic()
+    for job, result in pool.run(new_jobs()):
+        results[job] = result
+        _cache(job, result)
         if time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS:
             last_report = time.monotonic()
-            report(f"{len(results)} of {len(distinct)} different solids")
+            report(f"{sum(each is not None for each in results.values())} of {len(results)} different solids")
     return {key: [results[job] for job in own] for key, own in jobs.items()}
 
 
