@@ -63,7 +63,7 @@ FAULTS = {
     "kv written as kp": ("emit.mjcf.defaults", "number(actuator.kv)", "number(actuator.kp / 100)"),
     "torque motor written as a servo": ("emit.mjcf.defaults", 'return "motor" if', 'return "position" if'),
     "tendon pulls twice": ("emit.mjcf.robot", "1 / len(actuator.joints)", "1"),
-    "home's controls at zero": ("emit.mjcf.robot", "0 if actuator.kp is None", "0 if actuator.kp"),
+    "home's controls at zero": ("emit.mjcf.robot", "0 if each.kp is None", "0 if each.kp"),
     "URDF's damping and friction swapped": (
         "emit.urdf",
         "damping=number(joint.damping)",
