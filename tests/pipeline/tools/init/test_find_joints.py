@@ -132,7 +132,8 @@ def test_each_kind_of_motor_in_a_bent_arm_with_screws_and_adapters_that_stands_a
     axes, links = found(tmp_path, starter)
     assert_on(axes, arm.axes)
     assert links == arm.links
-    assert derive(load_description(tmp_path / starter.description)).description.joints["joint1"].axis == (0, 0, 1)
+    first = derive(load_description(tmp_path / starter.description)).description.joints["joint1"]
+    assert first.axis == (0, 0, 1) and np.abs(first.xyz).max() < 0.07, "it stands upright on the origin"
     assert rules(tmp_path, starter) == {"unweighed", "placeholder"}
 
 

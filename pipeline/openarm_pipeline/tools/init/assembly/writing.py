@@ -23,6 +23,7 @@ SHEET = "weighings.csv"
 _DENSITIES = {"structure": 1240, "motor": 1800, "steel": 7850}  # kg/m³: solid PLA, a usual servo, and screws
 _COLORS = {"structure": [0.85, 0.85, 0.8, 1], "motor": [0.15, 0.15, 0.17, 1], "steel": [0.6, 0.6, 0.65, 1]}
 _GRAVITY = 9.81  # m/s²
+_ON_FLOOR = 5e-3  # m
 _LEAST_TORQUE = 0.1  # N m
 _UNKNOWN_RANGE = 90  # degrees each way, for a joint that is jammed as drawn
 
@@ -97,11 +98,21 @@ class ArmWriter:
         wanted = [part for component in components for part in component.parts]
         return patterns([c.path for c in components] + [part.path for part in wanted], wanted, self._parts)
 
+    def _origin(self) -> Array:
+        """In the base's axes: the file's own where that will do, else the middle of what the base stands on."""
+        solids = (solid for component in self._arm.links[0].components for solid in component.solids)
+        points = np.vstack([solid.mesh.vertices for solid in solids]) @ self._R_FB
+        low, high = points.min(axis=0), points.max(axis=0)
+        middle = ((low + high) / 2).round(3)[:2]
+        far = np.linalg.norm(middle) > np.linalg.norm(high - low)
+        return np.array([*(middle if far else (0, 0)), low[2] if abs(low[2]) > _ON_FLOOR else 0])
+
     def frames(self) -> list[str]:
+        frame: dict[str, object] = {"xyz": list(map(_millimetres, self._origin()))}
         if np.array_equal(self._R_FB, np.eye(3)):
-            return ["    frames: {base: {xyz: [0, 0, 0]}}  # guess: the file's Z is up"]
-        axes = {"z": self._R_FB[:, 2].tolist(), "x": self._R_FB[:, 0].tolist()}
-        return [f"    frames: {flow({'base': {'axes': axes}})}  # guess: `z` is up, away from the base's largest face"]
+            return [f"    frames: {flow({'base': frame})}  # guess: the file's Z is up"]
+        frame["axes"] = {"z": self._R_FB[:, 2].tolist(), "x": self._R_FB[:, 0].tolist()}
+        return [f"    frames: {flow({'base': frame})}  # guess: `z` is up, away from the base's largest face"]
 
     def _material_lines(self) -> Iterator[str]:
         used = {_material(entry.components[0], self._motors) for entry in self._entries}
