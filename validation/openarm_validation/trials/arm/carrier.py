@@ -27,7 +27,7 @@ def carrier(options: Carrier) -> TrialResult:
     if only != "walker":
         parts.append(on_cart(robot, chain, q, options))
     if only != "cart":
-        parts.append(on_walker(robot, chain, q, options))
+        parts.append(on_walker(bare, chain, q, options))
     return TrialResult(
         "carrier",
         f"{subject.manifest.name}, {robot.label(chain)} holding {mass:g} kg",

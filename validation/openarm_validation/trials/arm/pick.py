@@ -143,7 +143,7 @@ def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: 
     sim.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
     sim.put_fingers(chain, picker.cube.fingers.positions(picker.cube.open_travel))
     sim.grip(chain, picker.cube.target(closed=False))
-    off_line, loaded = 0.0, robot.carrying(mass, chain)
+    off_line, loaded = 0.0, robot.carrying(mass, chain, at=picker.cube.X_TC.translation)
     for name, move in moves.items():
         fault, off = _run(loaded if name in ("lift", "carry", "place") else robot, sim, chain, move, name == "carry")
         if fault:

@@ -41,25 +41,25 @@ class Ride:
     carried: Carried | None
 
 
-def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: float, cube: float) -> Ride:
+def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: float, grasp: CubeGrasp | None) -> Ride:
     """`ground` is the walk's origin in the world. Joint friction is off.
 
     `robot` already carries `mass`. MuJoCo has it as a cube in the gripper, or without one as a point at the TCP.
     """
-    spec, gripped = load_spec(robot), bool(mass and chain.arm.hand)
+    spec = load_spec(robot)
     root = root_body(robot, spec)
     R_WB = Simulation(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
     inertia, slide = _SLIDE_INERTIA * robot.mass, mujoco.mjtJoint.mjJNT_SLIDE
     for name, axis in zip("xy", R_WB, strict=False):
         root.add_joint(name=f"trial {name}", type=slide, axis=axis, armature=inertia)
-    if gripped:
-        add_cube(spec, _CUBE, cube, mass)
+    if grasp:
+        add_cube(spec, _CUBE, grasp.size, mass)
     sim = Simulation(robot, spec, friction=False)
     slides = [sim.model.joint(f"trial {name}").dofadr[0] for name in "xy"]
-    sim.load(0 if gripped else mass, chain)
+    sim.load(0 if grasp else mass, chain)
     sim.reset(q)
-    if gripped:
-        _put_in_hand(sim, chain, q, CubeGrasp.of(robot, chain, cube))
+    if grasp:
+        _put_in_hand(sim, chain, q, grasp)
     hold(robot, sim, q, _SETTLE_TIME)
 
     time = sim.times(sim.steps(float(walk.times[-1])) + 1)
@@ -72,13 +72,13 @@ def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: 
         log.record()
         if index % every == 0 and index < len(time) - 1:
             torques.append(torque)
-            if gripped:
+            if grasp:
                 hand = sim.data.body(chain.tcp)
                 pinches.append(sim.pinch(chain, _CUBE))
                 in_hand.append((sim.data.body(_CUBE).xpos - hand.xpos) @ hand.xmat.reshape(3, 3))
                 velocities.append(sim.data.joint(_CUBE).qvel[:3].copy())
     carried = None
-    if gripped:
+    if grasp:
         normal_force, friction = np.min(pinches, axis=0)
         # MuJoCo's contacts always creep, so over a whole walk the slip would only measure the walk's length.
         later = in_hand[round(1 / (every * sim.dt)) :]

@@ -121,12 +121,12 @@ class Robot:
             raise InputError(f"{self.urdf.path}: robot.json names an {unknown('link', link, self.urdf.links)}")
         return int(self.model.getFrameId(link, pinocchio.FrameType.BODY))
 
-    def carrying(self, mass: float, *chains: Chain) -> "Robot":
-        """The same robot with a point mass at each of these TCPs."""
+    def carrying(self, mass: float, *chains: Chain, at: Array = STILL) -> "Robot":
+        """The same robot with a point mass at each of these TCPs, or `at` a point of their frames."""
         loaded = self._copy()
         for chain in chains if mass else ():
             frame = self.model.frames[chain.frame]
-            loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.translation)
+            loaded.model.inertias[frame.parentJoint] += _point(mass, frame.placement.act(at))
         return loaded
 
     def last_joint(self, chain: Chain) -> int:

@@ -9,11 +9,12 @@ from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.wording import figure
+from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.gait import Gait, Walk
 from openarm_validation.trials.arm.options import Carrier
 from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
-from openarm_validation.trials.arm.robot import Chain, Robot
+from openarm_validation.trials.arm.robot import STILL, Chain, Robot
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
 from openarm_validation.trials.arm.support import G, base_origin, trace
 from openarm_validation.trials.arm.whole_body import Reach, target_above
@@ -33,10 +34,12 @@ def _gait(o: Carrier) -> Gait:
     return Gait(o.steps, o.step_length, o.step_time, o.double_support, o.stance, (length, width), o.swing_height)
 
 
-def on_walker(robot: Robot, chain: Chain, q: Array, options: Carrier) -> TrialResult:
-    """`robot` already carries the load. By default the target is ahead, and lower than the arm reaches standing."""
+def on_walker(bare: Robot, chain: Chain, q: Array, options: Carrier) -> TrialResult:
+    """By default the target is ahead, and lower than the arm reaches standing."""
     load, margin, push = options.mass, options.margin, numbers("--push", options.push, 2)
     within("the size of --push", math.hypot(*push), 0, 5, "m/s")
+    grasp = CubeGrasp.of(bare, chain, options.cube) if load and chain.arm.hand else None
+    robot = bare.carrying(load, chain, at=grasp.X_TC.translation if grasp else STILL)
     gait, com = _gait(options), robot.com(q)
     ground = np.array([*com[:2], base_origin(robot)[2] - options.hip])
     standing = gait.support(0).moved(ground)
@@ -47,11 +50,20 @@ def on_walker(robot: Robot, chain: Chain, q: Array, options: Carrier) -> TrialRe
     else:
         target = target_above("--low-target", options.low_target, ground[2])
     bounds = -options.hip * np.array([_SWAY, _SWAY, _CROUCH]), options.hip * np.array([_SWAY, _SWAY, 0])
-    reach = Reach(robot, chain, standing, False, *bounds, target, margin, asked=options.low_target is not None)
+    reach = Reach(
+        bare.carrying(load, chain),
+        chain,
+        standing,
+        False,
+        *bounds,
+        target,
+        margin,
+        asked=options.low_target is not None,
+    )
     low = reach.report("Walker: a low target, with both feet on the ground", load)
 
     walk = Walk.planned(gait, standing.frequency(com))
-    run = ride(robot, chain, q, walk, ground, load, options.cube)
+    run = ride(robot, chain, q, walk, ground, load, grasp)
     inside = min(gait.support(time).margin(zmp) for time, zmp in zip(run.time[::2], run.zmp[::2], strict=True))
     gap = np.linalg.norm(run.zmp - walk.zmp(run.time), axis=1).max()
     parts = [_recovery(gait, walk, np.array(push)), _torques(robot, q, walk, run)]
