@@ -18,6 +18,7 @@ from openarm_validation.readers.urdf import read_urdf
 from openarm_validation.text.errors import InputError, unknown
 from openarm_validation.text.wording import listed
 from openarm_validation.text.xmlfile import load_xml
+from openarm_validation.trials.arm.dynamics import dynamics_for
 from openarm_validation.trials.subject import Subject, arms_of
 
 STILL = np.zeros(3)
@@ -67,7 +68,7 @@ class Robot:
         home = np.array([self.variant.home.get(joint, 0.0) for joint in names])
         self.locked = [joint for joint in names if leaders[joint] in fingers]
         self.model = pinocchio.buildReducedModel(full, [full.getJointId(joint) for joint in self.locked], home)
-        self.data = self.model.createData()
+        self._dynamics = dynamics_for(self.model)
         self.moving: list[str] = list(self.model.names)[1:]
         self.joints = [joint for joint in self.moving if joint in drives]
         self.drives = [drives[joint] for joint in self.joints]
@@ -172,28 +173,27 @@ class Robot:
     def _copy(self) -> "Robot":
         other = copy.copy(self)
         other.model = self.model.copy()
-        other.data = other.model.createData()
         return other
+
+    def _pose(self, frame: int, q: Array) -> Any:
+        found = self.model.frames[frame]
+        return self._dynamics.poses(self.model, self.spread(q))[found.parentJoint] * found.placement
 
     def tcp(self, chain: Chain, q: Array) -> Any:
         """X_WT, a Pinocchio SE3."""
-        pinocchio.forwardKinematics(self.model, self.data, self.spread(q))
-        return pinocchio.updateFramePlacement(self.model, self.data, chain.frame).copy()
+        return self._pose(chain.frame, q)
 
     def position(self, chain: Chain, q: Array) -> Array:
         return np.array(self.tcp(chain, q).translation)
 
     def jacobian(self, chain: Chain, q: Array) -> Array:
         """(6, the chain's joints): the TCP's linear, then angular velocity."""
-        J = pinocchio.computeFrameJacobian(
-            self.model, self.data, self.spread(q), chain.frame, pinocchio.LOCAL_WORLD_ALIGNED
-        )
-        return np.asarray(J.reshape(6, -1) @ self.coupling[:, chain.columns])
+        return self._dynamics.jacobian(self.model, self.spread(q), chain.frame) @ self.coupling[:, chain.columns]
 
     def origins(self, chain: Chain) -> Array:
         """The chain's joints and then its TCP, at home."""
-        tip = self.position(chain, self.home)
-        return np.array([*(self.data.oMi[joint].translation for joint in self._carrying_joints(chain)), tip])
+        tip, X_WJ = self.position(chain, self.home), self._dynamics.poses(self.model, self.spread(self.home))
+        return np.array([*(X_WJ[joint].translation for joint in self._carrying_joints(chain)), tip])
 
     def length(self, chain: Chain) -> float:
         """From joint to joint to the TCP: the scale of default workspaces."""
@@ -208,12 +208,11 @@ class Robot:
     def between(self, chain: Chain, link: str) -> Any:
         """X_TL: a link in the TCP's frame, at home."""
         X_WT = self.tcp(chain, self.home)
-        return X_WT.actInv(pinocchio.updateFramePlacement(self.model, self.data, self.frame(link)))
+        return X_WT.actInv(self._pose(self.frame(link), self.home))
 
     def torque(self, q: Array, v: Array, a: Array, base_acceleration: Array = STILL) -> Array:
         """Inverse dynamics. A base that accelerates without turning only changes gravity, to g − a."""
-        self.model.gravity.linear = GRAVITY - base_acceleration
-        return np.asarray(np.atleast_1d(pinocchio.rnea(self.model, self.data, *self._state(q, v, a))) @ self.coupling)
+        return self._dynamics.torque(self.model, *self._state(q, v, a), GRAVITY - base_acceleration) @ self.coupling
 
     def holding(self, q: Array, base_acceleration: Array = STILL) -> Array:
         return self.torque(q, self.rest, self.rest, base_acceleration)
@@ -224,9 +223,7 @@ class Robot:
 
     def mass_matrix(self, q: Array) -> Array:
         """Without the rotors' inertia, which URDF cannot state."""
-        return np.asarray(
-            self.coupling.T @ np.atleast_2d(pinocchio.crba(self.model, self.data, self.spread(q))) @ self.coupling
-        )
+        return self.coupling.T @ self._dynamics.mass_matrix(self.model, self.spread(q)) @ self.coupling
 
     @property
     def mass(self) -> float:
@@ -234,12 +231,10 @@ class Robot:
 
     def momentum(self, q: Array, v: Array, a: Array) -> tuple[Array, Array, Array, Array]:
         """The COM and its velocity; the rates of linear momentum, and of angular momentum about the origin."""
-        rate = pinocchio.computeCentroidalMomentumTimeVariation(self.model, self.data, *self._state(q, v, a))
-        # Pinocchio's centroidal quantities leave out the links that are fixed to the world.
-        fixed, moving = self.model.inertias[0], np.array(self.data.com[0])
-        mass = self.mass
+        moving, linear, force, moment = self._dynamics.momentum(self.model, *self._state(q, v, a))
+        fixed, mass = self.model.inertias[0], self.mass
         com = (fixed.mass * fixed.lever + (mass - fixed.mass) * moving) / mass
-        return com, self.data.hg.linear / mass, np.array(rate.linear), rate.angular + np.cross(moving, rate.linear)
+        return com, linear / mass, force, moment
 
     def com(self, q: Array) -> Array:
         return self.momentum(q, self.rest, self.rest)[0]
