@@ -4,6 +4,8 @@ A rod that is held at two points alone carries force only along the line that jo
 between the pads' centres, its force is known, however the faces tilt.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from openarm_validation.model.kinematics import norm
@@ -18,8 +20,22 @@ from openarm_validation.trials.gripper.surface import exits, moved, unit
 _MASS = 0.1  # kg
 
 
+@lru_cache(maxsize=1)
+def _centres(hand: HandModel) -> Array:
+    """`pad_centre`, moved onto each face of the closed gripper, since real jaws may stop short of each other."""
+    stated, found = np.zeros(3) if hand.pad_centre is None else hand.pad_centre, []
+    for side, name, way in zip(hand.shape.sides, hand.fingers, (1, -1), strict=True):
+        direction = np.array([0.0, way, 0.0])
+        start = stated - direction * hand.shape.widest / 20
+        distances, _ = exits(side.triangles[:, ::-1], start, direction)
+        if not len(distances):
+            raise InputError(f"{hand.label}: `pad_centre` is not on the face of {name}")
+        found.append(start + distances[0] * direction)
+    return np.array(found)
+
+
 def _ends(hand: HandModel, travel: float) -> Array:
-    return hand.shape.carried(travel, np.zeros(3) if hand.pad_centre is None else hand.pad_centre)
+    return np.array([moved(at, side.motion(travel)) for side, at in zip(hand.shape.sides, _centres(hand), strict=True)])
 
 
 def span(hand: HandModel, travel: float) -> tuple[float, float]:
