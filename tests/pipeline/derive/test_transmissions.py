@@ -151,7 +151,9 @@ def test_the_tools_work_on_each_transmission(tmp_path, monkeypatch, kind, force,
     weaker = gripper_blocks(kind, kp=1)
     weaker["motors"] = weaker["motors"] | {"grip": weaker["motors"]["grip"] | {"peak_torque": 1.5}}
     write_description(tmp_path / "measurements/bench", **weaker)
-    changes = {change["quantity"]: change for change in json.loads(run("diff", "--json").stdout)["gripper"]}
+    found = json.loads(run("diff", "--json").stdout)
+    changes = {change["quantity"]: change for change in found["gripper"]}
+    assert found["effects"][0]["grip_force"] == pytest.approx([float(force), 0.75 * float(force)], rel=1e-3)
     assert changes["kp"]["unit"] == unit
     assert changes["force on a pad, closed"]["new"] == pytest.approx(0.75 * float(force), rel=1e-3)
     assert run("report", "HEAD").exit_code == 0

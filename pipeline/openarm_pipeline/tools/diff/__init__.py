@@ -15,9 +15,8 @@ from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.building.generate import Generated, generate
 from openarm_pipeline.description import Description
 from openarm_pipeline.model.robot import Arm, Robot
-from openarm_pipeline.model.robot_set import RobotSet
 from openarm_pipeline.model.variants import make_variants
-from openarm_pipeline.tools.diff.effects import arm_effect
+from openarm_pipeline.tools.diff.effects import Grippers, arm_effect
 from openarm_pipeline.tools.diff.files import Files, differing, files_in, rendered_files
 from openarm_pipeline.tools.diff.inputs import PRESENT, gripper_changes, input_changes, part_changes
 from openarm_pipeline.tools.diff.models import BREAKING, ModelPair, merged, renamed, same
@@ -88,7 +87,9 @@ def _arms(robot: Robot, pair: ModelPair) -> dict[str, Arm]:
     }
 
 
-def _compare_variant(pairs: list[ModelPair], old: Robot | None, robot: Robot, found: _Found) -> None:
+def _compare_variant(
+    pairs: list[ModelPair], old: Robot | None, robot: Robot, grippers: Grippers, found: _Found
+) -> None:
     changes, bodies = [], []
     for pair in pairs:
         # A link that one format calls otherwise is listed once, unless the change is to that name.
@@ -107,7 +108,8 @@ def _compare_variant(pairs: list[ModelPair], old: Robot | None, robot: Robot, fo
     felt = [p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _FELT & {c.quantity for c in cs}]
     for pair in felt if apart else felt[:1]:
         before, arms = _arms(old, pair) if old else {}, _arms(robot, pair)
-        found.effects += filter(None, (arm_effect(pair, before.get(label), robot, arm) for label, arm in arms.items()))
+        effects = (arm_effect(pair, before.get(label), robot, arm, grippers) for label, arm in arms.items())
+        found.effects += filter(None, effects)
 
 
 def _renamed_in_usd(old: Robot, robot: Robot) -> Iterator[Change]:
@@ -117,7 +119,8 @@ def _renamed_in_usd(old: Robot, robot: Robot) -> Iterator[Change]:
             yield Change("body", str(was), "", was, now, only_in=layout.model_file("usd", robot.name))
 
 
-def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, after: Files) -> _Found:
+def _compare_models(old: Revision, generated: Generated, root: Path, before: Files, after: Files) -> _Found:
+    new, grippers = generated.robots, (old.derivation.gripper, generated.derivation.gripper)
     old_name, old_robots, found = old.description.name, make_variants(old.derivation), _Found()
 
     def pair(old_file: str, file: str) -> ModelPair | None:
@@ -136,7 +139,7 @@ def _compare_models(old: Revision, new: RobotSet, root: Path, before: Files, aft
     for variant, robot in new.variants.items():
         was = old_names.get(variant, variant)
         old_files, files = ([f"{f}/{layout.model_file(f, name)}" for f in layout.FORMATS] for name in (was, variant))
-        _compare_variant(list(filter(None, map(pair, old_files, files))), old_robots.get(was), robot, found)
+        _compare_variant(list(filter(None, map(pair, old_files, files))), old_robots.get(was), robot, grippers, found)
         usd = f"usd/{layout.model_file('usd', variant)}"
         if was in old_robots and usd in before.keys() & after.keys():
             found.changes += _renamed_in_usd(old_robots[was], robot)
@@ -195,7 +198,7 @@ def compare_with(old: Revision, d: Description, generated: Generated, out: Path 
     after = built if previewed else standing
     files = differing(before, after)
     with scratch(generated.folders) if previewed else nullcontext(root) as folder:
-        found = _compare_models(old, generated.robots, folder, before, after) if files else _Found()
+        found = _compare_models(old, generated, folder, before, after) if files else _Found()
 
     unexplained = None
     if files and not inputs:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from openarm_pipeline.base.spatial import Array
+from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.model.robot import Arm, Robot
 from openarm_pipeline.tools.diff.models import ModelPair
 from openarm_pipeline.tools.diff.values import ArmEffect, TorqueChange
@@ -18,6 +19,8 @@ from openarm_validation.model.robot import Model
 _POSES, _BATCH = 200, 20
 _NUDGE = 1e-6  # rad or m
 _NOISE = 1e-9  # in N·m, m and rad: what 12 digits leave of an exact zero
+
+Grippers = tuple[Gripper | None, Gripper | None]  # the old and the new
 
 
 @dataclass(frozen=True)
@@ -100,17 +103,22 @@ def _beyond_noise(value: float) -> float:
     return float(value) if value > _NOISE else 0.0
 
 
-def _grip(model: Model, fingers: Sequence[str | None]) -> tuple[float | None, float | None]:
-    """The force on each jaw at the actuator's limit, and when closed."""
-    if not fingers or fingers[0] not in model.joints:
+def _grip(model: Model, fingers: Sequence[str | None], gripper: Gripper | None) -> tuple[float | None, float | None]:
+    """The force on each pad of the closed gripper: at the actuator's limit, and under the control that closes most."""
+    if not (gripper and fingers and fingers[0] in model.joints):
         return None, None
-    actuator = next((each for each in model.actuators if fingers[0] in each.gears), None)
+    joint, rate = model.joints[fingers[0]], gripper.transmission.opening_rate(0)
+    actuator = next((each for each in model.actuators if joint.name in each.gears), None)
     if actuator is None:
-        effort = model.joints[fingers[0]].effort
-        return effort[1] / 2 if effort else None, None
+        return joint.effort[1] / rate if joint.effort else None, None
     gear, limit = sum(actuator.gears.values()), -actuator.force[0]
-    squeeze = min(limit, max(0.0, -actuator.kp * actuator.control[0])) if actuator.kp else limit
-    return limit * gear / 2, squeeze * gear / 2
+    low, high = joint.limits
+    closed = abs(gripper.spec.closed)  # a mirrored gripper may count the other way
+    beyond = (
+        low - actuator.control[0] if abs(abs(low) - closed) <= abs(abs(high) - closed) else actuator.control[1] - high
+    )
+    squeeze = min(limit, actuator.kp * _beyond_noise(beyond)) if actuator.kp else limit
+    return limit * gear / rate, squeeze * gear / rate
 
 
 def _within(side: _Side, other: _Side) -> Array:
@@ -169,7 +177,7 @@ def _mass(model: Model, links: Sequence[str]) -> float:
     return sum(model.links[name].inertial.mass for name in links if name in model.links)
 
 
-def arm_effect(pair: ModelPair, old_arm: Arm | None, robot: Robot, arm: Arm) -> ArmEffect | None:
+def arm_effect(pair: ModelPair, old_arm: Arm | None, robot: Robot, arm: Arm, grippers: Grippers) -> ArmEffect | None:
     """None for a mount that has no joint in both models, such as a pedestal."""
     names = [name for name in arm.joints if name in pair.new.joints and pair.new.joints[name].scalar]
     old, new = _Side(pair.old, [pair.old_name("joint", name) for name in names]), _Side(pair.new, names)
@@ -184,8 +192,8 @@ def arm_effect(pair: ModelPair, old_arm: Arm | None, robot: Robot, arm: Arm) -> 
     tcp_shift, tcp_turn = _tcp_change(old, new, (old_tcp, arm.tcp), q)
     old_links = {*(old_arm.links if old_arm else ()), *(pair.old_name("body", name) for name in arm.links)}
     fingers = arm.hand.joints if arm.hand else ()
-    old_grip = _grip(pair.old, [pair.old_name("joint", name) for name in fingers])
-    new_grip = _grip(pair.new, fingers)
+    old_grip = _grip(pair.old, [pair.old_name("joint", name) for name in fingers], grippers[0])
+    new_grip = _grip(pair.new, fingers, grippers[1])
     return ArmEffect(
         pair.new.path.name,
         arm.label,

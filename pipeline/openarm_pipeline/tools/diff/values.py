@@ -79,7 +79,7 @@ class ArmEffect:
     tcp_shift: float | None
     tcp_turn: float | None
     grip_force: tuple[float | None, float | None]
-    """On each jaw, at the actuator's limit."""
+    """On each pad of the closed gripper, at the actuator's limit."""
     closed_grip_force: tuple[float | None, float | None]
     """On each jaw with nothing but a sheet between them, at the lowest control."""
 
