@@ -26,6 +26,13 @@ def init(
     base: Annotated[
         str | None, typer.Option(metavar="PATTERN", help="With --motors, a part of the base. By default it is guessed.")
     ] = None,
+    up: Annotated[
+        str | None, typer.Option(metavar="AXIS", help="With --motors, the file's axis that points up: z, y, -y.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="With --motors, parts that are not the arm. Repeatable."),
+    ] = None,
     packages: _Packages = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -34,7 +41,15 @@ def init(
     from openarm_pipeline.tools.init import start
 
     starter = start(
-        folder, source, name=name, packages=_package_folders(packages), progress=say, motors=motors or (), base=base
+        folder,
+        source,
+        name=name,
+        packages=_package_folders(packages),
+        progress=say,
+        motors=motors or (),
+        base=base,
+        up=up,
+        ignore=ignore or (),
     )
     file = shown(folder / starter.description)
     if as_json:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.tools.init.assembly.hints import Hints
 from openarm_pipeline.tools.init.starter import Starter, write_starter
 
 _URDF_ENDINGS = (".urdf", ".xml", ".xacro")
@@ -19,15 +20,16 @@ def start(
     progress: Callable[[str], None] | None = None,
     motors: Sequence[str] = (),
     base: str | None = None,
+    up: str | None = None,
+    ignore: Sequence[str] = (),
 ) -> Starter:
     """Writes `folder/measurements/<name>/` and what it needs. Raises `InputError` and writes nothing on bad input."""
     is_urdf = source is not None and source.name.lower().endswith(_URDF_ENDINGS)
     if packages and not is_urdf:
         raise InputError("--package is for the meshes of a URDF, given with --from")
-    if (motors or base is not None) and not (source and source.name.lower().endswith(_STEP_ENDINGS)):
-        raise InputError("--motors and --base are for a STEP file, given with --from")
-    if base is not None and not motors:
-        raise InputError("--base goes with --motors; without joints, all parts are on one link")
+    if (motors or base or up or ignore) and not (source and source.name.lower().endswith(_STEP_ENDINGS)):
+        raise InputError("--motors, --base, --up and --ignore are for a STEP file, given with --from")
+    hints = Hints(motors, base, up and up.lower().removeprefix("+"), ignore)
     if source is None:
         if name is not None:
             raise InputError("--name goes with --from; to rename the copy, change its `name`")
@@ -41,7 +43,7 @@ def start(
     elif source.name.lower().endswith(_STEP_ENDINGS):
         from openarm_pipeline.tools.init.from_step import from_step
 
-        starter = from_step(source, folder, name, progress, motors, base)
+        starter = from_step(source, folder, name, progress, hints)
     else:
         kinds = f"a URDF ({', '.join(_URDF_ENDINGS[:2])}) or a STEP file ({', '.join(_STEP_ENDINGS)})"
         raise InputError(f"by its name this is not {kinds}", file=source)

@@ -2,21 +2,25 @@
 
 import os
 import shlex
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.shown import shown
 from openarm_pipeline.description.parts import CadFile
-from openarm_pipeline.geometry import LockedCad, Part, default_lock
+from openarm_pipeline.geometry import LockedCad, Part, default_lock, select
 from openarm_pipeline.geometry.contact.solid import Solid
 from openarm_pipeline.geometry.lock import load_table
-from openarm_pipeline.geometry.patterns import bare_name, require_matches
+from openarm_pipeline.geometry.patterns import bare_name, matching, require_matches
 from openarm_pipeline.geometry.source import plain_name
+from openarm_pipeline.geometry.table import PartTable
 from openarm_pipeline.tools.init.assembly.arm import Arm, find_arm
-from openarm_pipeline.tools.init.assembly.components import components, likely_motors
+from openarm_pipeline.tools.init.assembly.components import Component, components, likely_motors, named_as_motors
+from openarm_pipeline.tools.init.assembly.hints import UPS, Hints
 from openarm_pipeline.tools.init.assembly.one_link import ONE_LINK, one_link_blocks
 from openarm_pipeline.tools.init.assembly.writing import SHEET, ArmWriter
 from openarm_pipeline.tools.init.dry_run import dry_run
@@ -45,8 +49,8 @@ class _Draft:
         return {**self.beside, MAIN_FILE: "\n".join(lines).encode()}
 
 
-def _suggestion(parts: Sequence[Part]) -> str:
-    likely = list(likely_motors(parts).items())[:_MOST_SUGGESTED]
+def _suggestion(table: PartTable) -> str:
+    likely = list((likely_motors(table.parts) | named_as_motors(table.surfaces)).items())[:_MOST_SUGGESTED]
     if not likely:
         return "nothing in it looks like a motor; `openarm-models parts` lists the names for --motors"
     found = ", ".join(f"{count} × {name}" for name, count in likely)
@@ -54,14 +58,23 @@ def _suggestion(parts: Sequence[Part]) -> str:
     return f"these look like motors: {found}. To find the joints, start in a new folder with {options}"
 
 
-def _one_link(head: Sequence[str], parts: Sequence[Part]) -> _Draft:
+def _one_link(head: Sequence[str], table: PartTable) -> _Draft:
     about = f"about: {flow(f'Only a start: {ONE_LINK}.')}"
     before = [*head, "# For the generated README. Replace it when the masses are real.", about]
-    return _Draft(before, one_link_blocks(parts), {}, [ONE_LINK, *([_suggestion(parts)] if len(parts) > 1 else [])])
+    notes = [ONE_LINK, *([_suggestion(table)] if len(table.parts) > 1 else [])]
+    return _Draft(before, one_link_blocks(table.parts), {}, notes)
 
 
-def _solids(cad: LockedCad) -> dict[Part, Solid]:
-    parts = cad.table.parts
+def _surface_motors(table: PartTable, motors: Sequence[str]) -> list[str]:
+    """Patterns of the motors' parts that are drawn as surfaces alone, as makers' downloads often are."""
+    solid, found = [part.path for part in table.parts], []
+    for pattern in motors:
+        if hits := [table.surfaces[index] for index in matching(table.surfaces, pattern)]:
+            found += hits if matching(solid, pattern) else [pattern]
+    return found
+
+
+def _solids(cad: LockedCad, parts: Sequence[Part]) -> dict[Part, Solid]:
     solids = {}
     for part, mesh in zip(parts, cad.meshes(parts, _DEFLECTION, _MAX_FACES), strict=True):
         # A mesh near the limit may have been simplified, and lost its bores.
@@ -70,15 +83,30 @@ def _solids(cad: LockedCad) -> dict[Part, Solid]:
     return solids
 
 
-def _find(cad: LockedCad, motors: Sequence[str], base: str | None, progress: Callable[[str], None]) -> Arm:
-    parts = cad.table.parts
-    if negated := [pattern for pattern in motors if pattern.startswith("!")]:
+def _unmatched(parts: Sequence[Part], found: Sequence[Component]) -> Iterator[str]:
+    """A pattern that misses one kind of motor would otherwise weld its joints without a word."""
+    taken = {part for component in found if component.is_motor for part in component.parts}
+    for name in likely_motors(parts, by_name=True):
+        if left := [part for part in select(parts, name) if part not in taken]:
+            option = shlex.join(["--motors", name])
+            yield f"{left[0].path.partition('/')[2]} is taken as rigid, but looks like a motor; if it is, add {option}"
+
+
+def _find(cad: LockedCad, hints: Hints, progress: Callable[[str], None]) -> Arm:
+    if negated := [pattern for pattern in hints.motors if pattern.startswith("!")]:
         raise InputError(f"--motors {negated[0]!r}: name the motors themselves, with --motors once for each kind")
-    require_matches([part.path for part in parts], [*motors, *([] if base is None else [base])], cad.file)
-    found = components(parts, _solids(cad), motors)
+    every, named = cad.table.parts, [*hints.motors, *([] if hints.base is None else [hints.base])]
+    require_matches([part.path for part in every], [*named, *hints.ignore], cad.file)
+    ignored = {part for pattern in hints.ignore for part in select(every, pattern)}
+    parts = [part for part in every if part not in ignored]
+    if lost := [pattern for pattern in named if ignored.issuperset(select(every, pattern))]:
+        raise InputError(f"--ignore leaves out all that {lost[0]!r} matches", file=cad.file)
+    found = components(parts, _solids(cad, parts), hints.motors)
     if not any(component.is_motor for component in found):
-        raise InputError(f"--motors matches only the whole assembly; {_suggestion(parts)}", file=cad.file)
-    return find_arm(found, base, _DEFLECTION, progress)
+        raise InputError(f"--motors matches only the whole assembly; {_suggestion(cad.table)}", file=cad.file)
+    arm = find_arm(found, hints.base, _DEFLECTION, progress)
+    up = arm.up if hints.up is None else np.array(UPS[hints.up], float)
+    return replace(arm, up=up, notes=(*_unmatched(parts, found), *arm.notes))
 
 
 def _summary(arm: Arm) -> list[str]:
@@ -94,12 +122,14 @@ def _locks(cad: LockedCad) -> dict[str, bytes]:
     return {path.name: content for path, content in cad.changed_lock_files().items()}
 
 
-def _jointed(head: Sequence[str], cad: LockedCad, arm: Arm, home: Path, base_guessed: bool) -> _Draft:
+def _jointed(head: Sequence[str], cad: LockedCad, arm: Arm, home: Path, hints: Hints, filled: list[str]) -> _Draft:
     writer = ArmWriter(arm, cad.table.parts, cad.bores)
     before = [*head, *(comment(f"Check: {note}.") for note in arm.notes), f"weighings: {SHEET}"]
 
     def draft(overlaps: Mapping[tuple[str, str], str], problems: Sequence[str] = ()) -> _Draft:
-        after = [*writer.frames(), *writer.blocks(base_guessed, overlaps), ""]
+        after = [*writer.frames(hints.up is None), *writer.ignored(hints.ignore)]
+        after += entries({"closed_surfaces": filled}, 2) if filled else []
+        after += [*writer.blocks(hints.base is None, overlaps), ""]
         notes = [*arm.notes, *(f"{a} and {b} never collide in the models: {why}" for (a, b), why in overlaps.items())]
         notes.append(f"no mass is real until {SHEET} has the readings; the description marks every other guess")
         return _Draft(before, after, {SHEET: writer.sheet()}, notes, problems, _summary(arm))
@@ -127,18 +157,19 @@ def from_step(
     project: Path,
     chosen: str | None,
     progress: Callable[[str], None] | None,
-    motors: Sequence[str] = (),
-    base: str | None = None,
+    hints: Hints,
 ) -> Starter:
     name = robot_name(chosen, bare_name(plain_name(step).stem))
     home = project / description_folder(name)
     refuse_existing(home)
     lock, head = default_lock(Path(step.name)), heading(name, step.name)
     cad = LockedCad(step, home / lock, progress=progress)
-    if motors:
-        draft = _jointed(head, cad, _find(cad, motors, base, progress or (lambda _: None)), home, base is None)
+    if hints.motors:
+        if filled := _surface_motors(cad.table, hints.motors):
+            cad = LockedCad(step, home / lock, closed_surfaces=filled, sharing=cad)
+        draft = _jointed(head, cad, _find(cad, hints, progress or (lambda _: None)), home, hints, filled)
     else:
-        draft = _one_link(head, cad.table.parts)
+        draft = _one_link(head, cad.table)
     notes, locks = [*draft.notes, *cad.table.notes], _locks(cad)
 
     inside = step.resolve().is_relative_to(project.resolve())

@@ -17,7 +17,7 @@ from openarm_pipeline.tools.swap.proposal import propose
 from support.drawn_arm import Stage, draw_arm, draw_forked_arm
 from support.projects import CHECKOUT, edit
 from support.so101 import BENT, so101_assembly
-from support.step_text import at
+from support.step_text import StepText, at
 
 DESK_ARM = CHECKOUT / "examples/desk_arm/desk_arm.step"
 KINDS = ["stepper", "plain", "block", "servo", "pancake", "flanged"]
@@ -30,7 +30,7 @@ def found(project, starter):
     d, frames = derivation.description, derivation.cads["robot"].frames
     axes = [Line(frames[n].position, frames[n].rotation @ link.joint.axis) for n, link in d.links.items() if link.joint]
     numbers = {name: number for number, name in enumerate(d.links)}
-    return axes, {piece.path: numbers[next(iter(p.spec.link))] for p in derivation.parts.values() for piece in p.pieces}
+    return axes, {piece.name: numbers[next(iter(p.spec.link))] for p in derivation.parts.values() for piece in p.pieces}
 
 
 def assert_on(axes, frames, miss=1e-5, angle=0.01):
@@ -72,13 +72,12 @@ def test_it_builds_at_once_and_warns_until_the_sheet_and_the_motors_are_filled_i
     edit(sheet, "plate,?", "plate,150")
     derivation = derive(load_description(project / starter.description))
     assert derivation.allocation.masses["plate"] == pytest.approx(0.15) and derivation.origin("tube") == "density"
-    for name, grams in {"joint1_motor": 55, "joint2_motor": 56, "bracket": 13, "tube": 30, "clamp": 12}.items():
+    for name, grams in {"joint1_motor": 55, "bracket": 13, "tube": 30, "clamp": 12}.items():
         edit(sheet, f"{name},?", f"{name},{grams}")
-    for _ in range(2):
-        edit(project / starter.description, "source: placeholder", "source: its datasheet")
+    edit(project / starter.description, "source: placeholder", "source: its datasheet")
     assert rules(project, starter) == set()
     model = mujoco.MjModel.from_xml_path(str(project / "mjcf/desk_arm/desk_arm.xml"))
-    assert model.body_mass[1:] == pytest.approx([0.205, 0.069, 0.042])
+    assert model.body_mass[1:] == pytest.approx([0.205, 0.068, 0.042])
 
 
 def test_swap_keeps_anchored_joints_where_they_are(desk):
@@ -103,9 +102,30 @@ def test_the_base_can_be_chosen(tmp_path):
     assert (links["desk_arm/boom/tube"], links["desk_arm/base/plate"]) == (0, 2)
 
 
+def test_up_can_be_chosen_and_parts_left_out(tmp_path):
+    starter = start(tmp_path, DESK_ARM, motors=["servo"], up="-Y", ignore=["clamp"])
+    assert "desk_arm/boom/clamp" not in found(tmp_path, starter)[1]
+    joints = load_description(tmp_path / starter.description).joints
+    assert joints["joint2"].axis == (0, 0, -1), "it lies along the file's Y"
+
+
+def test_a_motor_that_is_drawn_as_surfaces_is_suggested_and_filled(tmp_path):
+    step = StepText()
+    root = step.product("arm")
+    step.place(root, step.product("base", step.box((0.1, 0.1, 0.01))))
+    step.place(root, step.product("servo", step.surfaces(step.shell(size=(0.02, 0.02, 0.03)))), at(0, 0, 0.02))
+    step.place(root, step.product("lever", step.box((0.12, 0.02, 0.004))), at(0.05, 0, 0.038))
+    file = step.save(tmp_path / "arm.step")
+    assert "--motors servo" in start(tmp_path / "first", file).notes[1]
+    axes, links = found(tmp_path, start(tmp_path, file, motors=["servo"]))
+    assert_on(axes, [at()])
+    assert links == {"arm/base": 0, "arm/servo": 0, "arm/lever": 1}
+
+
 def test_a_motor_that_turns_nothing_is_reported(tmp_path):
     starter = start(tmp_path, DESK_ARM, motors=["clamp"])
-    assert starter.notes[0] == "boom/clamp has no joint, since it touches only boom/tube" and not starter.problems
+    assert starter.notes[0] == "base/servo is taken as rigid, but looks like a motor; if it is, add --motors servo"
+    assert starter.notes[1] == "boom/clamp has no joint, since it touches only boom/tube" and not starter.problems
 
 
 @pytest.mark.parametrize(
@@ -116,6 +136,9 @@ def test_a_motor_that_turns_nothing_is_reported(tmp_path):
         ({"motors": ["desk_arm"]}, "matches only the whole assembly"),
         ({"motors": ["servo"], "base": "servo"}, "matches parts of 2 links"),
         ({"base": "plate"}, "--base goes with --motors"),
+        ({"motors": ["servo"], "up": "north"}, "--up: .*north"),
+        ({"motors": ["servo"], "ignore": ["tabel"]}, "no part matches 'tabel'"),
+        ({"motors": ["servo"], "ignore": ["base", "turret"]}, "--ignore leaves out all that 'servo' matches"),
     ],
 )
 def test_bad_patterns_are_refused_and_nothing_is_written(tmp_path, options, words):
@@ -162,6 +185,22 @@ def test_a_fork_with_a_bearing_or_a_second_motor_on_its_far_side_is_one_joint(tm
     assert_on(axes, arm.axes)
     assert links.items() >= arm.links.items()
     assert any("turn one joint" in note for note in starter.notes) == twin
+
+
+@pytest.mark.slow
+def test_our_own_v1_has_the_axes_and_links_of_its_description(tmp_path):
+    """Joint 6 is driven through a rod that is not drawn, and the pedestal stands apart."""
+    starter = start(tmp_path, CHECKOUT / "cad/openarm_v1/openarm_v1.step", motors=["motor_*", "DM-J4310"])
+    axes, links = found(tmp_path, starter)
+    described = derive(load_description(CHECKOUT / "measurements/openarm_v1"))
+    frames = next(cad.frames for cad in described.cads.values() if "link6" in cad.frames)
+    for number, axis in enumerate(axes[:7], start=1):
+        frame, joint = frames[f"link{number}"], described.description.links[f"link{number}"].joint
+        assert axis.holds(Line(frame.position, frame.rotation @ joint.axis), 1e-4, math.radians(0.1))
+    arm = {path: number for path, number in links.items() if "/arm/" in path}
+    assert len(arm) == 36 and all(f"/link{number}/" in path for path, number in arm.items())
+    assert not any("pedestal" in path for path in links) and "put in `ignore`" in starter.notes[0]
+    assert rules(tmp_path, starter) == {"unweighed", "placeholder"}
 
 
 @pytest.mark.slow

@@ -43,7 +43,7 @@ def anchor(joint: Joint, bores: Callable[[Part], Sequence[Bore]]) -> Anchor:
         assert option.feature
         return option.feature.kind == "bore", round(abs(float(line.heights(option.feature.centre))), 4)
 
-    for component in (motor, joint.drive.output.touch.other(motor)):
+    for component in joint.drive.pivot.between if joint.drive.pivot else (motor, joint.drive.turned):
         if options := list(_features(joint, component.parts, bores)):
             return min(options, key=rank)
     body = max(motor.parts, key=lambda part: part.unit_inertia.mass)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +31,15 @@ _ACCESSORY = re.compile(
 _FASTENER = re.compile(
     r"(?<![a-z])(?:(?:screw|bolt|nut|washer|rivet|dowel|schraube|mutter)s?(?![a-z])|M\d[\d._]* ?x ?\d)", re.IGNORECASE
 )
+_FLEXIBLE = re.compile(
+    r"(?<![a-z])(?:belt|cable|wire|harness|loom|hose|spring|tendon|riemen|kabel)s?(?![a-z])", re.IGNORECASE
+)
+_NOT_FLEXIBLE = re.compile(
+    r"hold|mount|bracket|cover|guide|clip|clamp|tension|pulley|plate|duct|guard|idler|support", re.IGNORECASE
+)
+_WHEEL = re.compile(r"pulley|pinion|sprocket|gear(?![-_ ]?(?:box|head|motor))|zahnrad|ritzel", re.IGNORECASE)
+_GEARBOX = re.compile(r"gear[-_ ]?(?:box|head)|reduc(?:er|tor)|harmonic|getriebe|减速|減速", re.IGNORECASE)
+_GEARBOX_PIECE = re.compile(r"out|flange|hub|arm|link", re.IGNORECASE)
 _FASTENER_RADIUS, _FASTENER_LENGTH = 5.1e-3, 0.06  # m; up to an M6's head
 _TOUCHING = 2e-3  # m
 
@@ -63,21 +72,49 @@ class Component:
         return self.path.partition("/")[2] or self.path
 
     @property
-    def kind(self) -> tuple[str, ...]:
-        """Equal for copies of one thing."""
-        return tuple(sorted(part.shape for part in self.parts))
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_flexible(self) -> bool:
+        """A belt or a cable, by its name. It holds nothing and stops nothing."""
+        return not self.is_motor and bool(_FLEXIBLE.search(self.name)) and not _NOT_FLEXIBLE.search(self.name)
+
+    @property
+    def is_wheel(self) -> bool:
+        """A pulley or a gear, by its name."""
+        return not self.is_motor and bool(_WHEEL.search(self.name))
+
+    @cached_property
+    def is_screw(self) -> bool:
+        """By its name."""
+        if self.is_motor or len(self.solids) > 1:
+            return False
+        return bool(_FASTENER.search(self.name)) and not _ACCESSORY.search(self.name) and solidity(self.inertia) > 0.25
 
     @cached_property
     def is_fastener(self) -> bool:
         """By its name, or as a small turned part."""
-        if self.is_motor or len(self.solids) > 1:
-            return False
-        (solid,), name = self.solids, self.path.rpartition("/")[2]
-        if _FASTENER.search(name) and not _ACCESSORY.search(name) and solidity(solid.inertia) > 0.25:
-            return True
+        if self.is_screw or self.is_motor or len(self.solids) > 1:
+            return self.is_screw
+        (solid,) = self.solids
         if solid.symmetry_axis is None or solid.size > _FASTENER_LENGTH:
             return False
         return bool(Line(solid.inertia.com, solid.symmetry_axis).radii(solid.mesh.vertices).max() < _FASTENER_RADIUS)
+
+    def is_round_on(self, line: Line) -> bool:
+        return all(
+            solid.symmetry_axis is not None and line.holds(Line(solid.inertia.com, solid.symmetry_axis), EXACT)
+            for solid in self.solids
+        )
+
+    def is_copy_of(self, other: Component) -> bool:
+        """An export may give each copy its own solid, drawn in place. Then the name and the moments tell."""
+        if sorted(part.shape for part in self.parts) == sorted(part.shape for part in other.parts):
+            return True
+        ours, theirs = ([c.volume, *c.inertia.principal_moments()] for c in (self, other))
+        stem, other_stem = (bare_name(c.name).rstrip("0123456789_- ") for c in (self, other))
+        return stem == other_stem and bool(np.allclose(ours, theirs, rtol=1e-5, atol=0))
 
 
 def solidity(inertia: SpatialInertia) -> float:
@@ -143,6 +180,29 @@ def _piece_of(small: Component, large: Component) -> bool:
     return coaxial or one_block or small.volume < 0.15 * large.volume
 
 
+def _with_gearbox(motor: Component, gearboxes: Sequence[Component]) -> Component:
+    for gearbox in gearboxes:
+        if nearest(motor.solids, gearbox.solids, enough=EXACT)[0] <= EXACT:
+            return Component(motor.path, motor.parts + gearbox.parts, motor.solids + gearbox.solids, True)
+    return motor
+
+
+def _geared(motors: Sequence[Component], parts: Sequence[Part], solids: Mapping[Part, Solid]) -> Iterator[Component]:
+    """A bought gearbox is drawn in one piece with its output, as a motor is, so the two make one drive."""
+    taken = {part for motor in motors for part in motor.parts}
+    for motor in motors:
+        named = (Component(p.path, (p,), (solids[p],)) for p in parts if p not in taken)
+        gearboxes = [
+            c
+            for c in named
+            if _GEARBOX.search(c.name)
+            and not (_ACCESSORY.search(c.name) or _GEARBOX_PIECE.search(c.name))
+            and solidity(c.inertia) > 0.6
+        ]
+        yield (geared := _with_gearbox(motor, gearboxes))
+        taken.update(geared.parts)
+
+
 def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Sequence[str]) -> list[Component]:
     """In the file's order."""
     nodes = _nodes(parts)
@@ -160,27 +220,33 @@ def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Se
                 break
         else:
             motors.append(piece)
+    motors = list(_geared(motors, parts, solids))
     taken, order = {part for motor in motors for part in motor.parts}, {part: n for n, part in enumerate(parts)}
     rest = [Component(part.path, (part,), (solids[part],)) for part in parts if part not in taken]
     return sorted(motors + rest, key=lambda component: order[component.parts[0]])
 
 
-def likely_motors(parts: Sequence[Part]) -> dict[str, int]:
+def named_as_motors(paths: Sequence[str]) -> dict[str, int]:
+    """With their counts, for parts of which only the names are known."""
+    names = (bare_name(path.rpartition("/")[2]) for path in paths)
+    return dict(Counter(name for name in names if _MOTOR_NAME.search(name) and not _ACCESSORY.search(name)))
+
+
+def likely_motors(parts: Sequence[Part], by_name: bool = False) -> dict[str, int]:
     """The names of what may be motors, with their counts: bulky things that are called so, or else that recur."""
     nodes = {path: members for path, members in _nodes(parts).items() if len(members) < len(parts)}
-    total = sum(part.unit_inertia.mass for part in parts)
+    volumes = sorted(part.unit_inertia.mass for part in parts)
+    total = sum(volumes[: max(3, round(0.9 * len(volumes)))])  # less a table or a cell, which would dwarf the motors
     names = {path: bare_name(path.rpartition("/")[2]) for path in nodes}
-    counts: dict[str, int] = defaultdict(int)
-    for name in names.values():
-        counts[name] += 1
+    counts = Counter(names.values())
 
     def bulky(path: str, least_solidity: float) -> bool:
         inertia = SpatialInertia.from_sum(part.unit_inertia for part in nodes[path])
         smallest, _, largest = inertia.principal_moments()
         compact = solidity(inertia) > least_solidity and largest < 8 * smallest
-        return compact and inertia.mass > 0.004 * total and not _ACCESSORY.search(names[path])
+        return compact and inertia.mass > 0.01 * total and not _ACCESSORY.search(names[path])
 
     called = [path for path in nodes if _MOTOR_NAME.search(names[path]) and bulky(path, 0.4)]
     recurring = [path for path in nodes if counts[names[path]] > 1 and not _FASTENER.search(names[path])]
-    chosen = _outermost(called or [path for path in recurring if bulky(path, 0.7)])
+    chosen = _outermost(called if called or by_name else [path for path in recurring if bulky(path, 0.7)])
     return {names[path]: counts[names[path]] for path in chosen}

@@ -7,7 +7,7 @@ that grips it at the smallest radius is on the output, and those that grip it fu
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from openarm_pipeline.geometry.contact.interference import Interference
 from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, REACH, SKEW, Mate, hub_radius
 from openarm_pipeline.geometry.contact.rounds import SAME, Line, Round
 from openarm_pipeline.tools.init.assembly.components import Component
-from openarm_pipeline.tools.init.assembly.touches import Touch
+from openarm_pipeline.tools.init.assembly.touches import Touch, touch_between
 
 _TRIAL_TURN = math.radians(12)
 _MOST_AXES = 4
@@ -26,6 +26,7 @@ _TAIL_PENALTY = 1.5  # likewise, on the end away from a motor's nose
 _NOSE = 0.75  # of the other end's width
 _BODY = 0.9  # of the motor's width
 _SAME_GRIP = 1.15
+_UNDRAWN = 0.015  # m; the length of a horn or hub that was left out of the drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,18 @@ class Drive:
     """Nothing shows which end is the output."""
     rivals: tuple[Line, ...] = ()
     """Other axes that fit as well."""
+    pivot: Touch | None = None
+    """The round fit that `line` is on, if the motor turns that from a distance."""
+    lever: Component | None = None
+    """Then, a part of the link that it turns."""
+
+    @property
+    def turned(self) -> Component:
+        return self.output.touch.other(self.motor)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.guessed or self.output.touch.gap > MISASSEMBLED
 
 
 @dataclass(frozen=True)
@@ -177,11 +190,26 @@ def _output(motor: Component, line: Line, free: Sequence[Grip], nose: int) -> Gr
     return min(alike, key=lambda grip: (round(grip.touch.gap, 4), radius(grip)))
 
 
-def _drive(motor: Component, axis: Line, touches: Sequence[Touch], deflection: float, evidence: str) -> Drive | None:
+@dataclass(frozen=True)
+class _Site:
+    """A motor among its neighbours. Those of `held` are known not to be on its output."""
+
+    motor: Component
+    touches: Sequence[Touch]
+    held: Collection[Touch]
+    deflection: float
+
+    @property
+    def firm(self) -> list[Touch]:
+        return [t for t in self.touches if not _is_screw(self.motor, t) and not t.other(self.motor).is_flexible]
+
+
+def _drive(site: _Site, axis: Line, evidence: str) -> Drive | None:
+    motor = site.motor
     line = Line(axis.centre + axis.axis * float(axis.heights(motor.inertia.com)), axis.axis)
-    screws = [touch for touch in touches if _is_screw(motor, touch)]
-    grips = [_grip(motor, line, touch, deflection) for touch in touches if touch not in screws]
-    free = [grip for grip in grips if grip.turns]
+    screws = [touch for touch in site.touches if _is_screw(motor, touch)]
+    grips = [_grip(motor, line, touch, site.deflection) for touch in site.firm]
+    free = [grip for grip in grips if grip.turns and grip.touch not in site.held]
     if not free:
         return None
     nose = _nose(motor, line)
@@ -223,8 +251,8 @@ def _distinct(lines: Sequence[Line]) -> list[Line]:
     return kept
 
 
-def _on_own_axes(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | None:
-    tried = (_drive(motor, line, touches, deflection, f"the axis of its {line}") for line in _own_axes(motor))
+def _on_own_axes(site: _Site) -> Drive | None:
+    tried = (_drive(site, line, f"the axis of its {line}") for line in _own_axes(site.motor))
     drives = [drive for drive in tried if drive]
     fitted = [drive for drive in drives if drive.output.mate]
     # A gearbox's shaft may stand beside the body's axis.
@@ -232,29 +260,66 @@ def _on_own_axes(motor: Component, touches: Sequence[Touch], deflection: float) 
     return min(fitted[:1] + on_shafts, key=lambda drive: drive.output.radius, default=drives[0] if drives else None)
 
 
-def _guessed(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | None:
+def _guessed(site: _Site) -> Drive | None:
     """For a motor that is drawn as a plain block."""
-    firm = [touch for touch in touches if not _is_screw(motor, touch)]
+    motor, firm = site.motor, site.firm
     options: list[tuple[Line, str]] = [(found, f"the axis of a {found} at it") for found in _round_axes(motor, firm)]
-    by_clearance = sorted(firm, key=lambda touch: (-round(touch.gap, 4), touch.tight.area))
-    options += [(_face_axis(motor, t), f"the middle of its face against {t.other(motor).label}") for t in by_clearance]
+    for touch in sorted(firm, key=lambda touch: (-round(touch.gap, 4), touch.tight.area)):
+        other = touch.other(motor).label
+        if touch.bolts:
+            middle = np.mean([hole.centre for hole in touch.bolts], axis=0)
+            options.append((Line(middle, touch.bolts[0].axis), f"the middle of the holes that it shares with {other}"))
+        else:
+            options.append((_face_axis(motor, touch), f"the middle of its face against {other}"))
     evidence = dict(options)
-    tried = (_drive(motor, line, touches, deflection, evidence[line]) for line in _distinct(list(evidence)))
+    tried = (_drive(site, line, evidence[line]) for line in _distinct(list(evidence)))
     drives = sorted(filter(None, tried), key=lambda drive: -round(drive.output.touch.gap, 4))
     if not drives:
         return None
     return replace(drives[0], guessed=not drives[0].output.mate, rivals=tuple(drive.line for drive in drives[1:]))
 
 
-def find_drive(motor: Component, touches: Sequence[Touch], deflection: float) -> Drive | Unclear:
-    """`touches` are the motor's own."""
-    others = [touch.other(motor).label for touch in touches if not _is_screw(motor, touch)]
-    candidates = tuple(_own_axes(motor))
-    if len(others) < 2:
-        reason = f"it touches only {others[0]}" if others else "it touches no other part"
-        return Unclear(motor, reason, candidates)
-    drive = _on_own_axes(motor, touches, deflection)
+def _is_ahead(motor: Component, line: Line, touch: Touch) -> bool:
+    """Whether it faces the middle of the motor's end, as a collar round the rim does not."""
+    ends = touch.faces.where(np.abs(touch.faces.normals @ line.axis) > 0.9)
+    width = max(line.radii(solid.mesh.vertices).max() for solid in motor.solids)
+    return bool((line.radii(ends.points) < width / 2).any())
+
+
+def _across_a_gap(site: _Site, others: Sequence[Component]) -> Drive | None:
+    """Where the horn or hub is not drawn, the output is the nearest part that the axis runs into."""
+    motor, axes = site.motor, _own_axes(site.motor)
+    known = {touch.other(motor) for touch in site.touches} | {motor}
+    reached = (touch_between(motor, c, _UNDRAWN) for c in others if not (c in known or c.is_screw or c.is_flexible))
+    for touch in sorted(filter(None, reached), key=lambda touch: touch.gap):
+        wider = replace(site, touches=[*site.touches, touch], held=site.touches)
+        drive = _on_own_axes(wider) if axes else _guessed(wider)
+        if drive and _is_ahead(motor, drive.line, touch):
+            return drive
+    return None
+
+
+def _between_two(site: _Site, axis: Line) -> Drive:
+    """A plain cylinder, with a link against each side of it."""
+    output, holder = sorted(site.firm, key=lambda touch: touch.strength())
+    line = Line(axis.centre + axis.axis * float(axis.heights(site.motor.inertia.com)), axis.axis)
+    grip = Grip(output, _rms_radius(line, output), None, turns=True)
+    return Drive(site.motor, line, grip, (output,), holder, (), f"the axis of its {axis}", reversible=True)
+
+
+def find_drive(
+    motor: Component, touches: Sequence[Touch], others: Sequence[Component], held: Collection[Touch], deflection: float
+) -> Drive | Unclear:
+    """`touches` are the motor's own. Those of `held` are known not to be on its output."""
+    site, candidates = _Site(motor, touches, held, deflection), tuple(_own_axes(motor))
+    names = [touch.other(motor).label for touch in site.firm]
     # A wide shaft is the motor's body or horn. Small ones, on a motor that is otherwise a block, may be anything.
-    if drive is None and not any(found.diameter > motor.size / 4 for found in candidates):
-        drive = _guessed(motor, touches, deflection)
-    return drive or Unclear(motor, f"none of {', '.join(others)} is free to turn on its axis", candidates)
+    is_block = not any(found.diameter > motor.size / 4 for found in candidates)
+    drive = (_on_own_axes(site) or (_guessed(site) if is_block else None)) if len(names) > 1 else None
+    if drive := drive or (_across_a_gap(site, others) if names else None):
+        return drive
+    if len(names) == 2 and not held and candidates and motor.is_round_on(candidates[0]):
+        return _between_two(site, candidates[0])
+    if len(names) > 1:
+        return Unclear(motor, f"none of {', '.join(names)} is free to turn on its axis", candidates)
+    return Unclear(motor, f"it touches only {names[0]}" if names else "it touches no other part", candidates)

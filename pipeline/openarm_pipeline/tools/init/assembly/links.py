@@ -7,23 +7,24 @@ that merely rub or collide across a joint stay apart. This is Kruskal's spanning
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, SKEW
-from openarm_pipeline.geometry.contact.solid import nearest
+from openarm_pipeline.geometry.contact.solid import nearest, size_of
 from openarm_pipeline.tools.init.assembly.components import Component, solidity
 from openarm_pipeline.tools.init.assembly.drives import Drive, Unclear, find_drive
-from openarm_pipeline.tools.init.assembly.touches import Touch, touches
+from openarm_pipeline.tools.init.assembly.touches import Touch
 from openarm_validation.text.wording import listed, millimetres
 
 _FIRM = 2e-5  # m², of faces that touch
+_FOREIGN = 0.2  # of the arm's size; what lies further from it is no part of it
 
 Node = Component | Drive  # a drive stands for its motor's output
 
 
-class _Groups:
+class Groups:
     """Disjoint sets."""
 
     def __init__(self) -> None:
@@ -63,11 +64,19 @@ class Grouping:
     unclear: tuple[Unclear, ...]
     touches: tuple[Touch, ...]
     notes: tuple[str, ...]
+    foreign: tuple[Component, ...]
+    """What lies far from the arm, and is in none of the bodies."""
 
 
-def _drives(found: Sequence[Touch], motors: Sequence[Component], deflection: float) -> list[Drive | Unclear]:
+def _drives(
+    components: Sequence[Component], found: Sequence[Touch], held: Collection[Touch], deflection: float
+) -> list[Drive | Unclear]:
     """Two that turn each other are one joint, and the less solid of them is a bracket or rotor that matched too."""
-    results = {m: find_drive(m, [touch for touch in found if m in touch.between], deflection) for m in motors}
+    own = {motor: [touch for touch in found if motor in touch.between] for motor in components if motor.is_motor}
+    results = {
+        motor: find_drive(motor, touches, components, [touch for touch in touches if touch in held], deflection)
+        for motor, touches in own.items()
+    }
     drives = [result for result in results.values() if isinstance(result, Drive)]
     for a, b in combinations(drives, 2):
         if a.output.touch in b.driven and b.output.touch in a.driven and a.line.holds(b.line, MISASSEMBLED, SKEW):
@@ -79,7 +88,7 @@ def _drives(found: Sequence[Touch], motors: Sequence[Component], deflection: flo
 
 class _Joiner:
     def __init__(self, drives: Sequence[Drive]) -> None:
-        self.bodies, self._trees = _Groups(), _Groups()
+        self.bodies, self._trees = Groups(), Groups()
         self.drives = {drive.motor: drive for drive in drives}
         self.left_out: list[Touch] = []
         self.notes: list[str] = []
@@ -121,7 +130,7 @@ class _Joiner:
         neighbours = [self.sides(drive) for drive in drives]
         for touch in self.left_out:
             bodies = {self.bodies[end] for end in self.ends(touch)}
-            if len(bodies) == 1 or touch.gap > EXACT:
+            if len(bodies) == 1 or touch.gap > EXACT or touch.is_loose:
                 continue
             pair = " and ".join(end.label for end in touch.between)
             if touch.bolts and not any(end.is_motor for end in touch.between):
@@ -129,29 +138,37 @@ class _Joiner:
             elif bodies not in neighbours and touch.strength() > _FIRM:
                 yield f"{pair} touch, but are put on links that no joint connects; check both"
 
-    def join_strays(self, components: Sequence[Component]) -> None:
-        """What touches nothing goes with its nearest neighbour, the smallest group first."""
+    def join_strays(self, components: Sequence[Component]) -> list[Component]:
+        """What touches nothing goes with its nearest neighbour, the smallest group first. Returns what is too far."""
         trees: dict[Node, list[Component]] = {}
         for component in components:
             trees.setdefault(self._trees[component], []).append(component)
         owner = {solid: component for component in components for solid in component.solids}
-        groups = list(trees.values())
+        groups, foreign = list(trees.values()), []
         while len(groups) > 1:
-            groups.sort(key=lambda group: -sum(component.volume for component in group))
+            groups.sort(key=lambda group: (-sum(c.is_motor for c in group), -sum(c.volume for c in group)))
             stray = groups.pop()
             others = [solid for group in groups for component in group for solid in component.solids]
             gap, ours, theirs = nearest([solid for component in stray for solid in component.solids], others)
+            names, size = listed([c.label for c in stray], 3), size_of([s for c in groups[0] for s in c.solids])
+            if gap > _FOREIGN * size and not any(component.is_motor for component in stray):
+                foreign += stray
+                self.notes.append(f"{names}: {millimetres(gap)} from all else, and so put in `ignore` as a guess")
+                continue
             self.bodies.join(owner[theirs], owner[ours])
             next(group for group in groups if owner[theirs] in group).extend(stray)
             self.notes.append(
-                f"nothing joins {listed([component.label for component in stray], 3)} to the rest; as a guess it is "
-                f"fixed to {owner[theirs].label}, {millimetres(gap)} away. If it is foreign, move it to `ignore`"
+                f"nothing joins {names} to the rest; as a guess it is fixed to {owner[theirs].label}, "
+                f"{millimetres(gap)} away. If it is foreign, leave it out with --ignore"
             )
+        return foreign
 
 
-def group_links(components: Sequence[Component], deflection: float) -> Grouping:
-    found = touches(components)
-    results = _drives(found, [component for component in components if component.is_motor], deflection)
+def group_links(
+    components: Sequence[Component], found: Sequence[Touch], held: Collection[Touch], deflection: float
+) -> Grouping:
+    """`found` are all of their touches. Those of `held` are known not to be on a motor's output."""
+    results = _drives(components, found, held, deflection)
     drives = [result for result in results if isinstance(result, Drive)]
     unclear = [result for result in results if isinstance(result, Unclear)]
     axes, undecided = [drive.line for drive in drives], {touch for drive in drives for touch in drive.undecided}
@@ -169,10 +186,10 @@ def group_links(components: Sequence[Component], deflection: float) -> Grouping:
     first += [touch for drive in drives for touch in drive.driven if any(mate.fitting for mate in touch.mates)]
     joiner.add(dict.fromkeys(first + sorted(found, key=firmness, reverse=True)))
     drives = joiner.join_twins(drives)
-    joiner.join_strays(components)
+    foreign = joiner.join_strays(components)
 
     bodies: dict[Node, list[Component]] = {}
-    for component in components:
+    for component in (component for component in components if component not in foreign):
         bodies.setdefault(joiner.bodies[component], []).append(component)
     index = {node: number for number, node in enumerate(bodies)}
     hinges = []
@@ -180,10 +197,11 @@ def group_links(components: Sequence[Component], deflection: float) -> Grouping:
         if joiner.bodies[drive] in index:
             hinges.append(Hinge(drive, index[joiner.bodies[drive.motor]], index[joiner.bodies[drive]]))
         else:
-            reason = f"{drive.output.touch.other(drive.motor).label}, which it turns, closes a loop of joints"
+            reason = f"{drive.turned.label}, which it turns, closes a loop of joints"
             unclear.append(Unclear(drive.motor, reason, (drive.line,)))
     notes = *joiner.notes, *joiner.doubts(drives)
-    return Grouping(tuple(map(tuple, bodies.values())), tuple(hinges), tuple(unclear), tuple(found), notes)
+    kept = tuple(touch for touch in found if touch.between[0] not in foreign)
+    return Grouping(tuple(map(tuple, bodies.values())), tuple(hinges), tuple(unclear), kept, notes, tuple(foreign))
 
 
 def with_motor_on(grouping: Grouping, hinge: Hinge) -> Grouping:

@@ -34,9 +34,13 @@ def patterns(paths: Sequence[str], wanted: Sequence[Part], parts: Sequence[Part]
     return found[0] if len(found) == 1 else found
 
 
-def word(path: str, parts: Sequence[Part]) -> str:
-    """A name for a description. A part that is alone in its sub-assembly goes by that one's, which says more."""
+def word(path: str, parts: Sequence[Part], qualified: bool = False) -> str:
+    """A name for a description. A part that is alone in its sub-assembly goes by that one's, which says more.
+
+    A `qualified` one starts with the name of its sub-assembly.
+    """
     above = path.rpartition("/")[0]
     if "/" in above and all(p.path == path for p in parts if p.path.startswith(f"{above}/")):
         path = above
-    return plain_word(bare_name(path.rpartition("/")[2]), "part")
+    segments = path.split("/")[1:] or [path]
+    return plain_word("_".join(map(bare_name, segments[-2 if qualified else -1 :])), "part")

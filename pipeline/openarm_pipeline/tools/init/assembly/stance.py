@@ -50,6 +50,11 @@ def outward(hinges: Sequence[Hinge], base: int) -> list[tuple[Hinge, int, int]]:
     return ordered
 
 
+def inner_housings(hinges: Sequence[Hinge], base: int) -> int:
+    """How many motors show that their housing is on the link nearer the base."""
+    return sum(hinge.housing == parent for hinge, parent, _ in outward(hinges, base) if not hinge.drive.reversible)
+
+
 def likely_base(grouping: Grouping) -> int:
     """Motors mostly sit on the inner link, and a base mostly has a name to match and a large face to stand on."""
     meshes = [_mesh(body) for body in grouping.bodies]
@@ -58,7 +63,7 @@ def likely_base(grouping: Grouping) -> int:
 
     def score(body: int) -> tuple[float, float]:
         ordered, members = outward(grouping.hinges, body), grouping.bodies[body]
-        inner = sum(hinge.housing == parent for hinge, parent, _ in ordered if not hinge.drive.reversible)
+        inner = inner_housings(grouping.hinges, body)
         at_an_end = sum(parent == body for _, parent, _ in ordered) == 1
         named = any(_BASE_NAME.search(component.label) for component in members if not component.is_motor)
         stands = soles[body] / max(*soles, 1e-300)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -58,6 +59,18 @@ def _base_axes(up: Array) -> Array:
     return np.column_stack([x, np.cross(z, x), z])
 
 
+def _kinds(components: Sequence[Component], parts: Sequence[Part]) -> dict[Component, str]:
+    """A name for each, which its copies share."""
+    firsts: list[Component] = []
+    first_of = {}
+    for component in components:
+        first_of[component] = next(filter(component.is_copy_of, firsts), component)
+        firsts += [component] if first_of[component] is component else []
+    words, taken = Counter(word(first.path, parts) for first in firsts), set[str]()
+    names = {first: unused(word(first.path, parts, words[word(first.path, parts)] > 1), taken) for first in firsts}
+    return {component: names[first] for component, first in first_of.items()}
+
+
 class ArmWriter:
     """Every link's frame is parallel to the base's, and every joint is at zero as the file has it."""
 
@@ -67,14 +80,10 @@ class ArmWriter:
         self._anchors = {joint.name: anchor(joint, bores) for joint in self._joints}
         self._motors = [c for link in arm.links for c in link.components if c.is_motor and c not in arm.brackets]
         self._R_FB = _base_axes(arm.up)
-        taken: set[str] = set()
-        self._kinds: dict[tuple[str, ...], str] = {}
-        for component in (component for link in arm.links for component in link.components):
-            if component.kind not in self._kinds:
-                self._kinds[component.kind] = unused(word(component.path, parts), taken)
+        self._kinds = _kinds([component for link in arm.links for component in link.components], parts)
         self._entries = list(self._make_entries())
         self._kind_of = {
-            part.path: self._kinds[c.kind] for entry in self._entries for c in entry.components for part in c.parts
+            part.path: self._kinds[c] for entry in self._entries for c in entry.components for part in c.parts
         }
 
     def _make_entries(self) -> Iterator[_Entry]:
@@ -82,7 +91,7 @@ class ArmWriter:
         for link in self._arm.links:
             groups: dict[tuple[str, str | None], list[Component]] = {}
             for component in link.components:
-                kind = self._kinds[component.kind]
+                kind = self._kinds[component]
                 if component.is_fastener:
                     key: tuple[str, str | None] = f"{link.name}_fasteners", None
                 elif len(component.parts) > 1 or component in driving:
@@ -107,12 +116,19 @@ class ArmWriter:
         far = np.linalg.norm(middle) > np.linalg.norm(high - low)
         return np.array([*(middle if far else (0, 0)), low[2] if abs(low[2]) > _ON_FLOOR else 0])
 
-    def frames(self) -> list[str]:
+    def frames(self, up_guessed: bool) -> list[str]:
         frame: dict[str, object] = {"xyz": list(map(_millimetres, self._origin()))}
-        if np.array_equal(self._R_FB, np.eye(3)):
-            return [f"    frames: {flow({'base': frame})}  # guess: the file's Z is up"]
-        frame["axes"] = {"z": self._R_FB[:, 2].tolist(), "x": self._R_FB[:, 0].tolist()}
-        return [f"    frames: {flow({'base': frame})}  # guess: `z` is up, away from the base's largest face"]
+        guess = "  # guess: the file's Z is up"
+        if not np.array_equal(self._R_FB, np.eye(3)):
+            frame["axes"] = {"z": self._R_FB[:, 2].tolist(), "x": self._R_FB[:, 0].tolist()}
+            guess = "  # guess: `z` is up, away from the base's largest face"
+        return [f"    frames: {flow({'base': frame})}{guess if up_guessed else ''}"]
+
+    def ignored(self, asked: Sequence[str]) -> list[str]:
+        entries = [flow({"select": pattern}) for pattern in asked]
+        if self._arm.foreign:
+            entries.append(f"{flow({'select': self._patterns(self._arm.foreign)})}  # guess: far from the arm")
+        return ["    ignore:", *(f"      - {entry}" for entry in entries)] if entries else []
 
     def _material_lines(self) -> Iterator[str]:
         used = {_material(entry.components[0], self._motors) for entry in self._entries}
@@ -146,7 +162,7 @@ class ArmWriter:
     def _motor_lines(self) -> Iterator[str]:
         loads: dict[str, float] = {}
         for joint in self._joints:
-            kind = self._kinds[joint.drive.motor.kind]
+            kind = self._kinds[joint.drive.motor]
             loads[kind] = max(loads.get(kind, _LEAST_TORQUE), 2 * self._load(joint))
         yield "motors:  # guess: all figures, made up to hold the arm. Take them from the datasheets."
         for kind, load in loads.items():
@@ -179,8 +195,8 @@ class ArmWriter:
             met = (self._kind_of[stop.clash.fixed] for stop in joint.stops)
             why = f"until it meets {' and '.join(dict.fromkeys(met))}"
         whose = {"name": joint.name, "parent": self._arm.links[joint.parent].name}
-        yield f"    joint: {flow(whose | {'motor': self._kinds[joint.drive.motor.kind]})[:-1]},"
-        yield f"      {flow(self._place(joint))[1:-1]},{'  # guess' if joint.drive.guessed else ''}"
+        yield f"    joint: {flow(whose | {'motor': self._kinds[joint.drive.motor]})[:-1]},"
+        yield f"      {flow(self._place(joint))[1:-1]},{'  # guess' if joint.drive.is_doubtful else ''}"
         yield f"      range: {flow([Quantity(f'{limit} deg') for limit in limits])}}}  {comment(f'guess: {why}')}"
 
     def _link_lines(self, link: Link, base_guessed: bool) -> Iterator[str]:
