@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from support.projects import CHECKOUT, committed_copy
+from support.projects import CHECKOUT, committed_copy, edit
 
 PAGES = sorted([CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("examples/*/README.md")])
-BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|python|diff)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # These would run this test again, or take minutes. `.ci/run` calls them itself.
 RUN_BY_CI = re.compile(r"^make (test|test-slow|test-engines|check|cad-check)\b.*$", re.MULTILINE)
 
@@ -23,6 +23,14 @@ def name_of(page):
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
+
+
+def apply_edits(diff):
+    """What the reader is to do in an editor: `--- FILE`, then old lines with `-` and as many new ones with `+`."""
+    for file, body in re.findall(r"^--- (.*)\n((?:[-+](?!--).*\n)+)", diff, re.MULTILINE):
+        old, new = (re.findall(rf"^\{sign}(.*)$", body, re.MULTILINE) for sign in "-+")
+        for before, after in zip(old, new, strict=True):
+            edit(Path(file), before, after)
 
 
 @pytest.mark.slow
@@ -39,6 +47,9 @@ def test_a_pages_commands_run_in_a_fresh_copy(page, tmp_path):
         for target in RUN_BY_CI.findall(code):
             assert re.search(rf"^make {target}$", text_of(CHECKOUT / ".ci/run"), re.MULTILINE)
         script = RUN_BY_CI.sub("", code).replace("/tmp/", f"{scratch}/")
+        if language == "diff":
+            apply_edits(script)
+            continue
         command = ["bash", "-eo", "pipefail", "-c", script] if language == "sh" else [sys.executable, "-c", script]
         done = subprocess.run(command, cwd=copy, env=os.environ | {"PATH": path}, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
