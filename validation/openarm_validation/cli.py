@@ -118,11 +118,11 @@ def compare(
         raise typer.Exit(1)
 
 
-def _pairs(option: str, form: str, entries: Iterable[str]) -> dict[str, str]:
+def _pairs(option: str, form: str, entries: Iterable[str], empty: bool = False) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for entry in entries:
-        key, _, value = entry.partition("=")
-        if not key or not value:
+        key, sign, value = entry.partition("=")
+        if not key or not (value or (empty and sign)):
             raise InputError(f"{option} {entry!r}: write it as {form}")
         if pairs.setdefault(key, value) != value:
             raise InputError(f"{option}: {key!r} is given twice")

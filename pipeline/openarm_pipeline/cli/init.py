@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.cli.common import JsonOption, say, show
-from openarm_validation.cli import _package_folders, _Packages
+from openarm_validation.cli import _package_folders, _Packages, _pairs
 from openarm_validation.text.json_output import to_json
 from openarm_validation.text.wording import counted, printable
 
@@ -16,9 +16,11 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder. It may exist.")],
     source: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FILE", help="A URDF or a STEP file. By default, copy the packaged robot."),
+        typer.Option(
+            "--from", metavar="FILE", help="A URDF, xacro, MJCF or STEP file. By default, copy the packaged robot."
+        ),
     ] = None,
-    name: Annotated[str | None, typer.Option(help="The robot's name. By default the URDF's, or the file's.")] = None,
+    name: Annotated[str | None, typer.Option(help="The robot's name. By default the model's, or the file's.")] = None,
     motors: Annotated[
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Find a STEP file's joints at these motors: 'XL430*'. Repeatable."),
@@ -34,6 +36,22 @@ def init(
         typer.Option(metavar="PATTERN", help="With --motors, parts that are not the arm. Repeatable."),
     ] = None,
     packages: _Packages = None,
+    arguments: Annotated[
+        list[str] | None, typer.Option("--arg", metavar="NAME=VALUE", help="An argument of a xacro file. Repeatable.")
+    ] = None,
+    mjcf: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Take a URDF's motors and gains from this MJCF, also where the two disagree."
+        ),
+    ] = None,
+    no_mjcf: Annotated[bool, typer.Option("--no-mjcf", help="Take nothing from an MJCF beside the URDF.")] = False,
+    floating: Annotated[
+        bool, typer.Option("--floating", help="Let the base move freely, as a legged robot's.")
+    ] = False,
+    mend: Annotated[
+        bool, typer.Option("--mend", help="Write the nearest physical value for each impossible one, and say so.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Start a description in DIR/measurements/<name>/. Exit 1 if it needs mending before it builds."""
@@ -50,6 +68,11 @@ def init(
         base=base,
         up=up,
         ignore=ignore or (),
+        arguments=_pairs("--arg", "NAME=VALUE", (each.replace(":=", "=", 1) for each in arguments or ()), empty=True),
+        mjcf=mjcf,
+        mjcf_beside=not no_mjcf,
+        floating=floating,
+        mend=mend,
     )
     file = shown(folder / starter.description)
     if as_json:

@@ -70,14 +70,18 @@ def all_shapes(d: Description) -> Iterator[tuple[Key, ShapeSpec]]:
         yield from ((("links", name, "collisions", index), shape) for index, shape in enumerate(link.collisions))
 
 
-def _mesh_files(d: Description) -> dict[Path, Mesh]:
-    meshes = {}
+def _mesh_files(d: Description) -> tuple[dict[Path, Mesh], dict[Path, Mapping[Color | None, Mesh]]]:
+    """Each whole, and by colour those that are drawn so."""
+    meshes, colored = {}, {}
     for key, shape in all_shapes(d):
-        if shape.mesh and shape.mesh not in meshes:
-            if not shape.mesh.is_file():
-                raise d.error(key, f"the mesh {shown(shape.mesh)} does not exist")
+        if shape.mesh and not shape.mesh.is_file():
+            raise d.error(key, f"the mesh {shown(shape.mesh)} does not exist")
+        if shape.mesh and isinstance(shape, Visual) and shape.own_colors:
+            if shape.mesh not in colored:
+                colored[shape.mesh] = read_colored(shape.mesh).pieces
+        elif shape.mesh and shape.mesh not in meshes:
             meshes[shape.mesh] = read_mesh(shape.mesh)
-    return meshes
+    return {path: Mesh.from_union(list(pieces.values())) for path, pieces in colored.items()} | meshes, colored
 
 
 def _drawn_selectors(d: Description) -> Iterator[tuple[Key, Selector]]:
@@ -135,7 +139,5 @@ def read_assets(
     }
     locks = {path: content for file in files.values() for path, content in file.changed_lock_files().items()}
     pieces = {path: read_pieces(path) for path in pieces_locks(d)}
-    meshes = _mesh_files(d)
-    painted = {shape.mesh for _, shape in all_shapes(d) if isinstance(shape, Visual) and shape.own_colors}
-    colored = {path: read_colored(path).pieces for path in painted if path}
+    meshes, colored = _mesh_files(d)
     return Assets(part_meshes, meshes, fragments, _licence(d), locks, pieces, colored)

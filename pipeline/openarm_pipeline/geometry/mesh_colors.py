@@ -100,11 +100,13 @@ def read_colored(path: Path) -> Colored:
         raise
     except Exception as error:  # pycollada fails in many ways
         raise InputError(f"its colours cannot be read: {type(error).__name__}: {error}", file=path) from error
-    if not groups:
-        raise InputError("has no triangles", file=path)
-    size = float(np.ptp(np.vstack([mesh.vertices for *_, mesh in groups]), axis=0).max())
+    size = float(np.ptp(np.vstack([mesh.vertices for *_, mesh in groups]), axis=0).max()) if groups else 0.0
+    if not 0 < size < np.inf:
+        raise InputError("has no triangles, or a coordinate that is not a finite number", file=path)
     pieces = {
         color: _drawable(Mesh.from_union([mesh for own, _, mesh in groups if own == color]), size)
         for color in dict.fromkeys(color for color, *_ in groups)
     }
+    if not any(pieces.values()):
+        raise InputError("has no triangles", file=path)
     return Colored({color: mesh for color, mesh in pieces.items() if mesh}, any(textured for _, textured, _ in groups))

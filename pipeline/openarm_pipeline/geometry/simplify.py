@@ -17,10 +17,12 @@ _SEARCH_STEPS = 12
 
 def welded(mesh: Mesh, tolerance: float) -> Mesh:
     """With one vertex for those that round to the same place, and without the faces that this collapses."""
-    _, first, index = np.unique(
-        np.round(mesh.vertices / tolerance) + 0.0, axis=0, return_index=True, return_inverse=True
-    )
-    return Mesh(mesh.vertices[first], _without_degenerate(index.ravel()[mesh.faces]))
+    cells = np.round(mesh.vertices / tolerance)
+    order = np.lexsort(cells.T[::-1])  # as `np.unique` sorts rows, and several times as fast
+    first = np.diff(cells[order], axis=0, prepend=np.full((1, 3), np.inf)).any(axis=1)
+    index = np.empty(len(cells), dtype=np.int64)
+    index[order] = np.cumsum(first) - 1
+    return Mesh(mesh.vertices[order[first]], _without_degenerate(index[mesh.faces]))
 
 
 def _without_degenerate(faces: Indices) -> Indices:

@@ -76,7 +76,8 @@ def _visual_materials(d: Description) -> Iterator[tuple[str, list[str]]]:
     for name in d.links:
         vendor = vendor_visuals(d, name)
         visuals = d.links[name].visuals if vendor is None else vendor.values()
-        if materials := sorted({visual.material for visual in visuals if visual.material}):
+        # A mesh in its own colours may have no face that is left for the material.
+        if materials := sorted({each.material for each in visuals if each.material and not each.own_colors}):
             yield name, materials
 
 

@@ -17,6 +17,7 @@ from openarm_validation.comparison.joints import compare_joints
 from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.measures import measure_dynamics
 from openarm_validation.comparison.options import compare_options
+from openarm_validation.comparison.planar import with_planar_joints
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.comparison.shapes import compare_collisions
 from openarm_validation.comparison.structure import compare_structure
@@ -77,6 +78,7 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
         skipped = ("everything, because a file cannot be read as a robot",)
         return Comparison(str(a.path), str(b.path), 0, tuple(broken), not_compared=skipped, unsound=unsound)
 
+    a, b = with_planar_joints(a, b), with_planar_joints(b, a)
     context = Context(match_models(a, b, settings), settings)
     compare_structure(context)
     compare_frames(context)

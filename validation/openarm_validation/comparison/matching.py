@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from openarm_validation.comparison.settings import Settings
-from openarm_validation.model.robot import TOKEN_MASS, WORLD, Model
+from openarm_validation.model.robot import TOKEN_MASS, WORLD, Joint, Link, Model
 from openarm_validation.text.errors import InputError, unknown
 
 
@@ -51,6 +51,8 @@ def match_models(a: Model, b: Model, settings: Settings) -> Match:
     _check_names(a, b, settings)
     joints = _by_name(_named_joints(a), _named_joints(b), settings)
     links = {WORLD: WORLD} | _by_name(_named_links(a), _named_links(b), settings)
+    links |= _numbered(a.links, b.links, links)
+    joints |= _numbered(a.joints, b.joints, joints)
     # A frame is often a link in URDF and a site in MJCF.
     frames = _by_name(_spare_frames(a, links), _spare_frames(b, set(links.values())), settings)
     a, b = _with_sites(a, frames.keys()), _with_sites(b, frames.values())
@@ -69,6 +71,13 @@ def match_models(a: Model, b: Model, settings: Settings) -> Match:
         in_a=_side("A", a, {name: name for name in links}, {name: name for name in joints}),
         in_b=_side("B", b, {second: first for first, second in links.items()}, {y: x for x, y in joints.items()}),
     )
+
+
+def _numbered(a: Mapping[str, Link | Joint], b: Mapping[str, Link | Joint], known: Mapping[str, str]) -> dict[str, str]:
+    """What has no name, such as `body #3`, is the other file's `body_3`, as `init` calls it."""
+    pairs = [(name, name.replace(" #", "_")) for name, each in a.items() if not each.named]
+    pairs += [(name.replace(" #", "_"), name) for name, each in b.items() if not each.named]
+    return {x: y for x, y in pairs if x in a and y in b and x not in known and y not in known.values()}
 
 
 def _infer_from_the_trees(a: Model, b: Model, links: dict[str, str], joints: dict[str, str]) -> None:

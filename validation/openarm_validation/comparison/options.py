@@ -28,10 +28,9 @@ def compare_options(context: Context) -> None:
     for side, other in zip(context.sides, (b, a), strict=True):
         if (model := side.model).format != "MJCF":
             continue
-        stated = _stated(other)
         special = [*model.extras, *(constraint.label for constraint in model.constraints if constraint.figures)]
         for flag in model.disabled:
-            if lost := [what for what in _SWITCHED_OFF.get(flag, ()) if what in stated]:
+            if lost := switched_off(flag, other):
                 message = f"disabled in {side.label}, which switches off the {listed(lost)} that the other file states"
                 context.cause("option", f"flag {flag}", message, 5 * AT_THE_LIMIT)
             else:
@@ -48,6 +47,11 @@ _SWITCHED_OFF = {
     "damper": ("damping",),
     "actuation": ("effort limits",),
 }
+
+
+def switched_off(flag: str, model: Model) -> list[str]:
+    """What the model states that a disabled flag of MJCF would switch off."""
+    return [what for what in _SWITCHED_OFF.get(flag, ()) if what in _stated(model)]
 
 
 def _stated(model: Model) -> set[str]:

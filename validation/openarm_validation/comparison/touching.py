@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
-from openarm_validation.model.contacts import NoContacts, never_tested, overlaps
+from openarm_validation.model.contacts import NoContacts, masked_pairs, never_tested, overlaps
+from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.robot import SCENERY, SELF_COLLISION, LinkPair, link_pair
 from openarm_validation.results.values import Measure
 from openarm_validation.text.wording import counted, millimetres
@@ -82,6 +83,10 @@ def _compare_excludes(context: Context) -> set[LinkPair]:
         excluded.append(_renamed(filter(links.issuperset, side.model.excludes or ()), side.owner))
         solid.append({side.owner[name] for name in links})
         automatic |= _renamed(never_tested(side.model), side.owner)
+    for index, side in enumerate(context.sides):  # masks can say the same as the other file's excludes
+        if isinstance(engine := side.model.engine, MujocoEngine):
+            masked = _renamed(masked_pairs(side.model, engine.model)[0], side.owner)
+            excluded[index] |= masked & excluded[1 - index]
     differing = set(filter((solid[0] & solid[1]).issuperset, (excluded[0] ^ excluded[1]) - automatic))
     for pair in sorted(differing):
         message = f"contact with {pair[1]} is excluded only in {'A' if pair in excluded[0] else 'B'}"

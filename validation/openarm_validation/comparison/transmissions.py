@@ -1,5 +1,9 @@
 """Effort limits and actuators."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
 from openarm_validation.comparison.couplings import compare_couplings
 from openarm_validation.comparison.gains import compare_gains
@@ -13,6 +17,7 @@ from openarm_validation.model.drives import (
     unequal_sides,
 )
 from openarm_validation.model.robot import UNLIMITED, Actuator, Joint, Model, Range
+from openarm_validation.readers.mjcf_drives import as_range
 from openarm_validation.text.wording import figure
 
 
@@ -38,11 +43,21 @@ def _with_coupled(context: Context, differing: set[str]) -> set[str]:
     return found
 
 
+def _saturating(actuators: list[Actuator], joint: Joint) -> list[Actuator]:
+    """A limit is the same whether the joint or its only actuator states it, and a motor's control ends there."""
+    if len(actuators) != 1 or len(actuators[0].gears) != 1 or not (gear := actuators[0].gears[joint.name]):
+        return actuators
+    (own,) = actuators
+    force = as_range(np.clip(own.force, *as_range(np.divide(joint.effort or UNLIMITED, gear))))
+    control = as_range(np.divide(force, own.gain)) if own.kind == "motor" else own.control
+    return [replace(own, force=force, control=control)]
+
+
 def _compare_actuators(context: Context, explained: set[str]) -> set[str]:
     driven_a, driven_b = actuators_by_joint(context.a), actuators_by_joint(context.b)
     differing, reported = set(), set()
     for first, second in context.joint_pairs:
-        mine, theirs = driven_a[first.name], driven_b[second.name]
+        mine, theirs = _saturating(driven_a[first.name], first), _saturating(driven_b[second.name], second)
         signs = (1, -1) if first.name in context.flipped else (1,)
         how = drive_difference(mine, theirs, context.tolerance, signs) or _other_shares(context, mine, theirs)
         directions = [

@@ -33,6 +33,8 @@ __all__ = ["Check", "GateReport", "check_models"]
 
 # Described cameras are checked against the evidence; those in hand-written XML are their author's affair.
 _EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True, ignore=frozenset({"camera"}))
+# What hand-written sections of an MJCF add to it alone. The evidence still vouches for each joint's own effort limit.
+_MJCF_ALONE = {"actuator": ("actuator", "effort"), "worldbody": ("spring",)}
 UNCHECKED_USD = Finding("warning", "usd", "", f"the USD is not checked, since {NEEDS_USD}")
 
 
@@ -123,8 +125,11 @@ def _variant_checks(
     alike, own = (derived.with_motor_gains(mjcf), derived.own_figures(name)) if derived else (mjcf, set())
     for model in (alike, *others):
         yield from _lint(f"{name}: lint {model.format}", model)
+    by_hand = derived.evidence.variants[name].hand_written if derived else ()
+    # A URDF has no actuators: the evidence vouches for them, also where left and right differ.
+    exact = _allowing(_EXACT, by_hand, *["actuator"] * bool(derived))
     for model in others:
-        yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names)
+        yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names, exact)
     if "USD" in variant.files:
         yield from _usd_checks(name, variant, folder, models, derived.evidence.variants[name] if derived else None)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
@@ -149,6 +154,11 @@ def _variant_checks(
         yield reflection(f"{name}: reflection", variant.mirrors, alike, mjcf.engine, own)
 
 
+def _allowing(settings: Settings, by_hand: Sequence[str], *kinds: str) -> Settings:
+    own = (kind for section in by_hand for kind in _MJCF_ALONE.get(section, ()))
+    return replace(settings, ignore=settings.ignore.union(kinds, own))
+
+
 def _usd_checks(
     name: str, variant: Variant, folder: Path, models: Sequence[Model], stated: evidence.Variant | None
 ) -> Iterator[Check | Finding]:
@@ -164,8 +174,9 @@ def _usd_checks(
     if not (usd.links and mjcf.links):
         return
     plain = repaid(usd, mjcf, files.link_names)
+    settings = _allowing(usd_settings(mjcf), stated.hand_written if stated else ())
     for check in (
-        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, usd_settings(mjcf)),
+        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, settings),
         other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others),
     ):
         yield from unless_hand_written(check, name, stated)
@@ -190,9 +201,7 @@ def _lint(name: str, model: Model) -> Iterator[Check | Finding]:
     yield from findings[errors:]
 
 
-def _agreement(
-    name: str, other: Model, mjcf: Model, link_names: Mapping[str, str], settings: Settings = _EXACT
-) -> Check:
+def _agreement(name: str, other: Model, mjcf: Model, link_names: Mapping[str, str], settings: Settings) -> Check:
     try:
         comparison = compare_models(other, mjcf, replace(settings, mapping={own: n for n, own in link_names.items()}))
     except InputError as error:  # a file lacks a name that robot.json gives it

@@ -15,7 +15,7 @@ import pinocchio
 
 from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
 from openarm_validation.model.kinematics import link_poses
-from openarm_validation.model.robot import WORLD, Array, LinkPair, Model, Shape, link_pair
+from openarm_validation.model.robot import SCENERY, WORLD, Array, LinkPair, Model, Shape, link_pair
 from openarm_validation.model.shapes import vertices
 
 Overlaps = dict[LinkPair, float]
@@ -64,6 +64,24 @@ def never_tested(model: Model) -> set[LinkPair]:
         if parent and (model.heads[parent] != WORLD or model.excludes is None):
             pairs.update(link_pair(*pair) for pair in product(names, members.get(model.heads[parent], ())))
     return pairs
+
+
+def masked_pairs(model: Model, compiled: Any) -> tuple[set[LinkPair], bool]:
+    """The pairs of links that an MJCF's contype, conaffinity and flags keep from colliding, whatever their poses.
+
+    Also whether that says all: every other pair that MuJoCo tests then collides with all its shapes.
+    """
+    geoms: dict[str, list[int]] = {}
+    for index, shape in enumerate(model.shapes):
+        if shape.collides and shape.kind not in SCENERY:
+            geoms.setdefault(shape.link, []).append(index)
+    touch = compiled.geom_contype[:, None] & compiled.geom_conaffinity != 0
+    touch[compiled.pair_geom1, compiled.pair_geom2] = True
+    touch = (touch | touch.T) & {"contact", "constraint"}.isdisjoint(model.disabled)
+    tested = {link_pair(*pair) for pair in combinations(geoms, 2)} - never_tested(model) - (model.excludes or set())
+    blocks = {(a, b): touch[np.ix_(geoms[a], geoms[b])] for a, b in tested}
+    masked = {pair for pair, block in blocks.items() if not block.any()}
+    return masked, not compiled.npair and all(blocks[pair].all() for pair in tested - masked)
 
 
 def _free_qpos(X: Array) -> Array:

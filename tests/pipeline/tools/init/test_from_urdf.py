@@ -10,7 +10,7 @@ from lxml import etree
 
 from openarm_pipeline import InputError, build
 from openarm_pipeline.tools.init import start
-from openarm_validation import compare
+from openarm_validation import compare, lint
 from support.projects import edit
 from support.starting import LIMIT, arm, built, hinge, link, round_trip, shape
 from support.tiny_files import inertial, joint, urdf
@@ -94,7 +94,9 @@ def test_links_that_overlap_at_rest_are_excluded_with_a_note(tmp_path):
     content += joint("slide", "prismatic", "arm", "tip", LIMIT)
     starter = start(tmp_path, urdf(tmp_path, content))
     depth = 1000 * (0.5 - np.linalg.norm([0.1, 0.02, 0.3]))
-    assert starter.notes == (f"base and tip overlap by {depth:.0f} mm at rest, so they are excluded from contact",)
+    assert starter.notes == (
+        f"these overlap at rest, so they are excluded from contact: base and tip by {depth:.0f} mm",
+    )
     assert mujoco.MjModel.from_xml_path(str(built(tmp_path, starter)[1])).nexclude == 1
 
 
@@ -120,17 +122,17 @@ def test_the_floor_lies_just_under_an_arm_that_hangs(tmp_path, form):
 
 
 def test_what_is_not_carried_is_named_and_extensions_reach_the_urdf(tmp_path):
-    content = arm(shape('<sphere radius="0"/>') + "<visual/>" + shape('<capsule radius="1" length="1"/>'))
+    content = arm(shape('<sphere radius="0"/>') + "<visual/>" + shape('<cone radius="1" length="1"/>'))
     content = content.replace(LIMIT, LIMIT + '<safety_controller k_velocity="10"/>')
     content += '<gazebo reference="arm"><mu1>0.2</mu1></gazebo><transmission name="t"/>'
     starter = start(tmp_path, urdf(tmp_path, content))
     assert starter.notes == (
         "left out <safety_controller> in <joint>, which a description cannot say, on: swing",
         "left out shapes without a size, on: arm",
-        "left out <capsule> shapes, on: arm",
+        "left out <cone> shapes, on: arm",
         "kept for the URDF alone, in extra_urdf.xml: <gazebo>, <transmission>",
     )
-    assert "# Left out <capsule> shapes, on: arm" in (tmp_path / starter.description).read_text()
+    assert "# Left out <cone> shapes, on: arm" in (tmp_path / starter.description).read_text()
     result = etree.parse(built(tmp_path, starter)[0])
     assert (result.findtext("gazebo/mu1"), result.xpath("transmission/@name")) == ("0.2", ["t"])
 
@@ -148,15 +150,15 @@ def test_each_visual_keeps_its_colour_whatever_the_materials_are_called(tmp_path
 
 STATED = "inertial: {mass: 0.5, com: [0, 0, 0], tensor: {xx: 1, yy: 1, zz: 1, xy: 0, xz: 0, yz: 0}}"
 MENDS = {
-    "its limits are not all stated; give it `range`, `effort`, `speed`": (
+    "its limits are not all stated: it lacks `range`, `effort`, `speed`": (
         arm(limit=""),
         ("axis:", "range: [-1, 1]\n      effort: 1\n      speed: 1\n      axis:"),
     ),
-    "its limits are not all stated; give it `speed`": (
+    "its limits are not all stated: it lacks `speed`": (
         arm(limit='<limit effort="1"/>', kind="continuous"),
         ("axis:", "speed: 1\n      axis:"),
     ),
-    "its limits are 0 and 0, so it cannot move": (
+    "its limits are 0 and 0, so its `range` is empty": (
         arm(limit='<limit lower="0" upper="0" effort="0" velocity="0"/>'),
         ("range: [0, 0]", "range: [0, 1]"),
     ),
@@ -166,7 +168,7 @@ MENDS = {
         ("frame_only: true", STATED),
     ),
     "no real body has this inertia": (arm().replace('izz="0.004"', 'izz="0.04"', 1), ("zz: 0.04", "zz: 0.004")),
-    "it has inertia but no mass": (arm().replace('value="0.5"', 'value="0"', 1), ("mass: 0\n", "mass: 1\n")),
+    "its mass is below zero": (arm().replace('value="0.5"', 'value="-2"', 1), ("mass: -2\n", "mass: 2\n")),
 }
 
 
@@ -196,14 +198,16 @@ def test_a_robot_that_fails_the_builds_checks_is_a_problem_at_once(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (arm(kind="floating"), "tiny.urdf:4: swing: a description has no floating joint"),
         (arm() + link("stray"), "one link without a parent, not base"),
         (arm().replace("0.1 0.02 0.3", "0,1 0,02 0,3"), "tiny.urdf:4: swing: .* is not 3 finite numbers"),
         (arm(limit=mimic("nobody", 1, 0)), "unknown moving joint 'nobody'"),
-        ('<x:include xmlns:x="http://ros.org/wiki/xacro" filename="a"/>', "expand it with `xacro` first"),
+        (
+            '<xacro:include xmlns:xacro="http://ros.org/wiki/xacro" filename="a"/>',
+            "xacro cannot expand it: No such file",
+        ),
         ("<link", "not well-formed XML"),
     ],
-    ids=["floating", "two roots", "commas", "mimic", "xacro", "truncated"],
+    ids=["two roots", "commas", "mimic", "xacro", "truncated"],
 )
 def test_a_file_that_is_no_robot_is_refused_and_nothing_is_written(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
@@ -211,11 +215,59 @@ def test_a_file_that_is_no_robot_is_refused_and_nothing_is_written(tmp_path, con
     assert not (tmp_path / "project").exists()
 
 
-def test_a_token_mass_is_dropped_with_a_note(tmp_path):
-    content = arm() + f'<link name="tool">{inertial(1e-9, (0, 0, 0))}</link>' + hinge("j", "arm", "tool", "", "fixed")
-    original = urdf(tmp_path, content)
-    notes, result = round_trip(original, tmp_path / "project")
-    assert "tool (1e-09 kg)" in notes
+def test_a_token_mass_that_no_body_has_is_dropped_with_a_note(tmp_path):
+    token = f'<link name="tool">{inertial(1e-9, (1e-9, 0, 0))}</link>'
+    original = urdf(tmp_path, arm() + token + hinge("j", "arm", "tool", "", "fixed"))
+    assert "from the frames: tool (1e-09 kg)" in round_trip(original, tmp_path / "project")[0]
     edit(original, 'value="1e-09"', 'value="0.01"')
-    assert not compare(original, result).passed
     assert "no real body has this inertia" in start(tmp_path / "heavier", original).problems[0]
+
+
+def weighty(mass, moments):
+    return f'<link name="arm">{inertial(mass, moments, "0.1 0 0", "0.3 0.2 0.1")}</link>'
+
+
+SWING = link("base") + hinge("swing", "base", "arm")
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (SWING + weighty(2, (0, 0, 0)), "point masses are kept, as `idealized`: arm (2 kg)"),
+        (SWING + weighty(2, (0, 0.1, 0.1)), "thin rods are kept"),
+        (SWING + weighty(0, (0.1, 0.1, 0.1)) + TIP, "tensors without mass are kept"),
+        (SWING + link("arm", mass=0) + TIP, "links without mass between joints are kept"),
+        (SWING + weighty(2, (0.333333, 0.333333, 0.666667)), "rounding made impossible"),
+    ],
+    ids=["point", "rod", "tensor", "frame", "plate"],
+)
+def test_what_lint_finds_no_error_in_builds_and_it_says_how(tmp_path, content, note):
+    original = urdf(tmp_path, content)
+    assert not lint(original).errors
+    assert note in round_trip(original, tmp_path / "project")[0]
+
+
+@pytest.mark.parametrize("root", ["world", "odom"])
+def test_a_floating_base_stays_one(tmp_path, root):
+    original = urdf(tmp_path, link(root, mass=0) + hinge("free", root, "base", "", "floating") + arm())
+    round_trip(original, tmp_path)
+    assert mujoco.MjModel.from_xml_path(str(tmp_path / "mjcf/tiny/tiny.xml")).joint("free").type == 0
+
+
+def test_a_base_floats_on_request(tmp_path):
+    round_trip(urdf(tmp_path, arm()), tmp_path, floating=True)
+    assert mujoco.MjModel.from_xml_path(str(tmp_path / "mjcf/tiny/tiny.xml")).nv == 7
+
+
+def test_a_planar_base_is_two_slides_and_a_hinge_in_its_plane(tmp_path):
+    original = urdf(tmp_path, link("floor", mass=0) + hinge("cart", "floor", "base", "", "planar", "0 0 1") + arm())
+    notes, result = round_trip(original, tmp_path)
+    assert "cart_x, cart_y, cart_turn" in notes
+    edit(result, '<axis xyz="1 0 0"/>', '<axis xyz="1 0 1"/>')
+    assert not compare(original, result).passed
+
+
+def test_a_floating_joint_on_a_link_that_moves_is_six_joints(tmp_path):
+    starter = start(tmp_path, urdf(tmp_path, arm() + link("ball") + hinge("toss", "arm", "ball", "", "floating")))
+    assert "toss_x, toss_y, toss_z, toss_rx, toss_ry, toss_rz" in starter.notes[0]
+    assert mujoco.MjModel.from_xml_path(str(built(tmp_path, starter)[1])).nv == 7

@@ -14,6 +14,13 @@ from support.starting import built, round_trip
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.parametrize("file", ["so101/so101_new_calib.xml", "openarm_v2/openarm_mujoco/v2/openarm_bimanual.xml"])
+def test_the_makers_mjcf_comes_back_equal(reference, tmp_path, file):
+    starter = start(tmp_path, reference / file)
+    comparison = compare(reference / file, built(tmp_path, starter)[1], strict=True)
+    assert starter.problems == () and comparison.passed and not comparison.unmatched, comparison.as_text()
+
+
 def test_the_so101_comes_back_the_same(reference, tmp_path):
     notes, result = round_trip(reference / "so101/so101_new_calib.urdf", tmp_path)
     assert "not found" not in notes and len(list(result.parent.glob("meshes/*"))) == 13

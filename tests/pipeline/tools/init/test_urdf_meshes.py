@@ -1,7 +1,9 @@
 """A URDF's meshes are found, copied, and end up the same size in the same place."""
 
+import re
 import shutil
 
+import mujoco
 import numpy as np
 import pytest
 import trimesh
@@ -97,3 +99,41 @@ def test_meshes_that_are_missing_or_unreadable_are_reported_and_left_out(tmp_pat
     assert absent == "left out meshes that were not found; give --package absent=DIR: hand.dae"
     assert "cut.stl" in cut and "truncated" in cut
     assert starter.problems == () and len(emitted(built(tmp_path / "project", starter)[0])) == 1
+
+
+def painted(collada, *colors):
+    """The tetrahedron's first face in the first colour, the next two in the second, and the last in none."""
+    effect = '<effect id="e{0}"><profile_COMMON><technique sid="t"><phong><diffuse><color>{1} 1</color></diffuse>'
+    effects = "".join(
+        effect.format(*each) + "</phong></technique></profile_COMMON></effect>" for each in enumerate(colors)
+    )
+    materials = "".join(f'<material id="m{i}"><instance_effect url="#e{i}"/></material>' for i in (0, 1))
+    libraries = f"<library_effects>{effects}</library_effects><library_materials>{materials}</library_materials>"
+    group = (
+        '<triangles count="{}" material="s{}"><input semantic="VERTEX" source="#v" offset="0"/><p>{}</p></triangles>'
+    )
+    faces = group.format(1, 0, "0 2 1") + group.format(2, 1, "0 1 3 0 3 2") + group.format(1, 2, "1 2 3")
+    bound = "".join(f'<instance_material symbol="s{i}" target="#m{i}"/>' for i in (0, 1))
+    instance = (
+        f'url="#g"><bind_material><technique_common>{bound}</technique_common></bind_material></instance_geometry>'
+    )
+    collada = re.sub("<triangles.*</triangles>", faces, collada).replace('url="#g"/>', instance)
+    return collada.replace("<library_geometries>", libraries + "<library_geometries>")
+
+
+OBJ = "mtllib part.mtl\nv 0 .01 .02\nv .04 .01 .02\nv 0 .03 .02\nv 0 .01 .08\nusemtl a\nf 1 3 2\nusemtl b\nf 1 2 4\n"
+
+
+@pytest.mark.parametrize("name", ["part.dae", "part.obj"])
+def test_a_meshs_own_colours_are_kept_and_the_urdfs_fills_the_rest(tmp_path, name):
+    (tmp_path / "part.dae").write_text(painted(COLLADA, "1 0 0", "0 0.2 1"))
+    (tmp_path / "part.obj").write_text(OBJ + "f 1 4 3\nusemtl c\nf 2 3 4\n")
+    (tmp_path / "part.mtl").write_text("newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 0.2 1\n")
+    green = '<material name="green"><color rgba="0 1 0 1"/></material>'
+    original = urdf(tmp_path, arm(shape(f'<mesh filename="{name}"/>', content=green)))
+    notes, result = round_trip(original, tmp_path / "project")
+    model = mujoco.MjModel.from_xml_path(str(tmp_path / "project/mjcf/tiny/tiny.xml"))
+    np.testing.assert_allclose(model.mat_rgba[model.geom_matid, :3], [[1, 0, 0], [0, 0.2, 1], [0, 1, 0]], atol=1e-6)
+    pieces = emitted(result)
+    assert notes == "" and [piece.area * 1e4 for piece in pieces] == pytest.approx([4, 18, 14], rel=1e-3)
+    np.testing.assert_allclose(trimesh.util.concatenate(pieces).bounds, BOUNDS / 100, atol=1e-7)

@@ -1,0 +1,1 @@
+"""Descriptions made from a URDF, a xacro file or an MJCF."""

@@ -1,0 +1,261 @@
+"""Figures that no robot has: what is wrong with each, and the nearest figure that builds."""
+
+import copy
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os.path import commonprefix
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
+from openarm_pipeline.derive.mass.solids import primitive_solid
+from openarm_pipeline.description.fields import UNLIMITED
+from openarm_pipeline.description.links import ShapeSpec
+from openarm_pipeline.geometry.filling import convex, filled
+from openarm_pipeline.tools.init.importing.draft import Draft, Entry, LinkDraft, coordinates, pose_of
+from openarm_validation.model.robot import TOKEN_MASS, Inertial
+from openarm_validation.model.soundness import inertial_error
+from openarm_validation.text.wording import figure
+
+# Exporters give a frame a token mass, such as 1e-9 kg with a tensor of as much, to get it past an engine.
+_TOKEN_INERTIA = 1e-9
+_FAR = 0.25  # of a tensor's norm; one that is further from any real body's says nothing of the link
+_THINNEST = 1e-6  # of its trace: the least second moment of a mended tensor, so that no engine rounds it to below zero
+_DENSITY = 1000.0
+_SPECK = SpatialInertia(1e-3, tensor=4e-8 * np.eye(3))  # a ball of 1 g and 10 mm radius
+_PLAY = 1e-4  # rad or m, either way of a locked joint
+_SLIDE = 0.1  # m
+
+
+@dataclass(frozen=True)
+class Fault:
+    link: str
+    key: Literal["joint", "inertial"]
+    subject: str
+    reason: str
+    mended: Entry
+    remedy: str
+    """What `mended` is."""
+
+
+def _tensor(inertial: Entry) -> Array:
+    """In the inertial's own axes."""
+    tensor = np.zeros((3, 3))
+    for key, (row, column) in TENSOR_KEYS.items():
+        tensor[row, column] = tensor[column, row] = inertial["tensor"][key]
+    return tensor
+
+
+def tensor_entry(tensor: Array, digits: int = 13) -> Entry:
+    places = digits - 1 - math.floor(math.log10(np.abs(tensor).max() or 1))
+    return {key: round(float(tensor[index]), places) for key, index in TENSOR_KEYS.items()}
+
+
+def nearest_tensor(tensor: Array, thinnest: float = 0.0) -> Array:
+    """By the Frobenius norm. A real body has the moments y² + z², x² + z² and x² + y², with no square below zero."""
+    from scipy.optimize import nnls
+
+    moments, axes = np.linalg.eigh(tensor)
+    scale, sums = np.abs(moments).max(), 1 - np.eye(3)
+    squares = nnls(sums, moments / scale)[0] * scale
+    nearest: Array = axes * (sums @ np.maximum(squares, thinnest * squares.sum())) @ axes.T
+    return nearest
+
+
+def _solid(draft: Draft, shape: Entry) -> SpatialInertia:
+    if "mesh" not in shape:
+        spec = ShapeSpec.model_validate({key: value for key, value in shape.items() if key in ShapeSpec.model_fields})
+        return primitive_solid(spec).transformed(spec.pose)
+    scale, file = np.multiply(shape.get("scale", [1, 1, 1]), {"m": 1, "mm": 1e-3}[shape["unit"]]), Path(shape["mesh"])
+    try:
+        solid = filled(convex(draft.meshes[shape["mesh"]].scaled(scale.tolist()), file), file)
+    except InputError:  # a flat mesh has no volume
+        return SpatialInertia()
+    return solid.inertia.transformed(pose_of(shape))
+
+
+def _geometry(draft: Draft, link: LinkDraft) -> tuple[SpatialInertia, str] | None:
+    """At unit density, with each mesh as its convex hull; and the words for it."""
+    for kind, shapes in (("visual", link.visuals), ("collision", link.collisions)):
+        if (solid := SpatialInertia.from_sum(_solid(draft, shape) for shape in shapes)).mass > 0:
+            return solid, f"its {kind} shapes" + (", meshes as their hulls" if any("mesh" in s for s in shapes) else "")
+    return None
+
+
+def _with_real_tensor(draft: Draft, link: LinkDraft, inertial: Entry) -> tuple[Entry, str]:
+    tensor = _tensor(inertial)
+    nearest = nearest_tensor(tensor, _THINNEST)
+    change = float(np.linalg.norm(nearest - tensor) / np.linalg.norm(tensor))
+    if change > _FAR and inertial["mass"] and (found := _geometry(draft, link)):
+        spread = tensor_entry(found[0].scaled(inertial["mass"] / found[0].mass).tensor, 9)
+        remedy = f"the tensor of its mass spread over {found[1]}; the nearest real one was {change:.0%} away"
+        return {"mass": inertial["mass"], "com": inertial["com"], "tensor": spread}, remedy
+    mended = inertial | {"tensor": tensor_entry(nearest, 9)}
+    limiting = {"idealized": True} if not (inertial["mass"] and nearest.any()) else {}
+    return mended | limiting, f"the nearest real tensor, {change * 100:.2g} % away"
+
+
+def _guessed_inertial(draft: Draft, link: LinkDraft) -> tuple[Entry, str]:
+    found = _geometry(draft, link)
+    body = found[0].scaled(_DENSITY) if found else _SPECK
+    guess = {
+        "mass": float(f"{body.mass:.6g}"),
+        "com": coordinates(body.com.round(6)),
+        "tensor": tensor_entry(body.tensor, 9),
+    }
+    basis = f"from {found[1]}, at {_DENSITY:g} kg/m³" if found else "as a ball of 10 mm radius, for it has no shapes"
+    return guess, f"a guess of {figure(body.mass, 3)} kg, {basis}"
+
+
+def _idealize(draft: Draft, name: str, inertial: Entry) -> None:
+    """Says in the description that a limit of real bodies is meant, and takes out what rounding has added."""
+    tensor = _tensor(inertial)
+    if SpatialInertia(inertial["mass"], tensor=tensor).impossibility(idealized=True):
+        inertial["tensor"] = tensor_entry(tensor := nearest_tensor(tensor))
+        draft.notes.add("tensors that rounding made impossible are the nearest real ones, under 0.002 % away", name)
+    least, _, most = np.linalg.eigvalsh(tensor)
+    if not inertial["mass"] or least <= 1e-11 * most:
+        inertial["idealized"] = True
+        kind = "tensors without mass" if not inertial["mass"] else "thin rods" if most else "point masses"
+        draft.notes.add(f"{kind} are kept, as `idealized`", f"{name} ({inertial['mass']:g} kg)" if not most else name)
+
+
+def _inertial_fault(draft: Draft, name: str, link: LinkDraft) -> Fault | None:
+    if (inertial := link.inertial) is None:
+        return None
+    mass, tensor = inertial["mass"], _tensor(inertial)
+    impossible = inertial_error(name, Inertial(abs(mass), np.zeros(3), tensor))
+    if not impossible and mass >= 0:
+        _idealize(draft, name, inertial)
+        return None
+    if 0 <= mass <= TOKEN_MASS and np.abs(tensor).max() <= _TOKEN_INERTIA:
+        draft.notes.leave_out("token masses that no real body has, from the frames", f"{name} ({mass:g} kg)")
+        link.inertial = None
+        return None
+    mended, reasons, remedies = inertial | {"mass": abs(mass)}, [], []
+    if mass < 0:
+        reasons, remedies = ["its mass is below zero"], ["the mass without its sign"]
+    if why := SpatialInertia(abs(mass) or 1, tensor=tensor).impossibility(idealized=True):
+        mended, remedy = _with_real_tensor(draft, link, mended)
+        reasons, remedies = [*reasons, f"no real body has this inertia: {why}"], [*remedies, remedy]
+    elif np.linalg.eigvalsh(tensor)[0] <= 0:
+        mended["idealized"] = True
+    return Fault(name, "inertial", name, ", and ".join(reasons), mended, ", and ".join(remedies))
+
+
+def _massless_faults(draft: Draft) -> Iterator[Fault]:
+    """A link that moves needs mass, on itself or further out."""
+    floating = {
+        mount["root"]: mount.get("joint", "its floating base")
+        for mount in draft.mounts.values()
+        if mount.get("floating")
+    }
+    carrying, solid = set(), set()
+    for name, link in reversed(draft.links.items()):
+        welded = link.joint is not None and link.joint["type"] == "fixed"
+        if link.inertial and link.inertial["mass"]:
+            carrying.add(name), solid.add(name)
+        if (mover := floating.get(name) or (link.joint and not welded and link.joint["name"])) and name not in solid:
+            if name in carrying:
+                draft.notes.add(
+                    "links without mass between joints are kept; MuJoCo needs some, so there they have 1e-14", name
+                )
+            else:
+                carrying.add(name)
+                reason = f"it moves with {mover} but has no mass, and carries none"
+                yield Fault(name, "inertial", name, reason, *_guessed_inertial(draft, link))
+        if link.joint and name in carrying:
+            carrying.add(link.joint["parent"])
+        if link.joint and welded and name in solid:
+            solid.add(link.joint["parent"])
+
+
+def _leader(joint: Entry, moving: dict[str, Entry]) -> str | None:
+    """Macros often leave a prefix out of the name of a mimic's leader."""
+    longer = [name for name in moving if name.endswith(joint["mimic"]["joint"]) and name != joint["name"]]
+    shared = {name: len(commonprefix([name, joint["name"]])) for name in longer}  # noqa: RUF071
+    best = [name for name in longer if shared[name] == max(shared.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def _in_a_circle(joint: Entry, moving: dict[str, Entry]) -> bool:
+    step = joint
+    for _ in moving:
+        step = moving.get(step.get("mimic", {}).get("joint"), {})
+        if step is joint:
+            return True
+    return False
+
+
+def _usual_range(joint: Entry, moving: dict[str, Entry]) -> tuple[list[float], str]:
+    mimic = joint.get("mimic", {})
+    led = moving.get(mimic.get("joint"), {}).get("range")
+    if isinstance(led, list) and led[0] < led[1] and mimic.get("multiplier", 1):
+        return sorted(
+            mimic.get("multiplier", 1) * q + mimic.get("offset", 0) for q in led
+        ), "the range that its leader gives"
+    if joint["type"] == "prismatic":
+        return [-_SLIDE, _SLIDE], f"a guess of {_SLIDE:g} m either way"
+    return [-math.pi, math.pi], "a guess of half a turn either way"
+
+
+def _mend_joint(joint: Entry, original: Entry, moving: dict[str, Entry]) -> Iterator[tuple[str, str]]:
+    """Changes `joint`, and yields each reason with its remedy."""
+    if not any(joint["axis"]):
+        joint["axis"] = [1, 0, 0]
+        yield "its axis has zero length", "X, which is URDF's default"
+    if (mimic := joint.get("mimic")) and (mimic["joint"] not in moving or _in_a_circle(original, moving)):
+        leader = None if mimic["joint"] in moving else _leader(joint, moving)
+        reason = f"it mimics {mimic['joint']}, which " + (
+            "mimics it" if mimic["joint"] in moving else "is no moving joint"
+        )
+        if leader and "mimic" not in moving[leader]:
+            mimic["joint"] = leader
+        else:
+            del joint["mimic"]
+        yield reason, f"a mimic of {leader}" if "mimic" in joint else "no mimic"
+    bounded, limits = joint["type"] != "continuous", [] if "motor" in joint else ["effort", "speed"]
+    needed = ["range"] * bounded + limits
+    if (missing := [key for key in needed if key not in joint]) and (bounded or len(missing) < len(needed)):
+        words = {key: f"`{key}` unlimited" for key in missing}
+        joint |= dict.fromkeys(missing, UNLIMITED)
+        if "range" in missing:
+            joint["range"], words["range"] = _usual_range(joint, moving)
+        yield (
+            f"its limits are not all stated: it lacks {', '.join(f'`{k}`' for k in missing)}",
+            ", ".join(words.values()),
+        )
+    if isinstance(bounds := joint.get("range"), list) and bounds[0] >= bounds[1]:
+        low, high = bounds
+        if low > high:
+            joint["range"], remedy = [high, low], "the limits exchanged"
+        elif low:
+            joint["range"], remedy = coordinates([low - _PLAY, low + _PLAY]), f"a play of {_PLAY:g} either way"
+        else:
+            joint["range"], remedy = _usual_range(joint, moving)
+            if zeros := [key for key in ("effort", "speed") if joint.get(key) == 0]:
+                joint |= dict.fromkeys(zeros, UNLIMITED)
+                remedy += f", with {' and '.join(zeros)} unlimited for 0"
+        yield f"its limits are {low:g} and {high:g}, so its `range` is empty", remedy
+    for key in ("effort", "speed", "armature", "damping", "friction"):
+        if isinstance(value := joint.get(key), float) and value < 0:
+            joint[key] = UNLIMITED if key in ("effort", "speed") else 0
+            yield f"its `{key}` is below zero", f"`{key}` {joint[key]}"
+
+
+def find_faults(draft: Draft) -> list[Fault]:
+    """Also marks the inertials that are sound but only a limit of real ones."""
+    faults = []
+    moving = {name: joint for name, joint in draft.joints.items() if joint["type"] != "fixed"}
+    for name, link in draft.links.items():
+        if link.joint and link.joint["name"] in moving:
+            mended = copy.deepcopy(link.joint)
+            if found := list(_mend_joint(mended, link.joint, moving)):
+                reason, remedy = (", and ".join(words) for words in zip(*found, strict=True))
+                faults.append(Fault(name, "joint", mended["name"], reason, mended, remedy))
+        faults += filter(None, [_inertial_fault(draft, name, link)])
+    return [*faults, *reversed(list(_massless_faults(draft)))]
