@@ -56,7 +56,7 @@ def _build(folder: Path, validate: bool, original: Model | None) -> DryRun:
         return DryRun(found, excludes=added)
     failed = (check for check in check_models(models / layout.MANIFEST).checks if not check.passed)
     problems = tuple(f"{check.name}: {'; '.join(check.detail.splitlines())}" for check in failed)
-    return DryRun({}, problems, added, original and _differences(original, folder, d.name, mjcf))
+    return DryRun({}, problems, added, _differences(original, folder, d.name, mjcf) if original else None)
 
 
 def dry_run(files: Mapping[str, bytes], home: Path, *, validate: bool, original: Model | None = None) -> DryRun:

@@ -100,7 +100,7 @@ def test_what_cannot_be_kept_is_listed_in_the_output_and_the_description(tmp_pat
     text = (tmp_path / starter.description).read_text().lower()
     for words in ("ball joint is three hinges", "ellipsoids are meshes", "scenery: ground", "lights", "left out: turn"):
         assert words in text and words in "\n".join(starter.notes)
-    assert "k (up to 0.084 rad off)" in "".join(starter.notes) and "  hip: ball against revolute" in starter.summary
+    assert "k (up to 0.085 rad off)" in "".join(starter.notes) and "  hip: ball against revolute" in starter.summary
     poses = []
     for model in (mujoco.MjModel.from_xml_path(str(file)) for file in (original, built(tmp_path, starter)[1])):
         data = mujoco.MjData(model)

@@ -158,7 +158,8 @@ def _massless_faults(draft: Draft) -> Iterator[Fault]:
     for name, link in reversed(draft.links.items()):
         welded = link.joint is not None and link.joint["type"] == "fixed"
         if link.inertial and link.inertial["mass"]:
-            carrying.add(name), solid.add(name)
+            carrying.add(name)
+            solid.add(name)
         if (mover := floating.get(name) or (link.joint and not welded and link.joint["name"])) and name not in solid:
             if name in carrying:
                 draft.notes.add(

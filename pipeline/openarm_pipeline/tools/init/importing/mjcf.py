@@ -34,6 +34,7 @@ from openarm_validation.text.wording import listed
 
 _DESCRIBED = {"name", "type", "pos", "axis", "range", "limited", "ref", "armature", "damping", "frictionloss"}
 _DESCRIBED |= {"actuatorfrcrange", "actuatorfrclimited", "springref", "springdamper"}
+_STEADYING = 0.05
 _LEFT_OUT = {
     "worldbody//light": "lights",
     "visual/* | statistic[@*]": "the viewer's settings",
@@ -79,8 +80,12 @@ class _Tree:
         return entry | ({"home": home} if home else {})
 
     def _gimbal(self, joint: Joint) -> Iterator[Entry]:
-        self._draft.notes.add("a ball joint is three hinges about X, Y and Z; the second stops by 80°", joint.name)
         compiled = self._source.compiled
+        # Without any, the first and the last hinge spin up against each other when they come near to one line.
+        least = float(f"{_STEADYING / compiled.dof_invweight0[compiled.joint(joint.name).dofadr[0]]:.2g}")
+        joint = replace(joint, armature=max(joint.armature or 0, least))
+        how = "the second stops by 80°, and each has at least 5 % of the inertia as armature"
+        self._draft.notes.add(f"a ball joint is three hinges about X, Y and Z; {how}", joint.name)
         start = compiled.joint(joint.name).qposadr[0]
         home = ball_angles(compiled.key("home").qpos[start : start + 4]) if "home" in self._model.keys else [0, 0, 0]
         for index, axis in enumerate(np.eye(3)):
@@ -100,7 +105,7 @@ class _Tree:
 
     def _chain(self, body: Link, joints: list[Joint], parent: str) -> tuple[list[Entry], list[dict[str, str]]]:
         X_WB, last = self._pose(body.name), self._pose(parent)
-        chain, settings = [], []
+        chain, settings = list[Entry](), list[dict[str, str]]()
         for joint in joints:
             X_WL = self._pose(joint.link)
             turns = joint.kind in ("revolute", "ball")
@@ -132,7 +137,7 @@ class _Tree:
         while above.role == "between" and above.joint:
             joints, above = [above.joint, *joints], self._model.links[str(above.parent)]
         chain, settings = self._chain(body, joints, above.name)
-        link = LinkDraft(lines={"inertial": body.line, "joint": body.joint and body.joint.line})
+        link = LinkDraft(lines={"inertial": body.line, "joint": body.joint.line if body.joint else None})
         if (own := body.inertial).mass or own.tensor.any():
             link.inertial = {"mass": tidy(own.mass), "com": coordinates(own.com), "tensor": tensor_entry(own.tensor)}
         if body.mass_from == "geometry":
@@ -239,7 +244,9 @@ def mjcf_draft(source: MjcfSource) -> Draft:
     if not whole:
         draft.notes.leave_out("contype and conaffinity; two links collide with all their shapes, or with none")
     shapes = ShapeReader(source, draft, extras, keep_masks=whole)
-    shapes.add_geoms(), shapes.add_sites(), shapes.add_cameras()
+    shapes.add_geoms()
+    shapes.add_sites()
+    shapes.add_cameras()
     described = {"actuator": own_motors(draft, model, source.spec, model.path.name)}
     described["equality"] = _add_mimics(source, draft, extras)
     extras.add_sections(described)

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import mujoco
+
 from openarm_pipeline.description.fields import UNLIMITED
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, limit, span, tidy
 from openarm_pipeline.tools.init.starter import plain_word, unused
@@ -16,6 +18,7 @@ from openarm_validation.model.robot import Actuator, Joint, Model
 from openarm_validation.results.values import DEFAULT_TOLERANCE
 from openarm_validation.text.wording import figure
 
+_ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
 _PASSIVE = ("armature", "damping", "friction")
 
 
@@ -46,8 +49,9 @@ def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
             continue
         (actuator,), element = actuators, spec.actuator(actuators[0].name)
         gear, servo = actuator.gears[name], actuator.kind == "position servo"
-        plain = gear == 1 and actuator.gain == (actuator.kp if servo else 1) and not (element and int(element.dyntype))
-        if actuator.on_tendon or not (servo or actuator.kind == "motor") or actuator.kv < 0 or (exact and not plain):
+        plain = gear == 1 and actuator.gain == (actuator.kp if servo else 1) and not actuator.rest
+        on_joint = element is not None and int(element.trntype) in _ON_JOINT
+        if not on_joint or not (servo or actuator.kind == "motor") or actuator.kv < 0 or (exact and not plain):
             continue
         gains = {"kp": tidy(actuator.kp * gear**2), "kv": tidy(actuator.kv * gear**2)} if servo else {}
         gains = {key: value for key, value in gains.items() if value}
@@ -66,7 +70,7 @@ def _give_motor(draft: Draft, joint: Entry, drive: _Drive, source: str, **change
     )
     name = next(alike, None) or unused(drive.label, {name.casefold() for name in draft.motors})
     draft.motors[name], joint["motor"] = motor, name
-    if drive.actuator.name not in (f"{joint['name']}_ctrl", "") and not drive.actuator.name.startswith("actuator #"):
+    if drive.actuator.name != f"{joint['name']}_ctrl":
         joint["actuator"] = drive.actuator.name
     if drive.actuator.kind == "motor":
         draft.settings["control"] = "torque"

@@ -108,8 +108,8 @@ def _add_links(draft: Draft, root: Element, model: Model, converter: ShapeConver
     link_names = {name.casefold() for name in elements}
     joint_names = {joint.get("name").casefold() for joint in joint_to.values()}
     for name in (name for name in model.links if name in elements):
-        shapes = (converter.shapes(elements[name], tag) for tag in ("visual", "collision"))
-        link = LinkDraft(None, _inertial(elements[name], converter), *shapes)
+        visuals, collisions = (converter.shapes(elements[name], tag) for tag in ("visual", "collision"))
+        link = LinkDraft(None, _inertial(elements[name], converter), visuals, collisions)
         link.lines["inertial"] = model.links[name].line
         if (element := joint_to.get(name)) is None:
             draft.links[name] = link
