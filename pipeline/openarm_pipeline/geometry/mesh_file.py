@@ -22,6 +22,7 @@ from openarm_pipeline.geometry.simplify import simplified, split_at_sharp_edges,
 from openarm_pipeline.geometry.source import plain_name, read_content
 from openarm_pipeline.geometry.step.names import segment
 from openarm_pipeline.geometry.table import Bore, Part
+from openarm_validation.model.meshes import read_triangles
 
 PART_FORMATS = (".stl", ".obj")
 _FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")
@@ -51,6 +52,9 @@ def read_welded(path: Path) -> Mesh:
         )
     except ValueError as error:
         raise InputError(f"is not a readable {suffix[1:].upper()} file: {error}", file=path) from error
+    if suffix == ".dae" and not len(mesh.faces):  # pycollada drops a whole mesh for one flaw that Assimp passes over
+        corners = read_triangles(path)
+        mesh = Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
     if not np.isfinite(mesh.vertices).all():
         raise InputError("has a coordinate that is not a finite number", file=path)
     if len(mesh.faces) and (size := np.ptp(mesh.vertices, axis=0).max()):

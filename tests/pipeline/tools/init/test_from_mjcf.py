@@ -91,7 +91,7 @@ def test_it_compares_equal_and_mujoco_moves_it_the_same(tmp_path, kind):
 def test_what_cannot_be_kept_is_listed_in_the_output_and_the_description(tmp_path):
     inner = '<geom type="ellipsoid" size="0.01 0.02 0.03"/><light/>'
     bodies = body(
-        "a", '<joint name="hip" type="ball" damping="0.1"/>' + inner, body("b", hinge("j"), body("c", hinge("k")))
+        "a", '<joint name="hip" type="ball" armature="0.01"/>' + inner, body("b", hinge("j"), body("c", hinge("k")))
     )
     rest = '<sensor><ballquat name="turn" joint="hip"/></sensor><keyframe><key name="bent" qpos="0.5 0.7 0.1 0.5 0 0"/>'
     rest += '</keyframe><equality><joint joint1="k" joint2="j" polycoef="0 1 0.1 0 0"/></equality>'

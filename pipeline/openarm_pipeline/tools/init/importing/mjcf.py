@@ -34,7 +34,6 @@ from openarm_validation.text.wording import listed
 
 _DESCRIBED = {"name", "type", "pos", "axis", "range", "limited", "ref", "armature", "damping", "frictionloss"}
 _DESCRIBED |= {"actuatorfrcrange", "actuatorfrclimited", "springref", "springdamper"}
-_STEADYING = 0.05
 _LEFT_OUT = {
     "worldbody//light": "lights",
     "visual/* | statistic[@*]": "the viewer's settings",
@@ -81,11 +80,7 @@ class _Tree:
 
     def _gimbal(self, joint: Joint) -> Iterator[Entry]:
         compiled = self._source.compiled
-        # Without any, the first and the last hinge spin up against each other when they come near to one line.
-        least = float(f"{_STEADYING / compiled.dof_invweight0[compiled.joint(joint.name).dofadr[0]]:.2g}")
-        joint = replace(joint, armature=max(joint.armature or 0, least))
-        how = "the second stops by 80°, and each has at least 5 % of the inertia as armature"
-        self._draft.notes.add(f"a ball joint is three hinges about X, Y and Z; {how}", joint.name)
+        self._draft.notes.add("a ball joint is three hinges about X, Y and Z; the second stops by 80°", joint.name)
         start = compiled.joint(joint.name).qposadr[0]
         home = ball_angles(compiled.key("home").qpos[start : start + 4]) if "home" in self._model.keys else [0, 0, 0]
         for index, axis in enumerate(np.eye(3)):
