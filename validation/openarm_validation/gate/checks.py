@@ -33,8 +33,6 @@ __all__ = ["Check", "GateReport", "check_models"]
 
 # Described cameras are checked against the evidence; those in hand-written XML are their author's affair.
 _EXACT = Settings(tolerance=LIMIT, absolute=LIMIT, strict=True, ignore=frozenset({"camera"}))
-# What hand-written sections of an MJCF add to it alone. The evidence still vouches for each joint's own effort limit.
-_MJCF_ALONE = {"actuator": ("actuator", "effort"), "worldbody": ("spring",)}
 UNCHECKED_USD = Finding("warning", "usd", "", f"the USD is not checked, since {NEEDS_USD}")
 
 
@@ -125,13 +123,12 @@ def _variant_checks(
     alike, own = (derived.with_motor_gains(mjcf), derived.own_figures(name)) if derived else (mjcf, set())
     for model in (alike, *others):
         yield from _lint(f"{name}: lint {model.format}", model)
-    by_hand = derived.evidence.variants[name].hand_written if derived else ()
-    # A URDF has no actuators: the evidence vouches for them, also where left and right differ.
-    exact = _allowing(_EXACT, by_hand, *["actuator"] * bool(derived))
+    stated = derived.evidence.variants[name] if derived else None
+    exact = _beside_urdf(stated)
     for model in others:
         yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names, exact)
     if "USD" in variant.files:
-        yield from _usd_checks(name, variant, folder, models, derived.evidence.variants[name] if derived else None)
+        yield from _usd_checks(name, variant, folder, models, stated)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
     if not isinstance(mjcf.engine, MujocoEngine) or any(model.engine is None for model in others):
         return  # lint has failed, and says why
@@ -154,9 +151,10 @@ def _variant_checks(
         yield reflection(f"{name}: reflection", variant.mirrors, alike, mjcf.engine, own)
 
 
-def _allowing(settings: Settings, by_hand: Sequence[str], *kinds: str) -> Settings:
-    own = (kind for section in by_hand for kind in _MJCF_ALONE.get(section, ()))
-    return replace(settings, ignore=settings.ignore.union(kinds, own))
+def _beside_urdf(stated: evidence.Variant | None) -> Settings:
+    """A URDF has no actuators. The evidence vouches for the described ones, and for each joint's own effort limit."""
+    unsaid = () if stated is None else ("actuator", "effort") if "actuator" in stated.hand_written else ("actuator",)
+    return replace(_EXACT, ignore=_EXACT.ignore.union(unsaid))
 
 
 def _usd_checks(
@@ -174,9 +172,8 @@ def _usd_checks(
     if not (usd.links and mjcf.links):
         return
     plain = repaid(usd, mjcf, files.link_names)
-    settings = _allowing(usd_settings(mjcf), stated.hand_written if stated else ())
     for check in (
-        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, settings),
+        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, usd_settings(mjcf)),
         other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others),
     ):
         yield from unless_hand_written(check, name, stated)
