@@ -96,7 +96,7 @@ def extras(model: Any, bodies: list[str], joints: list[str]) -> Figures:
         ("gravcomp", bodies, model.body_gravcomp),
         ("mocap", bodies, model.body_mocapid >= 0),
         ("actuatorgravcomp", joints, model.jnt_actgravcomp),
-        ("margin", joints, model.jnt_margin),
+        ("margin", joints, model.jnt_margin * model.jnt_limited),  # it acts only at a limit
         ("higher-order stiffness", joints, model.jnt_stiffnesspoly),
         ("higher-order damping", joints, model.dof_dampingpoly[model.jnt_dofadr]),
     ):

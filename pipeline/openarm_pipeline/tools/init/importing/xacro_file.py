@@ -43,7 +43,7 @@ def _package_folder(finder: MeshFinder, file: Path, name: str) -> Path | None:
 def _refusal(error: Exception, file: Path, missing: list[str]) -> InputError:
     import xacro
 
-    cause = " ".join(str(error).split()) or type(error).__name__
+    cause = " ".join(str(error).split()).partition(" [Errno")[0] or type(error).__name__
     if lost := [name for name in missing if f"{PACKAGE}{name}" in cause]:
         cause = f"needs the package {lost[0]}, which was not found; give --package {lost[0]}=DIR"
     elif "Undefined substitution argument" in cause:
