@@ -32,6 +32,7 @@ EXPANDED_FILE = "expanded.urdf"
 # Faults that leave no robot to describe, and those that leave one only once they are mended.
 _FATAL_RULES, _MENDABLE_RULES = ("structure", "number"), ("axis", "mimic")
 _MOST_DIFFERENCES = 12
+_TOUCHING = 1e-4  # m; closed fingers overlap by this much, and must go on colliding
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ def _settle_overlaps(draft: Draft, overlaps: Mapping[LinkPair, float], keep: boo
     """A build refuses links that overlap at rest, unless they are excluded or the overlap is allowed."""
     pairs = (f"{a} and {b} by {millimetres(depth)}" for (a, b), depth in overlaps.items())
     if keep:
-        draft.notes.add("these overlap at rest, which `overlap_tolerance` allows; --mend excludes them", *pairs)
+        draft.notes.add("these overlap at rest, which `overlap_tolerance` allows; --mend excludes deep ones", *pairs)
         draft.variant["overlap_tolerance"] = math.ceil(max(overlaps.values()) * 1e4 + 0.1) / 1e4
         return
     draft.notes.add("these overlap at rest, so they are excluded from contact", *pairs)
@@ -157,7 +158,8 @@ def _tried(draft: Draft, source: _Source, name: str, home: Path, mend: bool, val
         draft.variant["collide"] = sorted(added)
     result = run(validate)
     if result.overlaps:
-        _settle_overlaps(draft, result.overlaps, keep=from_mjcf and not mend)
+        shallow = max(result.overlaps.values()) <= _TOUCHING
+        _settle_overlaps(draft, result.overlaps, keep=from_mjcf and (shallow or not mend))
         result = run(validate) if validate else result
     return result
 
