@@ -60,7 +60,7 @@ def material_libraries(path: Path) -> list[Path]:
     """The files that an OBJ names and that lie beside it."""
     if plain_name(path).suffix.lower() != ".obj":
         return []
-    names = re.findall(r"(?m)^[ \t]*mtllib[ \t]+(.*\S)", read_content(path).decode(errors="replace"))
+    names = re.findall(r"(?m)^[ \t]*mtllib[ \t]+(.*\S)", read_content(path).decode("utf-8-sig", errors="replace"))
     beside = (path.with_name(name) for written in names if (name := re.split(r"[/\\]", written)[-1]).strip("."))
     return [file for file in beside if file.is_file()]
 
@@ -68,7 +68,9 @@ def material_libraries(path: Path) -> list[Path]:
 def _obj_groups(path: Path) -> Iterator[_Group]:
     materials: dict[str, tuple[Color | None, bool]] = {}
     for library in material_libraries(path):
-        for block in re.split(r"(?m)^[ \t]*newmtl[ \t]+", read_content(library).decode(errors="replace"))[1:]:
+        for block in re.split(r"(?m)^[ \t]*newmtl[ \t]+", read_content(library).decode("utf-8-sig", errors="replace"))[
+            1:
+        ]:
             found = re.search(r"(?m)^[ \t]*Kd((?:[ \t]+\S+){3})", block)
             opacity = re.findall(r"(?m)^[ \t]*d[ \t]+([\d.]+)", block)
             color = _color(*map(float, (*found[1].split(), *opacity))) if found else None

@@ -144,3 +144,12 @@ def test_a_urdf_takes_motors_from_the_mjcf_beside_it_which_prevails_only_on_requ
     assert any("has another `effort`" in note and "swing (6 for 20)" in note for note in starter.notes)
     assert ("equal" in starter.summary[0]) != given
     assert start(tmp_path / "plain", tmp_path / "tiny.urdf", mjcf_beside=False).notes == ()
+
+
+def test_a_base_that_floats_on_request_gets_its_place_in_the_keys(tmp_path):
+    bodies = '<geom size="0.1" pos="3 0 0"/><body name="base" pos="0 0 1">' + ROD + TWO + "</body>"
+    starter = start(
+        tmp_path, write(tmp_path, bodies, '<keyframe><key name="up" qpos="0.1 0.2"/></keyframe>'), floating=True
+    )
+    model = mujoco.MjModel.from_xml_path(str(built(tmp_path, starter)[1]))
+    assert model.key("up").qpos.tolist() == [0, 0, 1, 1, 0, 0, 0, 0.1, 0.2]

@@ -234,12 +234,13 @@ SWING = link("base") + hinge("swing", "base", "arm")
     ("content", "note"),
     [
         (SWING + weighty(2, (0, 0, 0)), "point masses are kept, as `idealized`: arm (2 kg)"),
+        (SWING + f'<link name="arm">{inertial(2, (0, 0, 0), "0 0 0")}</link>', "point masses are kept"),
         (SWING + weighty(2, (0, 0.1, 0.1)), "thin rods are kept"),
         (SWING + weighty(0, (0.1, 0.1, 0.1)) + TIP, "tensors without mass are kept"),
         (SWING + link("arm", mass=0) + TIP, "links without mass between joints are kept"),
         (SWING + weighty(2, (0.333333, 0.333333, 0.666667)), "rounding made impossible"),
     ],
-    ids=["point", "rod", "tensor", "frame", "plate"],
+    ids=["point", "point on its axis", "rod", "tensor", "frame", "plate"],
 )
 def test_what_lint_finds_no_error_in_builds_and_it_says_how(tmp_path, content, note):
     original = urdf(tmp_path, content)

@@ -137,3 +137,13 @@ def test_a_meshs_own_colours_are_kept_and_the_urdfs_fills_the_rest(tmp_path, nam
     pieces = emitted(result)
     assert notes == "" and [piece.area * 1e4 for piece in pieces] == pytest.approx([4, 18, 14], rel=1e-3)
     np.testing.assert_allclose(trimesh.util.concatenate(pieces).bounds, BOUNDS / 100, atol=1e-7)
+
+
+def test_a_mesh_that_mujoco_would_refuse_is_reported_and_left_out(tmp_path):
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"
+    (tmp_path / "one.obj").write_text(corners)
+    (tmp_path / "sheet.obj").write_text(corners + "f 2 4 3\n")
+    shapes = mesh("one.obj") + mesh("sheet.obj") + mesh("sheet.obj", tag="collision")
+    starter = start(tmp_path / "project", urdf(tmp_path, arm(shapes)))
+    assert [note.rpartition(" ")[2] for note in starter.notes] == ["one.obj", "sheet.obj"]
+    assert len(emitted(built(tmp_path / "project", starter)[0])) == 1

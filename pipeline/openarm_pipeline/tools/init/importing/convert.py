@@ -103,6 +103,8 @@ def _from_urdf(file: Path, root: Element, options: Options) -> _Source:
         for remark in expanded.remarks:
             draft.notes.add(f"xacro says: {remark}")
     _add_motors(draft, file, model, options)
+    if options.floating:
+        let_float(draft)
     return _Source(draft, model, root.get("name") or file.name.partition(".")[0], expanded is not None)
 
 
@@ -116,7 +118,7 @@ def _read(file: Path, options: Options) -> _Source:
     source = read_source(file, root)
     named = root.get("model", "scene").lower().split()[-1:] not in ([], ["scene"])
     name = root.get("model") if named else file.absolute().parent.name if file.stem == "scene" else file.stem
-    return _Source(mjcf_draft(source), source.original, name)
+    return _Source(mjcf_draft(source, options.floating), source.original, name)
 
 
 def _mended(draft: Draft, faults: list[Fault]) -> Draft:
@@ -180,8 +182,6 @@ def from_robot_file(file: Path, project: Path, chosen: str | None, options: Opti
     draft, name = source.draft, robot_name(chosen, source.name)
     home = project / description_folder(name)
     refuse_existing(home)
-    if options.floating:
-        let_float(draft)
     faults = find_faults(draft)
     sound = _mended(draft, faults)  # shares all but its links with `draft`
     settle_motion(sound)

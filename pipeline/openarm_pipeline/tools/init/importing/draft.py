@@ -72,15 +72,19 @@ class Draft:
     def joints(self) -> dict[str, Entry]:
         return {link.joint["name"]: link.joint for link in self.links.values() if link.joint}
 
+    def chain(self, root: str) -> dict[str, LinkDraft]:
+        found = {root: self.links[root]}
+        for name, link in self.links.items():
+            if link.joint and link.joint["parent"] in found:
+                found[name] = link
+        return found
+
     def mounted_joints(self) -> Iterator[Entry]:
         """In the order of `qpos`. A floating mount stands for its joint."""
         for mount in self.mounts.values():
-            yield from [{"name": mount["joint"], "type": "floating"}] if mount.get("floating") else ()
-            chain = {mount["root"]}
-            for name, link in self.links.items():
-                if link.joint and link.joint["parent"] in chain:
-                    chain.add(name)
-                    yield from [link.joint] if link.joint["type"] != "fixed" else ()
+            yield from [{**mount, "name": mount["joint"], "type": "floating"}] if mount.get("floating") else ()
+            joints = (link.joint for link in self.chain(mount["root"]).values())
+            yield from (joint for joint in joints if joint and joint["type"] != "fixed")
 
 
 def tidy(value: float) -> float:

@@ -24,7 +24,14 @@ from openarm_pipeline.tools.init.importing.mjcf_extras import Extras, ball_angle
 from openarm_pipeline.tools.init.importing.mjcf_shapes import ShapeReader
 from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
 from openarm_pipeline.tools.init.importing.motors import own_motors, passive_figures
-from openarm_pipeline.tools.init.importing.tree import GIMBAL_LIMIT, add_chain, mimic_entry, onto_world, settle_motion
+from openarm_pipeline.tools.init.importing.tree import (
+    GIMBAL_LIMIT,
+    add_chain,
+    let_float,
+    mimic_entry,
+    onto_world,
+    settle_motion,
+)
 from openarm_pipeline.tools.init.starter import unused
 from openarm_validation.model.contacts import masked_pairs, never_tested
 from openarm_validation.model.drives import actuators_by_joint, is_linear
@@ -220,7 +227,7 @@ def _order_controls(source: MjcfSource, draft: Draft, extras: Extras, motors: se
     return order
 
 
-def mjcf_draft(source: MjcfSource) -> Draft:
+def mjcf_draft(source: MjcfSource, floating: bool) -> Draft:
     model, draft = source.model, Draft({WORLD: LinkDraft()})
     if unknown := [name for name, link in model.links.items() if link.mass_from == "unknown"]:
         lost = listed(each.subject for each in model.findings if each.rule == "mesh" and each.severity == "error")
@@ -247,14 +254,15 @@ def mjcf_draft(source: MjcfSource) -> Draft:
     extras.add_sections(described)
     world = draft.links[WORLD]
     onto_world(draft)
+    if floating:
+        let_float(draft)
     _add_excludes(source, draft, masked, next((name for name, link in draft.links.items() if link is world), None))
     settle_motion(draft)
     extras.add_keys(_order_controls(source, draft, extras, described["actuator"]), tree.balls)
     extras.write()
-    if list(dict.fromkeys(tree.balls.get(j["name"], (j["name"],))[0] for j in draft.mounted_joints())) != list(
-        model.joints
-    ):
-        draft.notes.add("the joints come in another order in `qpos`")
+    order = dict.fromkeys(tree.balls.get(joint["name"], (joint["name"],))[0] for joint in draft.mounted_joints())
+    if list(order) != list(model.joints):
+        draft.notes.add("the joints have other places in `qpos`")
     for path, what in _LEFT_OUT.items():
         if source.saved.xpath(path):
             draft.notes.leave_out(what)

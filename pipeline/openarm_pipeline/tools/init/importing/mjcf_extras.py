@@ -10,7 +10,7 @@ from lxml import etree
 
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.emit.numbers import coordinates, numbers
-from openarm_pipeline.tools.init.importing.draft import Draft
+from openarm_pipeline.tools.init.importing.draft import Draft, pose_of
 from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
 from openarm_validation.comparison.options import switched_off
 from openarm_validation.model.kinematics import rotation_from_wxyz
@@ -143,6 +143,9 @@ class Extras:
     def _qpos(self, key: int, balls: Mapping[str, tuple[str, int]], home: bool) -> Iterator[float]:
         model, joints = self._source.compiled, self._draft.joints
         for joint in self._draft.mounted_joints():
+            if joint["name"] not in balls and joint["name"] not in self._source.model.joints:  # it floats on request
+                yield from (*pose_of(joint).position, *pose_of(joint).as_wxyz())
+                continue
             name, turn = balls.get(joint["name"], (joint["name"], None))
             values = model.key_qpos[key, model.joint(name).qposadr[0] :]
             if joint["type"] == "floating":

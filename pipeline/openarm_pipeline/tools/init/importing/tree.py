@@ -69,11 +69,11 @@ def onto_world(draft: Draft) -> None:
 
 
 def let_float(draft: Draft) -> None:
-    """The first mount is the base."""
+    """The base is the mount that carries the most links."""
     if any(mount.get("floating") for mount in draft.mounts.values()):
         draft.notes.add("the base floats already, so --floating changes nothing")
         return
-    label, *others = draft.mounts
+    label, *others = sorted(draft.mounts, key=lambda label: -len(draft.chain(draft.mounts[label]["root"])))
     draft.mounts[label]["floating"], draft.settings["world"] = True, WORLD
     if others:
         draft.notes.add(f"{draft.mounts[label]['root']} floats, and these stay fixed to the world", *others)

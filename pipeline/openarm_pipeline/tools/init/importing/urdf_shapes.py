@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
+
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, placement
@@ -12,6 +14,7 @@ from openarm_validation.readers.urdf_elements import ElementReader
 from openarm_validation.text.xmlfile import Element, is_file
 
 _SIZES = ("size", "radius", "length")
+_SPECK = 1e-5  # m; a mesh is written to a micrometre
 
 
 def floats(element: Element | None, key: str, *default: float) -> list[float]:
@@ -22,7 +25,7 @@ def floats(element: Element | None, key: str, *default: float) -> list[float]:
 
 class ShapeConverter:
     def __init__(self, draft: Draft, urdf: Path, root: Element, packages: Mapping[str, Path]) -> None:
-        self._folder = urdf.parent
+        self._folder, self._meshes = urdf.parent, draft.meshes
         self._finder = MeshFinder(urdf, packages)
         self._reader = ElementReader(self._finder, root.get("version", "1.0"))
         self._materials, self._leave_out, self._looks = draft.materials, draft.notes.leave_out, Looks(draft)
@@ -75,10 +78,17 @@ class ShapeConverter:
         try:
             # As in RViz, a mesh's own colours come before the URDF's.
             colors = {"own_colors": True} if seen and self._looks.has_colors(file) else {}
-            return mesh_entry(self._looks.copy(file), floats(form, "scale", 1, 1, 1)) | colors
+            name, scale = self._looks.copy(file), floats(form, "scale", 1, 1, 1)
         except InputError as error:
             self._leave_out("meshes that cannot be read", str(error))
             return None
+        points = self._meshes[name].vertices[np.unique(self._meshes[name].faces)] * scale
+        flat = not seen and np.linalg.matrix_rank(points - points[0], tol=1e-7) < 3
+        if len(points) < 4 or np.ptp(points, axis=0).max() < _SPECK or flat:
+            what = "meshes that are a speck or one triangle" if seen else "collision meshes without a volume"
+            self._leave_out(f"{what}, which MuJoCo refuses", file.name)
+            return None
+        return mesh_entry(name, scale) | colors
 
     def _form(self, element: Element, link: str) -> Entry | None:
         form = next(iter(element.xpath("geometry/*")), None)
