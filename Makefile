@@ -34,8 +34,9 @@ cad: .venv-cad/installed  ## Export each STEP whose drawing changed
 cad-check: .venv-cad/installed  ## Fail if a committed STEP is not its drawing's
 	for robot in $(DRAWINGS); do .venv-cad/bin/python -m cad.$$robot --check || exit; done
 
-bench: .venv/installed .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
+bench: .venv/engines .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
 	$(BIN)/python -m benchmarks.simulation
+	$(BIN)/python -m benchmarks.mjx
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.review_growth

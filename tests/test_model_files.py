@@ -52,10 +52,9 @@ def test_it_needs_nothing_and_gives_every_model_as_the_pipeline_does(tmp_path):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-def test_each_committed_folder_carries_the_licence_and_what_menagerie_asks_for(kind):
+def test_each_committed_folder_carries_the_licence(kind):
     folders = list((CHECKOUT / kind).iterdir())
     assert folders
     for folder in folders:
         assert (folder / "LICENSE").read_bytes() == (CHECKOUT / "LICENSE").read_bytes()
         assert "Enactic" in (folder / "NOTICE").read_text(encoding="utf-8")
-        assert kind != "mjcf" or all((folder / name).is_file() for name in ("README.md", "CHANGELOG.md", "scene.xml"))

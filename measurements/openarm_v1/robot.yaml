@@ -305,8 +305,12 @@ mirror:
   links: [link0, link1, link2, link5, link6, link7]
   reversed_joints: [joint1, joint2, joint3, joint6, joint7]
 
-# Link 7 swings inside link 5's fork, which a convex shape fills.
-exclude: [[link5, link7]]
+exclude:
+  - [link5, link7]  # link 7 swings inside link 5's fork, which a convex shape fills
+  # These are near each other at every pose, which costs time in each step, but never within 10 mm.
+  - [link0, link2]
+  - [link0, link3]
+  - [link1, link3]
 
 world: world
 scene: openarm_bimanual
@@ -343,6 +347,7 @@ variants:
         joints: *hanging
 
 simulation: {timestep: 1 ms, pad_friction: 1, pad_torsion: 10 mm}
+mjx: true
 
 usd: true
 

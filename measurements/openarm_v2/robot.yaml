@@ -421,6 +421,7 @@ variants:
       right: {<<: *right, parent: openarm_lifter_link, xyz: [0, -31 mm, 0]}
 
 simulation: {timestep: 1 ms, pad_friction: 1, pad_torsion: 10 mm}
+mjx: {obstacles: [cell]}
 
 usd: true
 

@@ -7,7 +7,7 @@
   <default>
     <default class="robot">
       <default class="finger">
-        <joint type="slide" damping="9" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
+        <joint type="slide" damping="9" margin="-1e-07" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
       </default>
       <default class="visual">
         <geom type="mesh" contype="0" conaffinity="0" group="2"/>

@@ -19,7 +19,7 @@
         <position kp="30" kv="1.5" forcerange="-7 7"/>
       </default>
       <default class="finger">
-        <joint type="slide" armature="0.566" damping="9" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
+        <joint type="slide" armature="0.566" damping="9" margin="-1e-07" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
         <!-- g = 1.0472 rad / 0.044 m; kp = 10 g^2; kv = 0.2 g^2; force = 7 N m / 0.0464337 m. -->
         <position kp="5664" kv="113.3" forcerange="-150.75 150.75"/>
       </default>
@@ -168,7 +168,10 @@
 
   <contact>
     <exclude body1="openarm_link0" body2="openarm_link1"/>
+    <exclude body1="openarm_link0" body2="openarm_link2"/>
+    <exclude body1="openarm_link0" body2="openarm_link3"/>
     <exclude body1="openarm_link1" body2="openarm_link2"/>
+    <exclude body1="openarm_link1" body2="openarm_link3"/>
     <exclude body1="openarm_link2" body2="openarm_link3"/>
     <exclude body1="openarm_link3" body2="openarm_link4"/>
     <exclude body1="openarm_link4" body2="openarm_link5"/>

@@ -19,7 +19,7 @@
         <position kp="30" kv="1.5" forcerange="-7 7"/>
       </default>
       <default class="finger">
-        <joint type="slide" armature="0.566" damping="9" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
+        <joint type="slide" armature="0.566" damping="9" margin="-1e-07" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
         <!-- g = 1.0472 rad / 0.044 m; kp = 10 g^2; kv = 0.2 g^2; force = 7 N m / 0.0464337 m. -->
         <position kp="5664" kv="113.3" forcerange="-150.75 150.75"/>
       </default>
@@ -293,9 +293,12 @@
     <exclude body1="openarm_body_link0" body2="openarm_right_link0"/>
     <exclude body1="openarm_body_link0" body2="openarm_right_link1"/>
     <exclude body1="openarm_left_link0" body2="openarm_left_link1"/>
+    <exclude body1="openarm_left_link0" body2="openarm_left_link2"/>
+    <exclude body1="openarm_left_link0" body2="openarm_left_link3"/>
     <exclude body1="openarm_left_link0" body2="openarm_right_link0"/>
     <exclude body1="openarm_left_link0" body2="openarm_right_link1"/>
     <exclude body1="openarm_left_link1" body2="openarm_left_link2"/>
+    <exclude body1="openarm_left_link1" body2="openarm_left_link3"/>
     <exclude body1="openarm_left_link1" body2="openarm_right_link0"/>
     <exclude body1="openarm_left_link2" body2="openarm_left_link3"/>
     <exclude body1="openarm_left_link3" body2="openarm_left_link4"/>
@@ -310,7 +313,10 @@
     <exclude body1="openarm_left_hand" body2="openarm_left_right_finger"/>
     <exclude body1="openarm_left_hand" body2="openarm_left_left_finger"/>
     <exclude body1="openarm_right_link0" body2="openarm_right_link1"/>
+    <exclude body1="openarm_right_link0" body2="openarm_right_link2"/>
+    <exclude body1="openarm_right_link0" body2="openarm_right_link3"/>
     <exclude body1="openarm_right_link1" body2="openarm_right_link2"/>
+    <exclude body1="openarm_right_link1" body2="openarm_right_link3"/>
     <exclude body1="openarm_right_link2" body2="openarm_right_link3"/>
     <exclude body1="openarm_right_link3" body2="openarm_right_link4"/>
     <exclude body1="openarm_right_link4" body2="openarm_right_link5"/>

@@ -3,6 +3,7 @@
 MANIFEST = "robot.json"
 README = "README.md"
 SCENE = "scene.xml"
+MJX_SCENE = "scene_mjx.xml"
 EXACT_GRIPPER = "gripper_exact"
 
 FORMATS = {"mjcf": "xml", "urdf": "urdf", "usd": "usda"}
@@ -32,3 +33,7 @@ def xacro_file(robot: str) -> str:
 
 def exact_variant(variant: str) -> str:
     return f"{variant}_exact"
+
+
+def mjx_variant(variant: str) -> str:
+    return f"{variant}_mjx"

@@ -28,7 +28,11 @@ def _files(robots: RobotSet) -> Iterator[str]:
         rows.append([file(name), holds, fixed(robot.mass, 9)])
         if exact := robots.exact_variants.get(name):
             rows.append([file(exact.name), "the same, with cranks and rods", ""])
+        if simple := robots.mjx.get(name):
+            rows.append([file(simple.robot.name), "the same for MJX, with few and simple collision shapes", ""])
     rows.append([layout.SCENE, f"{file(robots.scene)} on a floor", ""])
+    if simple := robots.mjx.get(robots.scene):
+        rows.append([layout.MJX_SCENE, f"{file(simple.robot.name)} on a floor", ""])
     if robots.exact_gripper:
         rows.append([file(robots.exact_gripper.name), "the gripper alone, with its crank and rods", ""])
     rows.append([layout.MANIFEST, "what the checks and trials need to know of the robot", ""])

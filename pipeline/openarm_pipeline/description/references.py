@@ -56,6 +56,8 @@ def _link_references(d: Description) -> Iterator[_Reference]:
     for name, meshes in d.vendor_meshes.links.items() if d.vendor_meshes else ():
         yield ("vendor_meshes", "links", name), "link", name, d.links
         yield from ((("vendor_meshes", "links", name), "material", mesh.material, d.materials) for mesh in meshes)
+    for word, names in (("links", d.mjx.links or ()), ("obstacles", d.mjx.obstacles)) if d.mjx else ():
+        yield from ((("mjx", word, index), "link", name, d.links) for index, name in enumerate(names))
     for word, pairs in (("exclude", d.exclude), ("collide", d.collide)):
         yield from (((word, index), "link", name, d.links) for index, pair in enumerate(pairs) for name in pair)
 

@@ -13,6 +13,7 @@ from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.gripper import GripperSpec
 from openarm_pipeline.description.links import JointSpec, LinkSpec, Mimic, Motor
+from openarm_pipeline.description.mjx import Mjx
 from openarm_pipeline.description.parts import CadFile, Material, MeshMass, PartSpec
 from openarm_pipeline.description.ros import RosSpec
 from openarm_pipeline.description.units import Figure
@@ -110,6 +111,8 @@ class Description(Block):
     control: Literal["position", "torque"] = "position"
     """The kind of the arm's actuators in the MJCF."""
     simulation: Simulation = Simulation()
+    mjx: Mjx = None
+    """`true` also writes each variant for MJX, as `<variant>_mjx.xml`, with few and simple collision shapes."""
     payload: PayloadSpec | None = None
     vendor_meshes: VendorMeshes | None = None
     ros: RosSpec | None = None

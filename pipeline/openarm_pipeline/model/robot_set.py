@@ -1,7 +1,7 @@
 """All the robots of one description."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.derive.derivation import Derivation
@@ -12,6 +12,7 @@ from openarm_pipeline.model.chain import make_chain
 from openarm_pipeline.model.closed_loop import ExactGripper
 from openarm_pipeline.model.evidence import Record, evidence
 from openarm_pipeline.model.excludes import with_excludes
+from openarm_pipeline.model.mjx import MjxRobot, mjx_variants
 from openarm_pipeline.model.naming import named_in
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.ros import RosPackage, ros_package
@@ -37,6 +38,8 @@ class RobotSet:
     """By the description's link."""
     formats: tuple[str, ...]
     """Those that the description asks for."""
+    mjx: Mapping[str, MjxRobot] = field(default_factory=dict)
+    """By the name of the variant, if the description asks for them."""
 
     @property
     def robots(self) -> list[Robot]:
@@ -79,5 +82,6 @@ def make_robots(derivation: Derivation, progress: Callable[[str], None] | None =
     robots = RobotSet(
         d.name, variants, exact_variants, alone, scene, gripper, d.payload, ros, evidence(derivation), shapes, d.formats
     )
-    _check_file_names(d, robots.robots)
-    return robots
+    mjx = mjx_variants(derivation, shapes, variants)
+    _check_file_names(d, [*robots.robots, *(each.robot for each in mjx.values())])
+    return replace(robots, mjx=mjx)

@@ -13,6 +13,7 @@ from openarm_validation.gate.claims import claimed_figures, claimed_names, refle
 from openarm_validation.gate.evidence import checks as against_evidence
 from openarm_validation.gate.evidence.checks import Derived
 from openarm_validation.gate.gaps import LIMIT
+from openarm_validation.gate.mjx import mjx_checks, mjx_scene_check
 from openarm_validation.gate.usd import other_figures, repaid, unless_hand_written, usd_settings
 from openarm_validation.linting.lint import run_findings
 from openarm_validation.linting.rules import static_findings, structural_findings
@@ -48,7 +49,7 @@ def gate_parts(path: Path) -> list[Iterator[Check | Finding]]:
     return [
         _mass_checks(derived, path),
         *(_variant_checks(name, variant, manifest, derived, folder) for name, variant in manifest.variants.items()),
-        _scene_checks(folder / manifest.scene, derived),
+        _scene_checks(manifest, derived, folder),
         *(_exact_variant_checks(name, variant, derived, folder) for name, variant in manifest.variants.items()),
         _exact_gripper_checks(manifest, derived, folder),
     ]
@@ -86,8 +87,10 @@ def _mass_checks(derived: Derived | None, path: Path) -> Iterator[Check | Findin
         yield Finding("warning", "evidence", path.name, message)
 
 
-def _scene_checks(path: Path, derived: Derived | None) -> Iterator[Check | Finding]:
-    yield from _sound(_read(path, None, "MJCF"), derived)
+def _scene_checks(manifest: Manifest, derived: Derived | None, folder: Path) -> Iterator[Check | Finding]:
+    yield from _sound(_read(folder / manifest.scene, None, "MJCF"), derived)
+    if manifest.mjx_scene:
+        yield mjx_scene_check(folder / manifest.mjx_scene)
 
 
 def _exact_variant_checks(
@@ -144,6 +147,8 @@ def _variant_checks(
         yield from [figures] if derived else doubts
     if derived:
         yield from against_evidence.variant_checks(name, derived, variant, models, mjcf.engine)
+    if variant.mjx:
+        yield from mjx_checks(f"{name}: MJX model", folder / variant.mjx, variant, mjcf, mjcf.engine)
     hands = [arm.hand for arm in variant.arms.values() if arm.hand]
     if hands and manifest.gripper:
         yield saturation(f"{name}: grip force", hands, manifest.gripper, mjcf, mjcf.engine)

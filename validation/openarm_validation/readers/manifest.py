@@ -99,6 +99,7 @@ class Variant(Record):
 
     files: dict[str, Files]
     exact_mjcf: str | None = None  # the same robot with closed-loop grippers, where the description asks for it
+    mjx: str | None = None  # the same robot with few and simple collision shapes, likewise
     mass: float
     home: dict[str, float]
     arms: dict[str, Arm]
@@ -192,6 +193,7 @@ class Manifest(Record):
     name: str
     scene: str
     scene_variant: str
+    mjx_scene: str | None = None
     variants: dict[str, Variant]
     gripper: Gripper | None = None
     payload: Payload | None = None

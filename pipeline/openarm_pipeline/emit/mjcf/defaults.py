@@ -14,6 +14,9 @@ STIFF = {"solref": f"{_STIFF_TIME} 1", "solimp": "0.999 0.9999 0.0001"}
 # then vanishes for single steps, and the other pad kicks the object. This one is as stiff from 0.05 mm on.
 _PAD = {**STIFF, "solimp": "0.9 0.9999 0.00005"}
 
+# An open gripper rests exactly at its stop, where the coupling's play of nanometres would keep the limit in the solver.
+_FINGER_LIMIT = {"margin": "-1e-07", **{f"{key}limit": value for key, value in STIFF.items()}}
+
 _PLAIN_JOINT = {"type": "hinge", "armature": "0", "damping": "0", "frictionloss": "0"}
 
 
@@ -30,7 +33,7 @@ def joint_attributes(joint: Joint) -> dict[str, str | None]:
         "damping": number(joint.damping),
         "frictionloss": number(joint.friction),
         "actuatorfrcrange": bound,
-        **({f"{key}limit": value for key, value in STIFF.items()} if joint.finger else {}),
+        **(_FINGER_LIMIT if joint.finger else {}),
     }
 
 

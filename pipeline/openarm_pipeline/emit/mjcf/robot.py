@@ -173,6 +173,10 @@ def stepping(robot: Robot) -> dict[str, str | None]:
 
 
 def mjcf_file(robot: Robot) -> bytes:
+    return xml.document(mjcf_tree(robot))
+
+
+def mjcf_tree(robot: Robot) -> Element:
     top = xml.root("mujoco", {"model": robot.name})
     add(top, "compiler", angle="radian", meshdir=MESH_FOLDER, autolimits="true", inertiafromgeom="false")
     add(top, "option", {} if "stepping" in robot.left_to_scene else stepping(robot), cone="elliptic", impratio="10")
@@ -195,4 +199,4 @@ def mjcf_file(robot: Robot) -> bytes:
     _order_actuators(top.find("actuator"), robot)
     filled = [section for section in top if len(section) or section.attrib]
     top[:] = sorted(filled, key=lambda section: (*_SECTIONS, section.tag).index(section.tag))
-    return xml.document(top)
+    return top

@@ -43,12 +43,12 @@ def floor_height(robot: Robot) -> float:
     return 0.0 if lowest > -_TOUCHING else (math.floor(round(lowest * 100, 6)) - 1) / 100
 
 
-def scene_file(robot: Robot) -> bytes:
-    """The robot on a floor, under a sky and a light."""
+def scene_file(robot: Robot, options: dict[str, str] | None = None) -> bytes:
+    """The robot on a floor, under a sky and a light. `options` replace those that the robot leaves to its scene."""
     top = xml.root("mujoco", {"model": f"{robot.name} scene"})
     add(top, "include", file=layout.model_file("mjcf", robot.name))
     if "stepping" in robot.left_to_scene:
-        add(top, "option", stepping(robot))
+        add(top, "option", stepping(robot) | (options or {}))
     visual = add(top, "visual")
     add(visual, "headlight", diffuse="0.55 0.55 0.55", ambient="0.35 0.35 0.35", specular="0.1 0.1 0.1")
     add(visual, "global", azimuth="150", elevation="-15", offwidth="1600", offheight="1200")
