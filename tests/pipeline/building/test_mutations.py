@@ -94,8 +94,9 @@ def description(tmp_path_factory):
         "wrist_screws": {"select": ["wrist/M3x15_*", "wrist/M3x8_*"], "count": 10, "mass_each": 0.001},
     }
     links = {"link1": {"collisions": [{"cylinder": {"radius": 0.01, "length": 0.02}, "xyz": [0, 0.01, 0.05]}]}}
+    variants = {"openarm": {"mounts": {"arm": {"site_color": [0, 0, 1, 1]}}}}
     folder = tmp_path_factory.mktemp("mutations")
-    return load_description(extend_openarm(folder, parts=parts, links=links))
+    return load_description(extend_openarm(folder, parts=parts, links=links, variants=variants))
 
 
 def models_and_report(description, out):
