@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -58,26 +58,45 @@ class Expansion:
             i, along_u = _basis(self.u_breaks, u, self.terms.shape[2])
             j, along_v = _basis(self.v_breaks, v, self.terms.shape[3])
             along_v *= dv[:, None]
-            if self.terms.shape[:2] == (1, 1):
-                total += (along_u.T @ along_v).ravel() @ self.terms.reshape(-1, _INTEGRALS)
-                continue
-            i, j = np.broadcast_arrays(i, j)
             for patch in sorted(set(zip(i.tolist(), j.tolist(), strict=True))):
                 here = (i == patch[0]) & (j == patch[1])
                 total += (along_u[here].T @ along_v[here]).ravel() @ self.terms[patch].reshape(-1, _INTEGRALS)
         return total
 
 
+def integrals(batch: Sequence[Expansion], nodes: Sequence[Array]) -> list[Array]:
+    """`Expansion.integral` for each of a batch from `expand`."""
+    counts = list(map(len, nodes))
+    if batch[0].terms.shape[:2] != (1, 1) or sum(counts) > 4 * _CHUNK:
+        return [expansion.integral(own) for expansion, own in zip(batch, nodes, strict=True)]
+    u, v, dv = np.concatenate(nodes).T
+    u0, u1, v0, v1 = np.repeat(np.array([(x.u_breaks, x.v_breaks) for x in batch]).reshape(-1, 4), counts, axis=0).T
+    along_u = _chebyshev(u0, u1, u, batch[0].terms.shape[2])
+    along_v = _chebyshev(v0, v1, v, batch[0].terms.shape[3]) * dv
+    return [
+        (along_u[:, start:end] @ along_v[:, start:end].T).ravel() @ expansion.terms.reshape(-1, _INTEGRALS)
+        for expansion, (start, end) in zip(batch, pairwise(accumulate(counts, initial=0)), strict=True)
+    ]
+
+
 def _basis(breaks: Array, values: Array, count: int) -> tuple[Any, Array]:
     """Each value's span, and the Chebyshev polynomials of its place there."""
-    span = breaks[1:-1].searchsorted(values) if len(breaks) > 2 else 0
-    start, end = breaks[span], breaks[span + 1]
-    local = np.minimum(np.maximum((2 * values - (start + end)) / (end - start), -1.0), 1.0)
-    return span, np.cos(np.arccos(local)[:, None] * np.arange(count))
+    span = breaks[1:-1].searchsorted(values)
+    return span, _chebyshev(breaks[span], breaks[span + 1], values, count).T
 
 
-def expand(faces: Sequence[Shape], origin: Array) -> Iterator[tuple[int, Expansion]]:
-    """Each face's index and expansion, in no order. That of a reversed face is for its surface's own normal.
+def _chebyshev(start: Array, end: Array, values: Array, count: int) -> Array:
+    """A row for each degree, by T(n) = 2 x T(n − 1) − T(n − 2)."""
+    rows = np.ones((count, len(values)))
+    rows[1] = ((2 * values - start - end) / (end - start)).clip(-1, 1)
+    twice = 2 * rows[1]
+    for degree in range(2, count):
+        rows[degree] = twice * rows[degree - 1] - rows[degree - 2]
+    return rows
+
+
+def expand(faces: Sequence[Shape], origin: Array) -> Iterator[dict[int, Expansion]]:
+    """Batches of expansions, by their faces' indices. That of a reversed face is for its surface's own normal.
 
     A simple surface is one small patch, which costs little but calls. So those of equal orders are done together.
     """
@@ -89,15 +108,17 @@ def expand(faces: Sequence[Shape], origin: Array) -> Iterator[tuple[int, Expansi
         if len(u_attempts) == len(v_attempts) == 1:
             simple.setdefault((u_attempts[0], v_attempts[0]), []).append((index, surface, u, v))
         else:
-            yield index, _refined(surface, u, v, u_attempts, v_attempts, origin)
+            yield {index: _refined(surface, u, v, u_attempts, v_attempts, origin)}
     for attempts, group in simple.items():
         sampled, orders = zip(*attempts, strict=True)
         size = max(1, _CHUNK // math.prod(orders))
         for batch in (group[start : start + size] for start in range(0, len(group), size)):
             points = np.concatenate([_sample(surface, u, v, sampled) for _, surface, u, v in batch]) - origin
             terms = _apply(_antiderivative(orders[0]), None, _series(points, orders))
-            for (index, _, u, v), own in zip(batch, terms, strict=True):
-                yield index, Expansion(u, v, own[None] / (v[1] - v[0]))
+            yield {
+                index: Expansion(u, v, own[None] / (v[1] - v[0]))
+                for (index, _, u, v), own in zip(batch, terms, strict=True)
+            }
 
 
 def _series(points: Array, orders: Orders) -> Array:

@@ -21,7 +21,7 @@ from OCP.TopAbs import TopAbs_EDGE, TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopoDS import TopoDS
 
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.geometry.kernel.expansion import AREA, Expansion, curve_breaks, expand, gauss
+from openarm_pipeline.geometry.kernel.expansion import AREA, Expansion, curve_breaks, expand, gauss, integrals
 from openarm_pipeline.geometry.kernel.solid import Shape, explore
 from openarm_pipeline.geometry.kernel.splines import Curve, plane_curve
 
@@ -33,10 +33,10 @@ _POINT, _TANGENT = gp_Pnt2d(), gp_Vec2d()  # the kernel writes its results into 
 def face_moments(faces: Sequence[Shape], origin: Array) -> Array:
     """Each face's share of each integral that `expansion` lists, in millimetres."""
     shares = np.empty((len(faces), AREA + 1))
-    for index, expansion in expand(faces, origin):
-        shares[index] = expansion.integral(_boundary_nodes(faces[index], expansion))
-        if faces[index].Orientation() == TopAbs_REVERSED:
-            shares[index, :AREA] *= -1
+    for batch in expand(faces, origin):
+        nodes = [_boundary_nodes(faces[index], expansion) for index, expansion in batch.items()]
+        shares[list(batch)] = integrals(list(batch.values()), nodes)
+    shares[[face.Orientation() == TopAbs_REVERSED for face in faces], :AREA] *= -1
     return shares
 
 
@@ -52,8 +52,8 @@ def _boundary_nodes(face: Shape, expansion: Expansion) -> Array:
         curve = BRepAdaptor_Curve2d(TopoDS.Edge(edge), forward)
         kind, breaks = curve.GetType(), [curve.FirstParameter(), curve.LastParameter()]
         at_once = None
-        if kind == GeomAbs_Line:
-            du, dv = curve.Line().Direction().Coord()
+        if line := kind == GeomAbs_Line and curve.Line():
+            du, dv = line.Direction().Coord()
             if abs(dv) < 1e-15:
                 continue
             order = (v_terms + (u_terms if abs(du) > 1e-15 else 1)) // 2
@@ -69,9 +69,16 @@ def _boundary_nodes(face: Shape, expansion: Expansion) -> Array:
             breaks = _with_crossings(curve, at_once, breaks, expansion)
         if at_once:
             many.append(_spline_nodes(at_once, np.array(breaks), order, sign))
+        elif line:
+            u, v = line.Location().Coord()
+            for a, b in pairwise(breaks):
+                for node, weight in gauss(order):
+                    t = a + (b - a) * node
+                    few += (u + t * du, v + t * dv, dv * (b - a) * weight * sign)
         else:
             few += _nodes(curve, breaks, order, sign)
-    return np.concatenate([np.array(few).reshape(-1, 3), *many])
+    nodes = np.array(few).reshape(-1, 3)
+    return np.concatenate([nodes, *many]) if many else nodes
 
 
 def _nodes(curve: Any, breaks: list[float], order: int, sign: float) -> Iterator[float]:
