@@ -123,7 +123,7 @@ def _held(target: Series | None) -> Series | None:
     if target is None or len(target.time) < 2:
         return target
     step = _usual_step(target.time)
-    ends = np.flatnonzero(np.diff(target.time) > _GAP_STEPS * step) + 1
+    ends = np.flatnonzero(np.diff(target.time) > max(_GAP_STEPS * step, _GAP_SECONDS)) + 1
     if not len(ends):
         return target
     time = np.insert(target.time, ends, target.time[ends] - step)

@@ -20,6 +20,9 @@ DECISIVE = 10.0
 """A difference in log evidence."""
 
 _WORTH_WIDENING = 2.0  # in log evidence
+# A weighed payload calibrates the sensors. A log can then bear out a narrower width, and a mass on less evidence.
+_CALIBRATED_WIDTHS, _CALIBRATED_EVIDENCE = (0.003, *WIDTHS), 3.0
+_WEIGHED = 0.25  # the uncertainty of an added mass's logarithm, below which the log has determined it
 _ADDED_SHARE, _ADDED_SIGMA = 0.02, 1.5  # of the arm's mass, and of the logarithm of that
 
 
@@ -79,17 +82,25 @@ def _narrowest(solutions: Sequence[Solution]) -> int:
     return next(index for index, each in enumerate(solutions) if each.evidence >= best - _WORTH_WIDENING)
 
 
+def _weighs_added_mass(solution: Solution) -> bool:
+    """Near the first joints, a log shows at most a mass's moment."""
+    at = solution.problem.slices[len(solution.problem.masses) - 1].start
+    return bool(_ADDED_SIGMA * np.sqrt(solution.covariance[at, at]) < _WEIGHED)
+
+
 def most_evident(arm: Arm, equations: Sequence[Equations], known: Known, weights: Array) -> tuple[float, Solution]:
-    """The width, and the solution with it. An added mass is taken up only on decisive evidence."""
-    plain = [solve(known.problem(arm, equations, width), weights) for width in WIDTHS]
+    """The width, and the solution with it. An added mass is taken up only on clear evidence."""
+    widths = _CALIBRATED_WIDTHS if known.payload else WIDTHS
+    plain = [solve(known.problem(arm, equations, width), weights) for width in widths]
     index = _narrowest(plain)
     tried = (solve(problem, weights) for problem in _with_added_mass(plain[0].problem))
     best = max(tried, key=lambda each: each.evidence, default=None)
     if best is None or best.evidence < plain[0].evidence + DECISIVE:
-        return WIDTHS[index], plain[index]
+        return widths[index], plain[index]
     added = best.problem.masses[-1]
     wider = [solve(replace(each.problem, masses=[*each.problem.masses, added]), weights, best.x) for each in plain]
     other = _narrowest(wider)
-    if wider[other].evidence < plain[index].evidence + DECISIVE / 2:
-        return WIDTHS[index], plain[index]
-    return WIDTHS[other], wider[other]
+    needed = _CALIBRATED_EVIDENCE if known.payload and _weighs_added_mass(wider[other]) else DECISIVE / 2
+    if wider[other].evidence < plain[index].evidence + needed:
+        return widths[index], plain[index]
+    return widths[other], wider[other]

@@ -175,3 +175,12 @@ def test_a_delay_that_drifts_does_not_lower_the_gains(one_arm, run):
     fit = fit_servos(arm, [stretch for each in runs for stretch in stretches(arm, each.log().episodes[0])])
     assert fit.values[:, 0] == pytest.approx(TRUTH["kp"], rel=0.05)
     assert fit.values[:, 2] == pytest.approx([0.035] * 3, abs=0.012)
+
+
+def test_dropped_samples_are_no_pause_in_the_targets(one_arm, run):
+    (arm,) = find_arms(one_arm.model, run.names)
+    kept, noisy = np.arange(len(run.time)) % 50 > 3, run.noisy()
+    holed = Run(run.names, *(each[kept] for each in (run.time, noisy.pos, noisy.torque, run.target)))
+    (stretch,) = stretches(arm, holed.log().episodes[0])
+    sent = np.column_stack([np.interp(stretch.time, run.time, each) for each in run.target.T])
+    assert stretch.target[stretch.inside] == pytest.approx(sent[stretch.inside], abs=2e-3)
