@@ -6,6 +6,7 @@ each link. Meshes count as their convex hulls.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
@@ -29,7 +30,7 @@ class NoContacts(Exception):
 
 def overlaps(model: Model, joints: Sequence[str], q: Array, excludes: Collection[LinkPair] = ()) -> list[Overlaps]:
     """For each row of `q`, how deep each pair of links overlaps, in metres. `excludes` adds to the model's own."""
-    shapes = [shape for shape in model.shapes if shape.collides and shape.kind != "plane"]
+    shapes = _solids(model)
     if absent := [shape for shape in shapes if shape.kind == "mesh" and vertices(shape) is None]:
         raise NoContacts(f"{absent[0].mesh} cannot be read")
     if isinstance(model.engine, MujocoEngine):
@@ -40,10 +41,21 @@ def overlaps(model: Model, joints: Sequence[str], q: Array, excludes: Collection
         links = list(dict.fromkeys(shape.link for shape in shapes))
         if len(links) < 2:
             return [{} for _ in q]
-        loose = _loose_bodies(links, shapes, {*(model.excludes or ()), *never_tested(model)})
+        loose = _compiled(model)
         X_WL = link_poses(model, joints, q)
         found = _collide(loose, [WORLD, *links], np.hstack([_free_qpos(X_WL[name]) for name in links]))
     return [{pair: depth for pair, depth in row.items() if pair not in excludes} for row in found]
+
+
+def _solids(model: Model) -> list[Shape]:
+    return [shape for shape in model.shapes if shape.collides and shape.kind != "plane"]
+
+
+@lru_cache(maxsize=1)
+def _compiled(model: Model) -> Any:
+    """Kept, since a planner asks hundreds of times and the hulls of dense meshes take seconds."""
+    links = list(dict.fromkeys(shape.link for shape in _solids(model)))
+    return _loose_bodies(links, _solids(model), {*(model.excludes or ()), *never_tested(model)})
 
 
 def never_tested(model: Model) -> set[LinkPair]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array
@@ -17,7 +18,8 @@ from openarm_pipeline.tools.identify.subject import Subject
 from openarm_validation.model.contacts import NoContacts, overlaps
 from openarm_validation.model.drives import actuators_by_joint
 from openarm_validation.model.kinematics import link_poses, rest_pose, travel
-from openarm_validation.model.shapes import reach
+from openarm_validation.model.robot import Shape
+from openarm_validation.model.shapes import reach, vertices
 from openarm_validation.text.json_output import JsonResult
 from openarm_validation.text.output_file import FileKind
 from openarm_validation.text.wording import listed
@@ -63,6 +65,15 @@ class Plan(JsonResult):
         return "\n".join(lines + [f"warning: {warning}" for warning in self.warnings])
 
 
+def _corners(shape: Shape) -> Array | None:
+    """Of a mesh's hull, in its link's frame. They are far fewer than a printed part's vertices."""
+    points = vertices(shape) if shape.kind == "mesh" else None
+    if points is None or len(points) < 4:
+        return None
+    hull = points[ConvexHull(points, qhull_options="QJ").vertices]
+    return np.asarray(hull @ shape.X_LS[:3, :3].T + shape.X_LS[:3, 3])
+
+
 class _Space:
     """Which poses of the planned joints are allowed."""
 
@@ -78,6 +89,7 @@ class _Space:
         self.home = np.clip([home.pop(joint.name) for joint in self.joints], self.low, self.high)
         self._names, self._held = [joint.name for joint in self.joints] + list(home), list(home.values())
         self._links = [member.name for arm in arms for member in arm.members]
+        self._solids = [(s, _corners(s)) for s in model.shapes if s.collides and s.link in self._links]
         self._random = np.random.default_rng(0)
         self.touching = {
             pair
@@ -96,9 +108,11 @@ class _Space:
         """(poses, links): the lowest point of each."""
         X_WL = link_poses(self._model, self._names, self._whole(q))
         lowest = {name: X_WL[name][:, 2, 3] for name in self._links}
-        for shape in (shape for shape in self._model.shapes if shape.collides and shape.link in lowest):
+        for shape, corners in self._solids:
             X = X_WL[shape.link]
-            if (depth := reach(shape, np.eye(4), -X[:, 2, :3])) is not None:
+            down = -X[:, 2, :3]
+            depth = reach(shape, np.eye(4), down) if corners is None else (down @ corners.T).max(axis=1)
+            if depth is not None:
                 lowest[shape.link] = np.minimum(lowest[shape.link], X[:, 2, 3] - depth)
         return np.column_stack(list(lowest.values()))
 

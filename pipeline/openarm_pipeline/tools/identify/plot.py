@@ -40,7 +40,7 @@ def save_plot(traces: Sequence[Trace], title: str, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    moving = [trace for trace in traces if len(trace.measured) > trace.rate / 4]
+    moving = [trace for trace in traces if len(trace.measured) > trace.rate / 2]
     if not moving:
         raise InputError("there is nothing to plot: no joint moves freely", file=path)
     columns = min(_MOST_COLUMNS, math.ceil(math.sqrt(len(moving))))

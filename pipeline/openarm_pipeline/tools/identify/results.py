@@ -21,7 +21,7 @@ Errors = Mapping[str, tuple[Array, Array]]
 """By joint, before and after."""
 
 _KEYS = (*FIGURES, "scale", "offset", "kp", "kv", "delay")
-_ODD_SCALE = 0.25
+_ODD_SCALE, _NOTABLE_SCALE = 0.25, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,12 +114,18 @@ def fit_warnings(fitted: Fitted, with_payload: bool) -> Iterator[str]:
     names, fit = fitted.arm.names, fitted.fit
     if odd := [name for name, scale in zip(names, fit.values[:, SCALE], strict=True) if abs(scale - 1) > _ODD_SCALE]:
         yield f"the torque scale of {listed(odd)} is far from 1: check the torque constant, and what the arm carries"
+    high = [name for name, scale in zip(names, fit.values[:, SCALE], strict=True) if scale > 1 + _NOTABLE_SCALE]
+    if high and not (odd or with_payload):
+        yield (
+            f"the torque scale of {listed(high)} may be mass that the model lacks, and friction and gains would then "
+            "be higher by that factor; --plan writes a motion that tells the two apart"
+        )
     if fitted.servos and fitted.servos.unexplained:
         which = listed(names[j] for j in fitted.servos.unexplained)
         yield f"the torques of {which} do not follow a plain position servo, as with gravity compensation"
-    if fit.width and not with_payload and not fit.determined[:, SCALE].all():
+    if fit.width and not (with_payload or high):
         size = "far off" if fit.width == WIDTHS[-1] else "refined"
         yield (
-            f"the links of the arm of {names[0]} are {size}, and without a payload an undetermined torque scale "
+            f"the links of the arm of {names[0]} are {size}, and without a payload the torque scale "
             "cannot be told from their mass; --plan writes a motion that separates them"
         )

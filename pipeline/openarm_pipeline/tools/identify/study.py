@@ -28,6 +28,7 @@ _BETTER_POSITIONS = 0.9
 # A gain below these is no gain, however small the error was.
 _LEAST_TORQUE_GAIN = 1e-3  # of the measured torque
 _LEAST_POSITION_GAIN = 3e-4  # rad; a count of a 14-bit encoder
+_UNEXPLAINED = 0.8  # of the measured torque
 _ENOUGH_SECONDS = 600.0  # of movement; with more, the held-out quarter would add nothing
 
 
@@ -91,7 +92,7 @@ def _faults(subject: Subject, known: Mapping[Arm, Known], recordings: Sequence[R
 def _mounting_warnings(subject: Subject, faults: Sequence[Fault]) -> Iterator[str]:
     """An arm that is mounted otherwise seems to have wrong signs and zeros."""
     variants = subject.derivation.description.all_variants() if subject.derivation else {}
-    if len(variants) > 1 and any(fault.kind in ("sign", "zero") for fault in faults):
+    if len(variants) > 1 and any(fault.kind in ("sign", "zero", "unexplained") for fault in faults):
         others = listed(name for name in variants if name != subject.name)
         yield f"if the arm is mounted as in {others}, pass --variant, and --map '*=PREFIX*' to say which arm it is"
 
@@ -155,6 +156,16 @@ def _payload_faults(fits: Mapping[Arm, ArmFit], loaded: Sequence[Recording]) -> 
         yield Fault("payload", tuple(arm.names), cause, "", log=listed(each.name for each in loaded))
 
 
+def _unexplained(arms: Sequence[Arm], plotted: Sequence[Trace], calibrated: Errors, logs: str) -> Iterator[Fault]:
+    """A fit that gains a little on such a log has still found nothing."""
+    for arm in arms:
+        size = finite_rms([trace.measured for trace in plotted if trace.joint in arm.names])
+        left = finite_rms([calibrated[name][1] for name in arm.names])
+        if size and left and left > _UNEXPLAINED * size:
+            cause = f"even a fit misses the torques of the arm of {arm.names[0]} by {left:.3g} of {size:.3g} (RMS)"
+            yield Fault("unexplained", tuple(arm.names), f"{cause}: is it this arm, mounted this way?", "", log=logs)
+
+
 def identify(
     subject: Subject, logs: Logs, options: Options, progress: Callable[[str], None] = lambda _: None
 ) -> tuple[Identification, list[Trace]]:
@@ -169,7 +180,6 @@ def identify(
     found = list(_faults(subject, known, [*plain, *loaded, *tests]))
     faults = [each for each in found if isinstance(each, Fault)]
     warnings = [*subject.warnings, *held_joint_warnings(subject.model, arms), *(x for x in found if isinstance(x, str))]
-    warnings += _mounting_warnings(subject, faults)
     seen = {arm: traces(arm, _motion(arm, plain)) for arm in arms}
     result = Identification(
         model=subject.name,
@@ -178,11 +188,14 @@ def identify(
         verdict="faulty log",
         check=checks(seen, plain, {}),
         unused=tuple(dict.fromkeys(name for each in (*plain, *loaded, *tests) for name in each.unused)),
-        faults=tuple(faults),
-        warnings=tuple(warnings),
     )
+
+    def refused() -> tuple[Identification, list[Trace]]:
+        hinted = (*warnings, *_mounting_warnings(subject, faults))
+        return replace(result, faults=tuple(faults), warnings=hinted), [t for each in seen.values() for t in each]
+
     if faults and not options.trust:
-        return result, [trace for each in seen.values() for trace in each]
+        return refused()
 
     progress("Fitting.")
     parts = {arm: (_motion(arm, plain), _motion(arm, tests)) if tests else split(_motion(arm, plain)) for arm in arms}
@@ -197,9 +210,10 @@ def identify(
 
     fits = fit_all({arm: parts[arm][0] for arm in arms})
     faults += _payload_faults({each.arm: each.fit for each in fits}, loaded)
-    if faults and not options.trust:
-        return replace(result, faults=tuple(faults)), [trace for each in seen.values() for trace in each]
     plotted, torques, calibrated, positions = _judged(fits, {arm: parts[arm][1] for arm in arms})
+    faults += _unexplained(arms, plotted, calibrated, listed(result.logs))
+    if faults and not options.trust:
+        return refused()
     torque_error, position_error = _pooled(torques, arms), _pooled(positions, arms)
     refit = not tests and max(each.fit.used_seconds.max() for each in fits) < _ENOUGH_SECONDS
     if refit:

@@ -10,7 +10,7 @@ from openarm_validation.text.wording import listed, printable
 _VERDICTS = {
     "better": "The fit is better than the model on motion that it has not seen.",
     "no better": "The fit is no better than the model on motion that it has not seen, so there is nothing to write.",
-    "faulty log": "Nothing was fitted. Correct the log, or pass --trust-log if it is right as it is.",
+    "faulty log": "There is no fit. Correct the log, or pass --trust-log if it is right as it is.",
 }
 
 

@@ -17,7 +17,7 @@ Verdict = Literal["better", "no better", "faulty log"]
 class Fault:
     """Of a log. `correction` is the option that undoes it, and `value` the size of a zero or a delay."""
 
-    kind: Literal["unit", "sign", "zero", "swapped", "delay", "payload"]
+    kind: Literal["unit", "sign", "zero", "swapped", "delay", "payload", "unexplained"]
     joints: tuple[str, ...]
     cause: str
     correction: str

@@ -77,6 +77,12 @@ def test_one_faulty_log_among_many_is_found(one_arm, run):
     assert [(fault.log, fault.kind) for fault in result.faults] == [("6", "delay")]
 
 
+@pytest.mark.slow
+def test_torques_that_no_fit_explains_are_refused(one_arm, run):
+    result = studied(one_arm, run.but(torque=0 * run.torque, target=None).noisy(torque=2.0))
+    assert (result.verdict, [fault.kind for fault in result.faults]) == ("faulty log", ["unexplained"])
+
+
 def test_other_units(one_arm, run):
     assert "no angle exceeds" in studied(one_arm, run, corrections=Corrections("deg")).faults[0].cause
     assert "check the units" in studied(one_arm, run.but(pos=run.pos * 652)).faults[0].cause

@@ -97,6 +97,7 @@ def test_a_servo_with_gravity_compensation_gets_no_gains(one_arm, run):
 def test_a_torque_scale_is_never_written_as_mass(one_arm, run):
     result = studied(one_arm, run.but(torque=1.12 * run.torque).noisy(), inertials=True)
     assert figures(result, "scale") == pytest.approx([1.12] * 3, abs=0.02)
+    assert any("may be mass that the model lacks" in warning for warning in result.warnings)
     assert [link.mass for link in result.links.values()] == pytest.approx([1.2, 0.8, 0.4], rel=0.01)
 
 
@@ -155,6 +156,7 @@ def test_uncertainties_cover_the_truth_as_often_as_they_claim(one_arm, run, colo
         truth = np.column_stack([*(TRUTH[key] for key in ("friction", "damping", "armature")), scale, offset])
         errors.append(np.where(fit.determined, (fit.values - truth) / fit.uncertainties, np.nan))
     z = np.abs(np.array(errors)[np.isfinite(errors)])
+    print(f"within 1 and 2 sigma: {np.mean(z < 1):.2f}, {np.mean(z < 2):.2f} of {len(z)}")
     assert len(z) > 500
     assert 0.60 < np.mean(z < 1) < 0.80
     assert 0.92 < np.mean(z < 2) < 0.995

@@ -26,7 +26,7 @@ def file_of(subject):
 @pytest.mark.slow
 def test_what_is_written_reaches_each_arm_of_the_built_model(two_arms, tmp_path):
     truth = TRUTH | {"friction": [0.5, 0.35, 0.15, 0.3, 0.2, 0.25]}
-    run = simulate(two_arms, list(two_arms.model.joints), *waves(6), truth, [("left_fore", 0.2, (0, 0.05, -0.15))])
+    run = simulate(two_arms, list(two_arms.model.joints), *waves(6), truth, [("left_fore", 0.2, (0.1, 0.2, 0))])
     log, out = run.noisy().csv(tmp_path / 'a "log": #1.csv'), tmp_path / "new" / "identified.yaml"
     arguments = (log, "-d", file_of(two_arms), "--inertials", "--write", out, "--plot", tmp_path / "plot.png", "--json")
     code, found = identify(*arguments)
@@ -121,3 +121,11 @@ def test_a_real_kuka(reference):
     code, found = identify(*files, "--inertials", "--json")
     assert (code, found["faults"]) == (0, [])
     assert found["calibrated_torque_error"] <= 0.45
+
+
+@pytest.mark.slow
+def test_the_shipped_fit_builds_and_leaves_nothing_to_gain(reference, tmp_path):
+    assert build(OPENARM / "identified.yaml", tmp_path).passed
+    logs = reference / "logs/openarm"
+    _, found = identify(logs / "rpl_demo", "--test", logs / "rpl_demo3", "-d", OPENARM / "identified.yaml", "--json")
+    assert (found["verdict"], found["torque_error"]["before"] < 0.33) == ("no better", True)
