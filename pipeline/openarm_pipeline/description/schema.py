@@ -144,6 +144,11 @@ class Description(Block):
         return error_at(self._lines, key, self._file, cause)
 
     @property
+    def bases(self) -> tuple[Path, ...]:
+        """The descriptions that it extends, the nearest first."""
+        return self._bases
+
+    @property
     def files(self) -> set[Path]:
         """Its own, those that it extends, and all that it names."""
         named = (value for _, value in f.leaves(self) if isinstance(value, Path))

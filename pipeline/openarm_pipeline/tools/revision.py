@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from openarm_pipeline.base import layout
@@ -146,19 +146,24 @@ def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
 def open_revision(name: str, d: Description, out: Path | None = None) -> Iterator[Revision]:
     """The working tree's description `d` as the revision `name` has it, with its models below `output_root(d, out)`.
 
-    The revision's STEP is read only if it committed no lock. Raises `InputError` if git or the revision is missing,
-    or if the revision does not hold a description that can be derived.
+    The revision's STEP is read only if it committed no lock. For a new description, the one that it extends stands in.
+    Raises `InputError` if git or the revision is missing, or if that holds no description that can be derived.
     """
     file = d.file.parent.resolve() / d.file.name
     commit = Commit.find(name, file)
-    if not commit.read([file]):
+    chain = (each.parent.resolve() / each.name for each in (file, *d.bases))
+    known = next((each for each in chain if not each.is_relative_to(commit.root) or commit.read([each])), None)
+    if known is None:
         raise InputError(f"{shown(d.file)} is not in {name}: the description is new, so there is nothing to compare")
     root = output_root(d, out)
     with scratch({}) as folder:
         copy = _Copy(commit, folder)
         try:
             with shown_as(copy.top, Path(copy.top.anchor)):
-                revision = _lay_out(name, copy, file, root)
+                revision = _lay_out(name, copy, known, root)
         except InputError as error:
             raise InputError("\n".join([f"in the revision {name}: {error}", *copy.notes(name)])) from None
+        if known != file:
+            note = f"{file.name} is not in {name}, so it is compared with {known.name}, which it extends."
+            revision = replace(revision, notes=(note, *revision.notes))
         yield revision

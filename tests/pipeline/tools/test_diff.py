@@ -181,3 +181,13 @@ def test_an_unknown_revision_is_named(tmp_path):
     committed_bench(tmp_path, arm={"inertial": inertial()})
     with pytest.raises(InputError, match="v9"):
         diff("v9", tmp_path / "robot.yaml")
+
+
+@pytest.mark.slow
+def test_a_new_description_is_compared_with_the_one_that_it_extends(tmp_path):
+    description = committed_openarm(tmp_path)
+    fitted = "variants: {openarm: {mounts: {arm: {joints: {joint2: {friction: 0.4321}}}}}}"
+    (description / "fitted.yaml").write_text(f"format: 1\nextends: robot.yaml\n{fitted}\n")
+    text, found = changes(description / "fitted.yaml")
+    assert "so it is compared with robot.yaml" in text
+    assert [row["new"] for row in found["inputs"]] == [0.4321]

@@ -64,7 +64,7 @@ def _limitations(derivation: Derivation, variant: str, components: tuple[Compone
         yield "An arm's own masses count as independent, which overstates the uncertainty if they were fitted."
     if spec.measured:
         error = spec.measured.torque_error.after
-        yield f"Friction and sensors are left out. With them, the torques of a real robot were missed by {error:.3g}."
+        yield f"Friction and sensors are left out. With them, a real robot's torques were missed by {error:.3g} N·m."
     roots = [mount.root for mount in d.all_variants()[variant].mounts.values()]
     twins = ", and every copy of a chain has the same errors" * (len(set(roots)) < len(roots))
     yield f"Robots do not differ from the one that was weighed{twins}."
