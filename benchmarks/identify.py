@@ -143,7 +143,7 @@ def main(wanted: list[str]) -> None:
     }
     for name in wanted or parts:
         with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder))
+            parts[name](Path(folder))  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":

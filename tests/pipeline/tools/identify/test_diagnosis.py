@@ -22,7 +22,7 @@ FAULTS = {
     "late": (lambda r: r.but(torque=np.roll(r.torque, 3, axis=0)), "delay", {"delay": 0.03}),
     "early": (lambda r: r.but(torque=np.roll(r.torque, -10, axis=0)), "delay", {"delay": -0.1}),
 }
-QUICK = ("reversed", "zero", "degrees", "late")
+QUICK = ("zero", "degrees")
 
 
 def studied(subject, run, **options):

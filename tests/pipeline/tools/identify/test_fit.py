@@ -72,6 +72,7 @@ def test_a_right_model_is_not_improved(one_arm):
     assert studied(one_arm, run).verdict == "no better"
 
 
+@pytest.mark.slow
 def test_the_test_log_changes_no_figure(one_arm, run):
     tests = [run.noisy(1), simulate(one_arm, run.names, *waves(3, 8, seed=1))]
     logs = (Logs([run.noisy().but(target=None).log()], test=[each.log()]) for each in tests)

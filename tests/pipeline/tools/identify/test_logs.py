@@ -33,6 +33,7 @@ def values(log, name, quantity, episode=0):
     ("text", "encoding"),
     [
         (PLAIN, "utf-8"),
+        ("Run 3, left arm\n\n" + PLAIN, "utf-8"),
         (PLAIN.replace("\n", "\r\n"), "utf-8-sig"),
         (PLAIN.replace(",", "\t"), "utf-16"),
         ("sep=;\nTime;a.pos;a.torque\n0;0,5;1\n0,1;0,25;2\n;;\n", "cp1252"),

@@ -27,6 +27,7 @@ _QUANTITIES: dict[str, Quantity] = {
     "target": "target",
 }
 _SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ns": 1e-9}
+_MOST_TITLE_LINES = 1000
 _LINES_AT_ONCE = 20_000
 _RESTART = 0.5  # s; a clock that goes back by more than this has begun a new recording
 _EXPECTED = "a log has the columns `time`, `<joint>.pos`, `<joint>.torque` and optionally `<joint>.target`"
@@ -76,15 +77,16 @@ def _columns(headings: Sequence[str], path: Path, line: int) -> list[_Column]:
 
 
 def _header(file: TextIO) -> tuple[list[str], str, int]:
-    """The headings, the delimiter and the line's number. Comments and Excel's `sep=` line may come before."""
-    for number, line in enumerate(file, 1):
-        text = line.strip().lstrip("#").strip()
-        is_comment = line.lstrip().startswith("#") and not re.search(r"\.pos", text, re.IGNORECASE)
-        if text.strip(",;\t") and not is_comment and not text.lower().startswith("sep="):
-            delimiter = max(",;\t", key=text.count)
-            kept = line.rstrip("\n").lstrip("# ")
-            return next(csv.reader([kept], delimiter=delimiter, skipinitialspace=True)), delimiter, number
-    return [], ",", 1
+    """The headings, the delimiter and the line's number. Titles, comments and Excel's `sep=` line may come before."""
+    found, number = "", 1
+    for at, line in enumerate(islice(file, _MOST_TITLE_LINES), 1):
+        names_positions = re.search(r"\.pos", line, re.IGNORECASE) and re.search("time", line, re.IGNORECASE)
+        if names_positions or (not found and line.strip(",; \t\n") and not line.lower().startswith(("#", "sep="))):
+            found, number = line.rstrip("\n").lstrip("# "), at
+        if names_positions:
+            break
+    delimiter = max(",;\t", key=found.count)
+    return next(csv.reader([found], delimiter=delimiter, skipinitialspace=True)), delimiter, number
 
 
 def _cell_by_cell(
