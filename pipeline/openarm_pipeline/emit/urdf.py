@@ -85,6 +85,16 @@ def _add_camera(top: Element, link: str, camera: Camera) -> None:
     add(image, "width").text, add(image, "height").text = str(width), str(height)
 
 
+def _merge(top: Element, elements: list[Element]) -> None:
+    """A hand-written `<joint>` that only names one of ours puts its children into it."""
+    joints = {joint.get("name"): joint for joint in top.iterchildren("joint")}
+    for element in elements:
+        if element.tag == "joint" and element.keys() == ["name"] and element.get("name") in joints:
+            joints[element.get("name")].extend(element)
+        else:
+            top.append(element)
+
+
 def urdf_tree(robot: Robot) -> Element:
     top = xml.root("robot", {"name": robot.name})
     for material, color in robot.materials.items():
@@ -98,7 +108,7 @@ def urdf_tree(robot: Robot) -> Element:
         for camera in link.cameras:
             _add_camera(top, link.name, camera)
     for fragment in robot.extras.get("urdf", ()):
-        top.extend(xml.children(fragment))
+        _merge(top, xml.children(fragment))
     return top
 
 

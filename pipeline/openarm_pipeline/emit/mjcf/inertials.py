@@ -30,7 +30,7 @@ def traced_links(robot: Robot) -> set[str]:
 
 
 def _principal(inertia: SpatialInertia, least: float) -> dict[str, str]:
-    """MuJoCo tests A + B ≥ C without any slack, and wants `fullinertia` to be positive definite."""
+    """MuJoCo tests A + B ≥ C without any slack, and wants each moment of a `fullinertia` to be over 1e-14."""
     a, b, c = (float(number(max(moment, least))) for moment in _moments(inertia))
     axes = np.linalg.eigh(inertia.tensor)[1]
     axes[:, :2] *= np.sign(np.array([1, 2, 4]) ** 0.5 @ axes[:, :2])  # either sign is an axis; choose one everywhere
@@ -50,6 +50,6 @@ def inertial_attributes(inertia: SpatialInertia, traced: bool = False) -> dict[s
         tensor, (a, b, c) = {"diaginertia": numbers(written)}, sorted(written)
         taken = a >= 0 and a + b >= c
     else:
-        tensor, taken = {"fullinertia": " ".join(entries)}, a > least and min(a, a + b - c) > _EDGE * c
+        tensor, taken = {"fullinertia": " ".join(entries)}, a > 2 * TRACE and min(a, a + b - c) > _EDGE * c
     mass = number(max(inertia.mass, least))
     return {"pos": coordinates(inertia.com), "mass": mass, **(tensor if taken else _principal(inertia, least))}

@@ -67,7 +67,7 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [pytest.param(k, marks=[pytest.mark.slow] * bool(i)) for i, k in enumerate(KINDS)])
 def test_it_compares_equal_and_mujoco_moves_it_the_same(tmp_path, kind):
     original = write(tmp_path, *KINDS[kind])
     starter = start(tmp_path, original)
@@ -88,6 +88,7 @@ def test_it_compares_equal_and_mujoco_moves_it_the_same(tmp_path, kind):
         np.testing.assert_allclose([*ours.key(key.name).qpos, *ours.key(key.name).ctrl], [*key.qpos, *key.ctrl])
 
 
+@pytest.mark.slow
 def test_what_cannot_be_kept_is_listed_in_the_output_and_the_description(tmp_path):
     inner = '<geom type="ellipsoid" size="0.01 0.02 0.03"/><light/>'
     bodies = body(
@@ -110,6 +111,7 @@ def test_what_cannot_be_kept_is_listed_in_the_output_and_the_description(tmp_pat
     np.testing.assert_allclose(*poses, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_meshes_keep_their_place_and_colour_and_a_mass_is_never_taken_from_a_missing_one(tmp_path):
     trimesh.creation.cone(20, 70).export(tmp_path / "cone.stl")
     assets = '<mesh file="cone.stl" scale="0.001 -0.001 0.001"/><material name="red" rgba="1 0 0 1"/>'
@@ -146,6 +148,7 @@ def test_a_urdf_takes_motors_from_the_mjcf_beside_it_which_prevails_only_on_requ
     assert start(tmp_path / "plain", tmp_path / "tiny.urdf", mjcf_beside=False).notes == ()
 
 
+@pytest.mark.slow
 def test_a_base_that_floats_on_request_gets_its_place_in_the_keys(tmp_path):
     bodies = '<geom size="0.1" pos="3 0 0"/><body name="base" pos="0 0 1">' + ROD + TWO + "</body>"
     starter = start(

@@ -123,18 +123,19 @@ def test_the_floor_lies_just_under_an_arm_that_hangs(tmp_path, form):
 
 def test_what_is_not_carried_is_named_and_extensions_reach_the_urdf(tmp_path):
     content = arm(shape('<sphere radius="0"/>') + "<visual/>" + shape('<cone radius="1" length="1"/>'))
-    content = content.replace(LIMIT, LIMIT + '<safety_controller k_velocity="10"/>')
+    content = content.replace(LIMIT, LIMIT + '<safety_controller k_velocity="10"/><hardware id="3"/>')
     content += '<gazebo reference="arm"><mu1>0.2</mu1></gazebo><transmission name="t"/>'
     starter = start(tmp_path, urdf(tmp_path, content))
     assert starter.notes == (
-        "left out <safety_controller> in <joint>, which a description cannot say, on: swing",
+        "left out <hardware> in <joint>, which a description cannot say, on: swing",
         "left out shapes without a size, on: arm",
         "left out <cone> shapes, on: arm",
-        "kept for the URDF alone, in extra_urdf.xml: <gazebo>, <transmission>",
+        "kept for the URDF alone, in extra_urdf.xml: <gazebo>, <transmission>, <safety_controller>",
     )
     assert "# Left out <cone> shapes, on: arm" in (tmp_path / starter.description).read_text()
     result = etree.parse(built(tmp_path, starter)[0])
     assert (result.findtext("gazebo/mu1"), result.xpath("transmission/@name")) == ("0.2", ["t"])
+    assert result.xpath("joint[@name='swing']/safety_controller/@k_velocity") == ["10"]
 
 
 def test_each_visual_keeps_its_colour_whatever_the_materials_are_called(tmp_path):
@@ -188,8 +189,14 @@ def test_a_fault_is_marked_and_nothing_builds_until_it_is_mended(tmp_path, reaso
     built(tmp_path, starter)
 
 
+def test_a_tensor_of_noise_becomes_a_point_mass(tmp_path):
+    starter = start(tmp_path, urdf(tmp_path, SWING + weighty(1, (2e-20, 3e-20, 4e-20))))
+    assert "are zero now: arm" in starter.notes[0]
+    built(tmp_path, starter)
+
+
 def test_a_robot_that_fails_the_builds_checks_is_a_problem_at_once(tmp_path):
-    speck = f'<link name="arm">{inertial(1e-3, (1e-17, 1e-17, 1e-17))}</link>'
+    speck = f'<link name="arm">{inertial(1e-3, (1e-17, 1e-13, 1e-13))}</link>'
     starter = start(tmp_path, urdf(tmp_path, link("base") + speck + hinge("swing", "base", "arm")))
     assert "tensor" in starter.problems[0]
     assert not build(tmp_path / starter.description, tmp_path).passed
@@ -268,6 +275,7 @@ def test_a_planar_base_is_two_slides_and_a_hinge_in_its_plane(tmp_path):
     assert not compare(original, result).passed
 
 
+@pytest.mark.slow
 def test_a_floating_joint_on_a_link_that_moves_is_six_joints(tmp_path):
     starter = start(tmp_path, urdf(tmp_path, arm() + link("ball") + hinge("toss", "arm", "ball", "", "floating")))
     assert "toss_x, toss_y, toss_z, toss_rx, toss_ry, toss_rz" in starter.notes[0]

@@ -17,7 +17,7 @@ from openarm_pipeline.description.fields import UNLIMITED
 from openarm_pipeline.description.links import ShapeSpec
 from openarm_pipeline.geometry.filling import convex, filled
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, LinkDraft, coordinates, pose_of
-from openarm_validation.model.robot import TOKEN_MASS, Inertial
+from openarm_validation.model.robot import TOKEN_MASS, TRACE, Inertial
 from openarm_validation.model.soundness import inertial_error
 from openarm_validation.text.wording import figure
 
@@ -89,6 +89,7 @@ def _geometry(draft: Draft, link: LinkDraft) -> tuple[SpatialInertia, str] | Non
 def _with_real_tensor(draft: Draft, link: LinkDraft, inertial: Entry) -> tuple[Entry, str]:
     tensor = _tensor(inertial)
     nearest = nearest_tensor(tensor, _THINNEST)
+    nearest *= np.abs(nearest).max() >= TRACE  # less is noise, and stands for a point mass
     change = float(np.linalg.norm(nearest - tensor) / np.linalg.norm(tensor))
     if change > _FAR and inertial["mass"] and (found := _geometry(draft, link)):
         spread = tensor_entry(found[0].scaled(inertial["mass"] / found[0].mass).tensor, 9)
@@ -114,6 +115,9 @@ def _guessed_inertial(draft: Draft, link: LinkDraft) -> tuple[Entry, str]:
 def _idealize(draft: Draft, name: str, inertial: Entry) -> None:
     """Says in the description that a limit of real bodies is meant, and takes out what rounding has added."""
     tensor = _tensor(inertial)
+    if 0 < np.abs(tensor).max() < TRACE:
+        inertial["tensor"] = tensor_entry(tensor := 0 * tensor)
+        draft.notes.add(f"tensors below {TRACE:g} kg·m² are noise that MuJoCo refuses, and are zero now", name)
     if SpatialInertia(inertial["mass"], tensor=tensor).impossibility(idealized=True):
         inertial["tensor"] = tensor_entry(tensor := nearest_tensor(tensor))
         draft.notes.add("tensors that rounding made impossible are the nearest real ones, under 0.002 % away", name)

@@ -29,11 +29,11 @@ _NOT_CARRIED = (
     "link/visual/material/*[not(self::color)]",
     "material/*[not(self::color)]",
     "joint/*[not(self::parent or self::child or self::origin or self::axis or self::limit or self::dynamics "
-    "or self::mimic)]",
+    "or self::mimic or self::safety_controller or self::calibration)]",
     "joint/dynamics/@*[name() != 'damping' and name() != 'friction']",
     "joint/limit/@*[name() != 'lower' and name() != 'upper' and name() != 'effort' and name() != 'velocity']",
-    "joint[@type = 'fixed' or @type = 'floating' or @type = 'planar']/mimic",
-    "joint[@type = 'floating' or @type = 'planar']/*[self::limit or self::dynamics]",
+    "joint[@type = 'fixed']/*[self::mimic or self::safety_controller or self::calibration]",
+    "joint[@type = 'floating' or @type = 'planar']/*[not(self::parent or self::child or self::origin or self::axis)]",
 )
 
 
@@ -92,13 +92,18 @@ def _note_what_is_not_carried(root: Element, notes: Notes) -> None:
 
 def _keep_extras(draft: Draft, root: Element) -> None:
     extras = [child for child in root.iterchildren(etree.Element) if child.tag not in ("link", "joint", "material")]
+    tags = [f"<{element.tag.rpartition('}')[2]}>" for element in extras]
+    for joint in root.xpath("joint[@type = 'revolute' or @type = 'continuous' or @type = 'prismatic']"):
+        if own := joint.xpath("safety_controller | calibration"):
+            extras.append(etree.Element("joint", name=joint.get("name")))
+            extras[-1].extend(map(copy.deepcopy, own))
+            tags += (f"<{element.tag}>" for element in own)
     if extras:
         top = etree.Element("robot")
         top.extend(map(copy.deepcopy, extras))
         etree.indent(top, space="  ")
         draft.files[EXTRA_FILE] = etree.tostring(top, encoding="utf-8") + b"\n"
         draft.variant["extra_urdf"] = [EXTRA_FILE]
-        tags = (f"<{element.tag.rpartition('}')[2]}>" for element in extras)
         draft.notes.add(f"kept for the URDF alone, in {EXTRA_FILE}", *tags)
 
 
