@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -136,14 +137,14 @@ def hour(folder: Path) -> None:
 
 
 def main(wanted: list[str]) -> None:
-    parts = {
+    parts: dict[str, Callable[[Path], None]] = {
         "hour": hour,
         "openarm": lambda folder: openarm(reference_folder() / "logs/openarm", folder),
         "kuka": lambda folder: kuka(reference_folder() / "logs/kuka_lwr4", folder),
     }
     for name in wanted or parts:
         with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder))  # type: ignore[no-untyped-call]
+            parts[name](Path(folder))
 
 
 if __name__ == "__main__":
