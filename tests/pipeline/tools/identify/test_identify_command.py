@@ -11,7 +11,7 @@ from openarm_pipeline import InputError, build
 from openarm_pipeline.cli.app import app
 from openarm_pipeline.description import load_description
 from support.logged_arm import TRUTH, simulate, waves
-from support.projects import OPENARM, emit
+from support.projects import CHECKOUT, OPENARM, emit
 
 
 def identify(*arguments):
@@ -125,7 +125,8 @@ def test_a_real_kuka(reference):
 
 @pytest.mark.slow
 def test_the_shipped_fit_builds_and_leaves_nothing_to_gain(reference, tmp_path):
-    assert build(OPENARM / "identified.yaml", tmp_path).passed
+    shipped = CHECKOUT / "measurements/openarm_v1/identified.yaml"
+    assert build(shipped, tmp_path).passed
     logs = reference / "logs/openarm"
-    _, found = identify(logs / "rpl_demo", "--test", logs / "rpl_demo3", "-d", OPENARM / "identified.yaml", "--json")
+    _, found = identify(logs / "rpl_demo", "--test", logs / "rpl_demo3", "-d", shipped, "--json")
     assert (found["verdict"], found["torque_error"]["before"] < 0.33) == ("no better", True)
