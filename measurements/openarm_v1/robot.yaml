@@ -307,7 +307,7 @@ mirror:
 
 exclude:
   - [link5, link7]  # link 7 swings inside link 5's fork, which a convex shape fills
-  # These are near each other at every pose, which costs time in each step, but never within 10 mm.
+  # These are near each other at every pose, which costs time in each step, but they never touch.
   - [link0, link2]
   - [link0, link3]
   - [link1, link3]

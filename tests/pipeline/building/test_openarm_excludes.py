@@ -8,7 +8,7 @@ import pytest
 
 from support.projects import CHECKOUT
 
-CLEARANCE = 5e-3  # m
+CLEARANCE = 5e-3  # m; a pair that comes nearer is taken to touch, which ends the search
 
 
 def chain(model, upper, lower):

@@ -47,12 +47,8 @@ def mjx_checks(name: str, path: Path, variant: Variant, mjcf: Model, engine: Muj
     if not faults and not np.array_equal(model.body_mass, engine.model.body_mass):
         faults.append("a body has another mass than in the full model")
     if not faults:
-        poses = {"zero": rest_pose(mjcf), "home": rest_pose(mjcf) | variant.home}
-        rests = {
-            key: engine.positions([*poses[key]], np.array([[*poses[key].values()]])) for key in variant.contact_free
-        }
-        faults += [*_fit_faults(model, ours, engine.model, theirs), *_overlaps(model, rests, variant.overlap_tolerance)]
-        faults += _run_faults(model)
+        faults += _overlaps(model, _rest_poses(variant, mjcf, engine), variant.overlap_tolerance)
+        faults += [*_fit_faults(model, ours, engine.model, theirs), *_run_faults(model)]
     yield _check(name, path, faults, f", with {counted(int(_colliding(model).sum()), 'colliding shape')}")
     fingers = {finger for arm in variant.arms.values() if arm.hand for finger in arm.hand.fingers}
     yield from (Finding("warning", "mjx-shape", *doubt) for doubt in _doubts(model, ours, fingers))
@@ -186,10 +182,16 @@ def _doubts(model: Any, ours: list[str], fingers: Collection[str]) -> Iterator[t
             yield geom.name, "it is on a finger, and touches no object in the MJX model"
 
 
+def _rest_poses(variant: Variant, mjcf: Model, engine: MujocoEngine) -> dict[str, Array]:
+    zero = rest_pose(mjcf)
+    poses = {key: zero | variant.home if key == "home" else zero for key in variant.contact_free}
+    return {key: engine.positions([*pose], np.array([[*pose.values()]]))[0] for key, pose in poses.items()}
+
+
 def _overlaps(model: Any, rests: Mapping[str, Array], limit: float) -> Iterator[str]:
     data = mujoco.MjData(model)
     for pose, qpos in rests.items():
-        data.qpos = qpos[0]
+        data.qpos = qpos
         mujoco.mj_kinematics(model, data)
         mujoco.mj_collision(model, data)
         if data.ncon and (depth := -data.contact.dist.min()) > max(limit, _FIT):
