@@ -35,6 +35,8 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
         return
 
     found = []
+    # A link with scenery in either file counts in neither: its other shapes cannot be told from that.
+    scenery = {side.owner[x.link] for side in context.sides for x in side.model.shapes if x.kind in SCENERY}
     for index, each in enumerate(context.sides):
         try:
             rows = overlaps(each.model, [pair[index].name for pair in context.moving], context.q)
@@ -42,13 +44,13 @@ def compare_contacts(context: Context, differing: Collection[str]) -> None:
             context.contact_failure = f"in {each.label}, {reason}"
             context.not_compared.append(f"contacts: {context.contact_failure}")
             return
-        scenery = {shape.link for shape in each.model.shapes if shape.kind in SCENERY}
         deepest: dict[tuple[int, LinkPair], tuple[float, LinkPair]] = {}
         for number, row in enumerate(rows):
             for (first, second), depth in sorted(row.items(), key=lambda item: item[1]):
                 bodies = link_pair(each.mover[first], each.mover[second])
-                if bodies not in skipped and not scenery & {first, second} and not any(n in differing for n in bodies):
-                    deepest[number, bodies] = (depth, link_pair(each.owner[first], each.owner[second]))
+                owners = link_pair(each.owner[first], each.owner[second])
+                if bodies not in skipped and scenery.isdisjoint(owners) and not any(n in differing for n in bodies):
+                    deepest[number, bodies] = (depth, owners)
         found.append(deepest)
 
     threshold = max(_SHALLOW, 10 * context.length_tolerance)
