@@ -116,8 +116,8 @@ class _Screen:
             arm, s = correction.arm or arm, correction.apply(s)
             if s.q is not self.samples.q or correction.arm:
                 rigid = arm.rigid_torques(s.q, s.v, s.a, arm.bodies + self._load)
-        left = [np.abs(joint_residuals(s, rigid, j, self._used[:, j])).mean() + 1e-12 for j in self.joints]
-        return np.r_[np.log(left), _beyond(arm, s.q).any(axis=1).mean()]
+        left = [np.abs(joint_residuals(s, rigid, int(j), self._used[:, j])).mean() + 1e-12 for j in self.joints]
+        return np.append(np.log(left), _beyond(arm, s.q).any(axis=1).mean())
 
     def explains(self, errors: Array, index: int) -> bool:
         """Whether these `errors` leave little of the torque of one of `joints`. The limits count as explained."""

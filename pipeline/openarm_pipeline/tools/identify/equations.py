@@ -47,7 +47,7 @@ class Equations:
         # The joint's own five unknowns take up some of the noise, which matters with few rows.
         variance = residuals @ residuals / (len(residuals) - 5)
         variance *= correlation_time(residuals, self.positions) if correlated else 1
-        return float(1 / max(np.sqrt(variance), _FINEST * rms(self.rows[:, -1])))
+        return float(1 / np.maximum(np.sqrt(variance), _FINEST * rms(self.rows[:, -1])))
 
 
 def _blocks(
@@ -57,7 +57,8 @@ def _blocks(
     margin = round(8 * stretch.rate / TORQUE_CUTOFF)
     for start in range(0, len(used), _SAMPLES_AT_ONCE):
         first = max(start - margin, 0)
-        s, mask = (each[first : start + _SAMPLES_AT_ONCE + margin] for each in (stretch, used))
+        piece = slice(first, start + _SAMPLES_AT_ONCE + margin)
+        s, mask = stretch[piece], used[piece]
         needed = mask.any(axis=1)
         Y = arm.regressor(s.q[needed], s.v[needed], s.a[needed])
         samples = np.arange(first, first + len(mask))

@@ -145,7 +145,7 @@ def _stretch(arm: Arm, tracks: Sequence[Sequence[Series | None]], time: Array, r
         columns.append([each[::thinning].copy() for each in signals])
     q, v, a, direction, torques, targets = (np.column_stack(each) for each in zip(*columns, strict=True))
     time = time[::thinning].copy()
-    at_stop = (np.abs(q[..., None] - arm.limits) < NEAR_STOP * arm.radian[:, None]).any(axis=2)
+    at_stop = np.asarray((np.abs(q[..., None] - arm.limits) < NEAR_STOP * arm.radian[:, None]).any(axis=2))
     inside = (time > time[0] + _EDGE) & (time < time[-1] - _EDGE)
     moving = np.abs(v) > MOVING * arm.radian
     return Stretch(rate / thinning, loaded, time, q, v, a, direction, torques, targets, moving, at_stop, inside)

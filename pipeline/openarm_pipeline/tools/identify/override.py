@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from openarm_pipeline.base.packaged import data_root
 from openarm_pipeline.base.spatial import TENSOR_KEYS, SpatialInertia
 from openarm_pipeline.description import Description
@@ -45,7 +47,7 @@ def _joint_lines(joint: Joint, found: JointResult, source: str) -> Iterator[str]
 
 
 def _link_lines(link: Link, found: LinkResult, added: str, source: str) -> Iterator[str]:
-    inertia = as_mounted(SpatialInertia(found.mass, found.com, tensor_from_six(found.tensor)), link)
+    inertia = as_mounted(SpatialInertia(found.mass, np.array(found.com), tensor_from_six(found.tensor)), link)
     yield f"          {flow(link.described)}:" + added
     yield from entries({"mass": _figure(inertia.mass, found.mass_uncertainty, "kg", 6)}, 6)
     yield from entries({"com": [float(f"{value:.6g}") for value in inertia.com]}, 6)

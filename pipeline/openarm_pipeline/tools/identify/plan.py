@@ -102,7 +102,7 @@ class _Space:
         self._lowest = np.minimum(heights - 1e-3, _ABOVE_FLOOR) if self.has_floor else -np.inf
 
     def _whole(self, q: Array) -> Array:
-        return np.c_[q, np.tile(self._held, (len(q), 1))]
+        return np.hstack([q, np.tile(self._held, (len(q), 1))])
 
     def _heights(self, q: Array) -> Array:
         """(poses, links): the lowest point of each."""
@@ -142,7 +142,8 @@ class _Space:
         """Each joint goes far, the way that has room for it."""
         size = np.minimum(_LONGEST_STROKE * self.radian, (self.high - self.low) / 2) * shortened
         step = size * self._random.uniform(0.5, 1.0, len(start)) * self._random.choice([-1.0, 1.0], len(start))
-        return np.where((start + step < self.low) | (start + step > self.high), start - step, start + step)
+        end: Array = np.where((start + step < self.low) | (start + step > self.high), start - step, start + step)
+        return end
 
 
 def _next_pose(space: _Space, poses: Sequence[Array]) -> Array | None:

@@ -10,6 +10,7 @@ import pinocchio
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import Arm
 from openarm_pipeline.tools.identify.motion import Stretch
+from openarm_pipeline.tools.identify.signals import Mask
 from openarm_validation.model.engines import mujoco_warnings
 
 _TIMESTEP = 0.001  # s
@@ -54,7 +55,7 @@ def simulated(arm: Arm, figures: Array, bodies: Array, gains: Array) -> Any:
     return model
 
 
-def _positions(model: Any, stretch: Stretch, led: Array, delays: Array) -> Array:
+def _positions(model: Any, stretch: Stretch, led: Mask, delays: Array) -> Array:
     from mujoco import rollout
 
     time = np.arange(stretch.time[0], stretch.time[-1] + _TIMESTEP, _TIMESTEP)

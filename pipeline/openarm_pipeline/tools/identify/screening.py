@@ -23,7 +23,8 @@ _RINGING = 0.1  # s, before and after
 def smoothed(stretch: Stretch) -> Stretch:
     """With everything low-passed like the torque error, so that single samples can be compared."""
     names = ("q", "v", "a", "direction", "torque")
-    return replace(stretch, **{name: low_pass(getattr(stretch, name), TORQUE_CUTOFF, stretch.rate) for name in names})
+    q, v, a, direction, torque = (low_pass(getattr(stretch, name), TORQUE_CUTOFF, stretch.rate) for name in names)
+    return replace(stretch, q=q, v=v, a=a, direction=direction, torque=torque)
 
 
 def joint_residuals(samples: Stretch, rigid: Array, j: int, used: Mask) -> Array:
@@ -51,7 +52,7 @@ def impacts(arm: Arm, motion: Sequence[Stretch], used: Sequence[Mask], payload: 
         rows = (loaded == carries) & mask.any(axis=1)
         samples = whole[rows]
         rigid = arm.rigid_torques(samples.q, samples.v, samples.a, arm.bodies + carries * payload)
-        for j in np.flatnonzero(mask[rows].sum(axis=0) >= FEWEST_SAMPLES):
+        for j in np.flatnonzero(mask[rows].sum(axis=0) >= FEWEST_SAMPLES).tolist():
             own = mask[rows, j]
             residuals = joint_residuals(samples, rigid, j, own)
             limit = max(_IMPACT * scatter(residuals), _SMALLEST_IMPACT * rms(samples.torque[own, j]))

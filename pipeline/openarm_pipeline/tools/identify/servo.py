@@ -124,6 +124,9 @@ def fit_servos(arm: Arm, motion: Sequence[Stretch], openings: Sequence[Stretch] 
     if not (openings and idle.any()):
         return main
     spare = _fit_servos(arm, openings, 0.0)
-    pairs = (spare.values, main.values), (spare.uncertainties, main.uncertainties), (spare.determined, main.determined)
-    values, uncertainties, determined = (np.where(idle, *pair) for pair in pairs)
-    return Servos(values, uncertainties, determined, main.unexplained)
+    return Servos(
+        np.where(idle, spare.values, main.values),
+        np.where(idle, spare.uncertainties, main.uncertainties),
+        np.where(idle, spare.determined, main.determined),
+        main.unexplained,
+    )

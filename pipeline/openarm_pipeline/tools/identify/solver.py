@@ -118,7 +118,7 @@ def _step(r: Array, J: Array, x: Array, free: Mask, bounded: Mask) -> Array:
     """
     order = np.r_[np.flatnonzero(free & ~bounded), np.flatnonzero(free & bounded)]
     count = int(np.sum(free & ~bounded))
-    factor = np.linalg.qr(np.c_[J[:, order], -r], mode="r")[: len(order)]
+    factor = np.asarray(np.linalg.qr(np.c_[J[:, order], -r], mode="r"))[: len(order)]
     R, b, step = factor[:, :-1], factor[:, -1], np.zeros(len(x))
     plain, last = order[:count], order[count:]
     if len(last):

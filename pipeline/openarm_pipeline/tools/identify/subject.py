@@ -68,7 +68,7 @@ class Subject:
         link = self.payload_link(arm, wanted)
         member = next((member for member in arm.members if member.name == link), None)
         sigma = min(_SCALE_SIGMA / mass, 0.1)
-        return member and PointMass(member.body, mass, sigma, member.X_JL[:3, 3], _PAYLOAD_REACH)
+        return PointMass(member.body, mass, sigma, member.X_JL[:3, 3], _PAYLOAD_REACH) if member else None
 
 
 def from_file(path: Path, packages: Mapping[str, Path]) -> Subject:

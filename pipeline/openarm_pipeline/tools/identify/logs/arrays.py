@@ -19,7 +19,7 @@ def read_arrays(path: Path) -> Log:
             tables = {name: np.asarray(archive[name], dtype=float) for name in _ARRAYS if name in archive}
     except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
         raise InputError(f"is no archive of `times`, `positions` and `torques`: {error}", file=path) from None
-    episode = {}
+    episode: dict[tuple[str, Quantity], Series] = {}
     for name, table in tables.items():
         if table.ndim != 2 or len(table) != len(time):
             raise InputError(

@@ -112,7 +112,7 @@ def _arm_series(file: Path, side: str, quantities: dict[str, Quantity]) -> Episo
     table = _read(file, list(quantities))
     stamps = table.pop("timestamp")
     time = stamps / 1e9 if stamps.dtype.kind in "iu" else stamps.astype(float)
-    found = {}
+    found: dict[tuple[str, Quantity], Series] = {}
     for column, values in table.items():
         if values.ndim == 2:
             names = [*(f"{side}_joint{number}" for number in range(1, values.shape[1])), f"{side}_gripper"]
