@@ -189,6 +189,14 @@ def test_a_fault_is_marked_and_nothing_builds_until_it_is_mended(tmp_path, reaso
     built(tmp_path, starter)
 
 
+def test_a_point_mass_on_its_joints_axis_builds(tmp_path):
+    """Its mass matrix is zero, so only the URDF can equal it: the MJCF has a trace there."""
+    original = urdf(tmp_path, SWING + f'<link name="arm">{inertial(2, (0, 0, 0), "0 0 0")}</link>')
+    result, mjcf = built(tmp_path, start(tmp_path, original))
+    assert etree.parse(result).xpath("link[@name='arm']//inertia/@*") == ["0"] * 6
+    assert mujoco.MjModel.from_xml_path(str(mjcf)).body("arm").inertia.tolist() == [1e-14] * 3
+
+
 def test_a_tensor_of_noise_becomes_a_point_mass(tmp_path):
     starter = start(tmp_path, urdf(tmp_path, SWING + weighty(1, (2e-20, 3e-20, 4e-20))))
     assert "are zero now: arm" in starter.notes[0]
@@ -241,13 +249,12 @@ SWING = link("base") + hinge("swing", "base", "arm")
     ("content", "note"),
     [
         (SWING + weighty(2, (0, 0, 0)), "point masses are kept, as `idealized`: arm (2 kg)"),
-        (SWING + f'<link name="arm">{inertial(2, (0, 0, 0), "0 0 0")}</link>', "point masses are kept"),
         (SWING + weighty(2, (0, 0.1, 0.1)), "thin rods are kept"),
         (SWING + weighty(0, (0.1, 0.1, 0.1)) + TIP, "tensors without mass are kept"),
         (SWING + link("arm", mass=0) + TIP, "links without mass between joints are kept"),
         (SWING + weighty(2, (0.333333, 0.333333, 0.666667)), "rounding made impossible"),
     ],
-    ids=["point", "point on its axis", "rod", "tensor", "frame", "plate"],
+    ids=["point", "rod", "tensor", "frame", "plate"],
 )
 def test_what_lint_finds_no_error_in_builds_and_it_says_how(tmp_path, content, note):
     original = urdf(tmp_path, content)
