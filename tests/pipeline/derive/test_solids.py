@@ -181,7 +181,7 @@ def test_the_gate_and_the_review_commands_know_such_parts(tmp_path, monkeypatch)
 @pytest.mark.parametrize(
     ("link", "blocks", "message"),
     [
-        ({"mass_from": "collisions"}, {}, "has no mesh, box, cylinder or sphere among its collisions"),
+        ({"mass_from": "collisions"}, {}, "has no mesh, box or other shape among its collisions"),
         ({"mass_from": "visuals", "inertial": inertial()}, {"meshes": {"*": {"mass_each": 1}}}, "would hide the parts"),
         ({"mass_from": "visuals"}, {}, "do not determine the fitted group 'arm'"),
         ({"mass_from": "visuals"}, {"meshes": {"bax": {}}}, r"unknown mesh 'bax' \(did you mean 'box'"),

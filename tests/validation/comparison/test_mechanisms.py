@@ -68,6 +68,8 @@ PAIRS = {
     "a slower filter": (("", driven('position joint="drive" timeconst=".03"')), ("", driven('position joint="drive" timeconst=".3"')), "dynprm 0.03 against 0.3"),
     "another bias": (("", driven(f'{BIASED} biasprm="1 -1"')), ("", driven(f'{BIASED} biasprm="2 -1"')), "biasprm (1, -1) against (2, -1)"),
     "gravity compensated by the actuators": (("", "", 'actuatorgravcomp="true"'), ("",), "only in"),
+    "a limit's margin": (("", "", 'range="-1 1" margin=".001"'), ("", "", 'range="-1 1"'), "0.001 against 0"),
+    "a margin within the tolerance": (("", "", 'range="-1 1" margin="-1e-7"'), ("", "", 'range="-1 1"'), None),
     "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
     "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
 }

@@ -82,7 +82,11 @@ def _compare_values(context: Context) -> None:
     in_a, in_b = ({**side.model.options, **_extras(side)} for side in context.sides)
     for name in in_a | in_b:
         mine, theirs = in_a.get(name), in_b.get(name)
-        if mine is None or theirs is None:
+        if name.startswith("margin of "):  # it moves a limit, so it is held to a limit's tolerance
+            first, second = (float(each[0]) if each else 0.0 for each in (mine, theirs))
+            differs = abs(first - second) > min(context.tolerance, context.length_tolerance)
+            message = against(first, second) if differs else ""
+        elif mine is None or theirs is None:
             message = f"only in {'B' if mine is None else 'A'}"
         elif isinstance(mine, str) or isinstance(theirs, str):
             message = "" if mine == theirs else f"{mine} against {theirs}"
