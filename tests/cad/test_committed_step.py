@@ -11,6 +11,8 @@ import trimesh
 
 from openarm_pipeline.geometry import LockedCad
 
+pytestmark = pytest.mark.slow
+
 LINK7, HAND = np.array([0, 0, 558.5]), np.array([0, 0, 658.6])
 HALF_TURN = np.diag([-1, -1, 1])
 FINGER = {
@@ -143,7 +145,6 @@ def test_guide_matches_the_official_meshes(parts, reference, path, file):
     assert centroid(parts[path]) == pytest.approx(real.center_mass, abs=0.05 if real.is_watertight else 0.7)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("robot", ["openarm_v1", "openarm_v2"])
 def test_official_surface_lies_near_ours(checkout, reference, robot):
     command = [sys.executable, checkout / "benchmarks/surface.py", reference, "--robot", robot, "--samples", "1000"]

@@ -203,6 +203,7 @@ def start_build(description, out, before=""):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.slow
 def test_a_write_that_the_system_refuses_changes_nothing(tmp_path):
     build(bench(tmp_path, {"inertial": inertial(1)}), tmp_path / "out")
     before = snapshot(tmp_path / "out")
@@ -212,6 +213,7 @@ def test_a_write_that_the_system_refuses_changes_nothing(tmp_path):
     assert snapshot(tmp_path / "out") == before
 
 
+@pytest.mark.slow
 def test_builds_into_one_folder_take_turns(tmp_path):
     descriptions = [bench(tmp_path / str(mass), {"inertial": inertial(mass)}) for mass in (2, 3)]
     with publish.staging(tmp_path / "out", OLD) as stage:

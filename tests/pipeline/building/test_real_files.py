@@ -99,6 +99,7 @@ def leader(folder, reference, frame):
 BY_NUMBERS = {"xyz": ["-13.62625 mm", "51.21749 mm", "-88.82543 mm"], "rpy": ["90 deg", 0, 0]}
 
 
+@pytest.mark.slow
 def test_link7_from_the_real_leader_lands_near_the_published_one(tmp_path, reference):
     result = build(leader(tmp_path, reference, BY_NUMBERS), tmp_path)
     assert result.passed

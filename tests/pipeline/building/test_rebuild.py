@@ -88,6 +88,7 @@ def test_help_and_version_import_no_numbers(tmp_path):
         assert process.returncode == 0 and process.stdout and not imported(process) & {"numpy", "mujoco", "lxml"}
 
 
+@pytest.mark.slow
 def test_another_folder_and_hash_seed_give_the_same_bytes(tmp_path):
     copy_openarm(tmp_path)
     process = run(tmp_path, "build", "--out", "else where", PYTHONHASHSEED="2")
@@ -98,6 +99,7 @@ def test_another_folder_and_hash_seed_give_the_same_bytes(tmp_path):
         assert snapshot(tmp_path / "else where" / name) == snapshot(built_openarm() / name)
 
 
+@pytest.mark.slow
 def test_a_reading_that_leaves_the_jaws_nothing_exits_2_and_changes_no_file(tmp_path):
     edit(copy_openarm(tmp_path, models=True) / "weighings.csv", "312", "240")
     before = snapshot(tmp_path)

@@ -36,6 +36,7 @@ def test_a_warning_of_lint_is_listed_and_fails_a_strict_build_until_it_is_answer
     assert {detail.reason for detail in answered.warning_details} == {"a counterweight"}
 
 
+@pytest.mark.slow
 def test_a_wrong_symmetrize_shows_in_the_distance_although_the_reference_inherits_it(tmp_path):
     folder = copy_openarm(tmp_path)
     edit(folder / "robot.yaml", "symmetrize: {axis: x, about: com}", "symmetrize: {axis: z, about: origin}")

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from typer.testing import CliRunner
 
 from openarm_pipeline.cli.app import app
@@ -30,6 +31,7 @@ def test_the_tree_has_counts_volumes_and_positions(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_json_is_all_that_reaches_the_standard_output_and_no_file_is_written(tmp_path):
     file = one_box(tmp_path / "box.step", name="[red]ねじ", inside_out=True)
     command = [sys.executable, "-c", "from openarm_pipeline.cli.app import main; main()", "parts", "--json", "--fresh"]

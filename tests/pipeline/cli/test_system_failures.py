@@ -12,6 +12,8 @@ from openarm_pipeline.building.publish import replace_file
 from support.hand_kept import generated, replaced, two_link_arm
 from support.projects import snapshot
 
+pytestmark = pytest.mark.slow
+
 COMMAND = str(Path(sys.executable).with_name("openarm-models"))
 needs_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 
@@ -58,7 +60,6 @@ def test_a_working_directory_that_was_removed_is_named(tmp_path):
     assert run.returncode == 2 and run.stderr.startswith("error: the working directory no longer exists")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "kilobytes"),
     [
@@ -94,7 +95,6 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     "arguments",
     ["report -o robot.yaml", "swap robot.yaml --out robot.yaml", "apply robot.yaml --write"],
 )
-@pytest.mark.slow
 def test_no_command_replaces_a_file_of_another_kind(tmp_path, arguments):
     two_link_arm(tmp_path)
     before = snapshot(tmp_path)

@@ -108,6 +108,7 @@ def test_a_printed_box_is_its_walls_and_its_infill(tmp_path, source, tolerance):
 @pytest.mark.parametrize(
     ("wall", "core"), [(0.002, (0.022, 0.028, 0.046)), pytest.param(0.006, None, marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_the_core_of_a_tube_keeps_clear_of_its_bore_too(wall, core):
     tube = trimesh.creation.annulus(0.02, 0.03, 0.05, sections=96)
     found = core_inertia(

@@ -31,6 +31,7 @@ def dome(reference):
     return reference / "step/catia_head_back.stp"
 
 
+@pytest.mark.slow
 def test_a_face_built_on_the_wrong_side_of_its_loop_is_built_again(dome):
     cad = LockedCad(dome, None)
     # The wrong solid, of 881 148 mm³, is the rest of a ball of radius 60 mm.

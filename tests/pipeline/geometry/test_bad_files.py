@@ -135,6 +135,7 @@ def test_a_wrong_digit_that_changes_a_real_volume_is_refused_or_reported(tmp_pat
     assert warned
 
 
+@pytest.mark.slow
 def test_garbled_syntax_gives_an_error_or_the_right_values(tmp_path):
     file = two_pairs().save(tmp_path / "rig.step")
     text, rng = file.read_bytes(), random.Random(2)

@@ -55,6 +55,7 @@ def depth(folder, start, direction):
     )
 
 
+@pytest.mark.slow
 def test_a_mesh_file_collides_where_it_is_and_builds_again_without_the_library(tmp_path, monkeypatch):
     save_finger(tmp_path)
     file = one_link(tmp_path, FINGER | {"pieces": PIECES, "xyz": [0.1, 0, 0]})

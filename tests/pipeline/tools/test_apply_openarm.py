@@ -157,6 +157,7 @@ def test_hand_kept_files_get_our_dynamics(tmp_path, reference, file, variant, un
 
 
 @pytest.mark.parametrize("name", ["so101_new_calib.urdf", "so101_new_calib.xml"])
+@pytest.mark.slow
 def test_another_robot_is_refused(reference, name):
     with pytest.raises(InputError, match="no link or joint has a name of ours"):
         apply(reference / "so101" / name, OPENARM)

@@ -111,6 +111,7 @@ def test_the_worst_torques_bound_what_pinocchio_finds_in_the_urdf(heavier):
     assert np.all(sampled <= worst + 1e-6) and sampled == pytest.approx(worst, rel=0.01)
 
 
+@pytest.mark.slow
 def test_the_worst_torque_of_a_long_arm_is_that_of_the_stretched_one(tmp_path):
     """No sample of twenty joints comes near it."""
     links = {
@@ -142,6 +143,7 @@ def test_no_change_is_one_line(tmp_path):
     assert text.startswith("No change") and len(text.splitlines()) == 1 and not found["changed"]
 
 
+@pytest.mark.slow
 def test_a_stronger_motor_shows_in_the_gripper_and_the_grip(tmp_path):
     description = committed_openarm(tmp_path)
     edit(description / "robot.yaml", "peak_torque: 7 N m", "peak_torque: 14 N m")

@@ -195,6 +195,7 @@ def test_our_own_cad_saved_in_another_pose_gives_the_same_inertials(tmp_path):
     assert_same_inertials(OPENARM, tmp_path / "new.yaml")
 
 
+@pytest.mark.slow
 def test_the_real_leader_shares_the_wrist_and_not_the_linkage(tmp_path, reference):
     leader = reference / "openarm_hardware/end-effector-leader.step"
     code, report = swap(leader, copy_openarm(tmp_path, step=True), tmp_path / "whole.yaml")

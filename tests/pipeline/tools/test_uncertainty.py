@@ -44,6 +44,7 @@ def saved(openarm, tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_nested_weighings_are_correlated(tmp_path):
     found = as_data(uncertainty(nested(tmp_path), monte_carlo=2000))
     arm = next(body for body in found["bodies"] if body["name"] == "arm")

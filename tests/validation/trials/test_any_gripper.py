@@ -77,6 +77,7 @@ def test_a_mirrored_gripper_that_opens_downward_works_on_both_arms(tmp_path, kin
         assert trial("grip", "--arm", arm, robot=robot).failures == set()
 
 
+@pytest.mark.slow
 def test_pads_that_tilt_hold_less_than_parallel_ones_and_slip_finds_it():
     outcome = trial("slip", robot=built_gripper("pivoting"))
     found = outcome.quantities("Holding")
@@ -92,6 +93,7 @@ def test_linkage_says_that_it_is_for_the_crank_slider():
         trial("linkage", robot=built_gripper("rack"))
 
 
+@pytest.mark.slow
 def test_five_joints_pick_from_above_and_are_told_what_takes_six():
     robot = built_gripper("jaw", 5)
     outcome = trial("pick", "--placements", 1, robot=robot)

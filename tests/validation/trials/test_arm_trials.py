@@ -6,6 +6,8 @@ from openarm_validation.text.errors import InputError
 from support.projects import emit, extend_openarm, openarm_model
 from support.trials import LEFT, SINGLE, extra_mass, spoiled, trial
 
+pytestmark = pytest.mark.slow
+
 BIMANUAL = "openarm_bimanual.xml"
 ONE_PICK = "pick", *SINGLE, "--placements", 1
 
@@ -19,7 +21,6 @@ def test_each_arm_places_a_cube():
     assert [row["placed"] for row in trial("pick", "--placements", 1).rows("Placements")] == [1, 1, 1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("arm", [SINGLE, LEFT, (*LEFT[:-1], "right")], ids=["single", "left", "right"])
 def test_each_arm_places_95_cubes_of_100(arm):
     outcome = trial("pick", *arm, "--placements", 100)

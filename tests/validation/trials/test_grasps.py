@@ -6,6 +6,8 @@ from scipy.spatial.transform import Rotation
 from openarm_validation.text.errors import InputError
 from support.trials import spoiled, trial
 
+pytestmark = pytest.mark.slow
+
 
 def saved(folder, mesh):
     mesh.export(folder / "object.stl")

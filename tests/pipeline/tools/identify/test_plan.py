@@ -34,6 +34,7 @@ def check(subject):
     return planned
 
 
+@pytest.mark.slow
 def test_two_arms_that_could_meet_do_not(two_arms):
     planned = check(two_arms)
     assert (planned.payload, planned.payload_on) == (0.2, ("left_tip", "right_tip"))

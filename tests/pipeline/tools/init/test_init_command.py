@@ -36,6 +36,7 @@ def test_a_start_that_needs_mending_is_written_and_exits_with_1(tmp_path):
     assert report["notes"] == [] and len(report["problems"]) == 1
 
 
+@pytest.mark.slow
 def test_the_copy_of_the_packaged_robot_gives_the_committed_models(tmp_path, checkout):
     starter = start(tmp_path)
     emit(tmp_path / starter.description, tmp_path)
