@@ -106,8 +106,9 @@ def committed_copy(folder, frozen=False):
         for source in built_openarm().glob("*/openarm_v1"):
             if source.parent.name != "cad":
                 target = folder / source.relative_to(built_openarm())
-                shutil.rmtree(target, ignore_errors=True)
-                shutil.copytree(source, target)
+                if source.parent.name != "measurements":  # newer files that extend the description stay
+                    shutil.rmtree(target, ignore_errors=True)
+                shutil.copytree(source, target, dirs_exist_ok=True)
     commit_all(folder)
     return folder
 

@@ -169,14 +169,15 @@ def test_audit_holds_a_cube_in_every_committed_model(file):
     hands = {
         name: [a["hand"] for a in each["arms"].values() if "hand" in a] for name, each in manifest["variants"].items()
     }
-    models = {each["mjcf"]: hands[name][-1] for name, each in manifest["variants"].items()}
-    models[manifest["scene"]] = hands[manifest["scene_variant"]][0]
+    models = {each[key]: hands[name][-1] for name, each in manifest["variants"].items() for key in ("mjcf", "mjx")}
+    models |= {manifest[key]: hands[manifest["scene_variant"]][0] for key in ("scene", "mjx_scene")}
     models |= {exact["mjcf"]: exact["hand"] for exact in [manifest["gripper"].get("exact")] if exact}
     assert set(models) == {model.name for model in file.parent.glob("*.xml")}
     for model, hand in models.items():
         names = [word for joint in hand["joints"] for word in ("--joint", joint)] + ["--actuator", hand["actuator"]]
         outcome = trial("audit", file.parent / model, *names, "--mass", 0.3, "--seconds", 0.2, robot=None)
-        assert not outcome.failures & {"normal force", "creep"}, model
+        assert "normal force" not in outcome.failures, model
+        assert "creep" not in outcome.failures or model.endswith("_mjx.xml"), model  # its pyramidal cone lets it creep
 
 
 @pytest.mark.slow

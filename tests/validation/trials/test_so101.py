@@ -26,7 +26,7 @@ GRIPPER = {
 
 
 def described(reference, project):
-    file = project / start(project, reference / "so101/so101_new_calib.urdf").description
+    file = project / start(project, reference / "so101/so101_new_calib.urdf", mjcf_beside=False).description
     blocks = YAML(typ="safe").load(file)
     links = blocks["links"]
     for joint in (link["joint"] for link in links.values() if "range" in link.get("joint", {})):
