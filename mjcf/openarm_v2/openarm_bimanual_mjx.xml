@@ -19,7 +19,7 @@
         <position kp="30" kv="1.5" forcerange="-7 7"/>
       </default>
       <default class="finger">
-        <joint armature="0.01" damping="2" margin="-1e-07" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
+        <joint armature="0.01" damping="2" solreflimit="0.004 1" solimplimit="0.999 0.9999 0.0001"/>
         <!-- g = 0.7854 rad / 0.7854 rad; kp = 30 g^2; kv = 0.2 g^2; force = 7 N m / 1. -->
         <position kp="30" kv="0.2" forcerange="-7 7"/>
       </default>

@@ -14,8 +14,9 @@ STIFF = {"solref": f"{_STIFF_TIME} 1", "solimp": "0.999 0.9999 0.0001"}
 # then vanishes for single steps, and the other pad kicks the object. This one is as stiff from 0.05 mm on.
 _PAD = {**STIFF, "solimp": "0.9 0.9999 0.00005"}
 
-# An open gripper rests exactly at its stop, where the coupling's play of nanometres would keep the limit in the solver.
-_FINGER_LIMIT = {"margin": "-1e-07", **{f"{key}limit": value for key, value in STIFF.items()}}
+_FINGER_LIMIT = {f"{key}limit": value for key, value in STIFF.items()}
+# Open slides rest exactly at their stops, where the coupling's play of nanometres would keep the limit in the solver.
+_SLIDE_MARGIN = {"margin": "-1e-07"}
 
 _PLAIN_JOINT = {"type": "hinge", "armature": "0", "damping": "0", "frictionloss": "0"}
 
@@ -33,6 +34,7 @@ def joint_attributes(joint: Joint) -> dict[str, str | None]:
         "damping": number(joint.damping),
         "frictionloss": number(joint.friction),
         "actuatorfrcrange": bound,
+        **(_SLIDE_MARGIN if joint.finger and joint.type == "prismatic" else {}),
         **(_FINGER_LIMIT if joint.finger else {}),
     }
 
