@@ -45,8 +45,8 @@ bench: .venv/engines .venv-cad/installed  ## Benchmarks; needs OPENARM_REFERENCE
 	$(BIN)/python -m benchmarks.surface
 	$(BIN)/python -m benchmarks.scenes
 	$(BIN)/python -m benchmarks.tensors
-	$(BIN)/python -m benchmarks.step
 	$(BIN)/python -m benchmarks.identify
+	$(BIN)/python -m benchmarks.step
 
 pictures: .venv/installed  ## Render docs/images/
 	$(BIN)/python docs/pictures.py
