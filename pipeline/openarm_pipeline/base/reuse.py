@@ -35,6 +35,11 @@ def reusable(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     return call
 
 
+def kept_results() -> _Results:
+    """What this run will keep for the next. A forked child hands its own to its parent."""
+    return results[1] if (results := _old_and_new.get()) else {}
+
+
 @contextmanager
 def reusing(subject: object, code: str) -> Iterator[None]:
     """Reuse what the last run on `subject` computed, if it ran the same `code`. Only this run's results are kept."""

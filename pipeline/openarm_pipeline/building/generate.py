@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from openarm_pipeline.base import layout
+from openarm_pipeline.base.forks import beside
 from openarm_pipeline.building.distance import Distance, derive_reference, measure_distance
 from openarm_pipeline.building.licence import with_licence
 from openarm_pipeline.building.publish import Folders
@@ -70,11 +71,10 @@ def generate(
     with suspecting(lambda: doubts_without_cad(d)):
         derivation = derive(with_vendor_meshes(d, vendor_meshes), progress, fresh, assets=True)
         robots = make_robots(derivation, progress)
-    reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
-    measured = measure_distance(derivation, robots.variants, reference) if reference else None
-    folders = with_licence(render(robots), layout.main_folder(d.name), derivation.require_assets().licence)
-    folders[layout.main_folder(d.name)] |= {
-        layout.MANIFEST: manifest_file(robots),
-        layout.README: readme_file(derivation, robots, measured),
-    }
+    with beside(lambda: render(robots)) as rendered:
+        reference = derive_reference(d, d.yardstick) if distance and d.yardstick else None
+        measured = measure_distance(derivation, robots.variants, reference) if reference else None
+        about = {layout.MANIFEST: manifest_file(robots), layout.README: readme_file(derivation, robots, measured)}
+        folders = with_licence(rendered(), layout.main_folder(d.name), derivation.require_assets().licence)
+    folders[layout.main_folder(d.name)] |= about
     return Generated(derivation, robots, measured, folders, reference)

@@ -4,13 +4,12 @@ One process loads the engines while the build derives the models. It then forks,
 """
 
 import os
-import signal
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from pathlib import Path
 
+from openarm_pipeline.base.forks import forked, may_fork
 from openarm_validation.readers.usd import load_usd_for_forks
 from openarm_validation.results.values import Check, Finding, GateReport
 
@@ -27,25 +26,6 @@ def own_gate(manifest: Path) -> Callable[[], GateReport]:
     return lambda: check_models(manifest)
 
 
-@contextmanager
-def _forked(work: Callable[[Connection], None]) -> Iterator[Connection]:
-    """A child that does `work`. If it fails, the parent learns only that the connection ended."""
-    ours, theirs = Pipe()
-    if (child := os.fork()) == 0:
-        try:
-            ours.close()
-            work(theirs)
-        finally:
-            os._exit(0)
-    theirs.close()
-    try:
-        yield ours
-    finally:
-        ours.close()
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-
-
 def _shared(parts: Sequence[Iterable[Check | Finding]]) -> list[Check | Finding]:
     """The results in the parts' order. Each of two processes takes the next part when it is free."""
     queue, filling = os.pipe()
@@ -55,7 +35,7 @@ def _shared(parts: Sequence[Iterable[Check | Finding]]) -> list[Check | Finding]
     def take() -> dict[int, list[Check | Finding]]:
         return {turn[0]: list(parts[turn[0]]) for turn in iter(lambda: os.read(queue, 1), b"")}
 
-    with _forked(lambda parent: parent.send(take())) as other:
+    with forked(lambda parent: parent.send(take())) as other:
         done = take() | other.recv()
     os.close(queue)
     return [result for index, part in enumerate(parts) for result in done.get(index, part)]
@@ -76,11 +56,10 @@ def _serve(build: Connection, expect_usd: bool) -> None:
 
 @contextmanager
 def side_gate(expect_usd: bool = False) -> Iterator[Gate]:
-    """For the command alone: a program that calls `build` may have threads, which a fork breaks."""
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or "mujoco" in sys.modules:
+    if not may_fork():
         yield own_gate
         return
-    with _forked(lambda build: _serve(build, expect_usd)) as server:
+    with forked(lambda build: _serve(build, expect_usd)) as server:
 
         def start(manifest: Path) -> Callable[[], GateReport]:
             def report() -> GateReport:

@@ -1,6 +1,7 @@
 """`openarm-models build`."""
 
 import json
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.forks import allowing_forks
 from openarm_pipeline.base.packaged import find_description
 from openarm_pipeline.base.reuse import reusing
 from openarm_pipeline.base.shown import shown
@@ -142,7 +144,8 @@ def build(
     if as_json and len(files) > 1:
         raise InputError("--json prints one result; name one description")
     passed = True
-    with ExitStack() as stack:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and its threads would rule out a fork
+    with allowing_forks(), ExitStack() as stack:
         get_gate = cache(lambda: stack.enter_context(side_gate(expect_usd=(out / "usd").is_dir())))
         for file in files:
             say(f"{'Checking' if check else 'Building'} {shown(file)}")

@@ -12,11 +12,12 @@ from support.projects import edit, write_description
 COMPARE = """
 import sys
 from pathlib import Path
+from openarm_pipeline.base.forks import allowing_forks
 from openarm_pipeline.building.side_gate import own_gate, side_gate
 from openarm_validation import InputError
 
 sound, faulty, broken = map(Path, sys.argv[1:])
-with side_gate() as gate:
+with allowing_forks(), side_gate() as gate:
     reports = [gate(path)() for path in (sound, faulty)]
     assert "mujoco" not in sys.modules, "the gate ran in this process"
     try:
