@@ -55,7 +55,7 @@ def forked(work: Callable[[Connection], None]) -> Iterator[Connection]:
 
 @contextmanager
 def beside(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
-    """Start on `work`, which must change nothing, and give a function that waits for its result."""
+    """Start on `work`, and give a function that waits for its result. What it changes in memory may be lost."""
     if not may_fork():
         yield work
         return

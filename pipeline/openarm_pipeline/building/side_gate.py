@@ -6,10 +6,11 @@ One process loads the engines while the build derives the models. It then forks,
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from openarm_pipeline.base.forks import forked, may_fork
+from openarm_pipeline.base.forks import beside, forked, may_fork
 from openarm_validation.readers.usd import load_usd_for_forks
 from openarm_validation.results.values import Check, Finding, GateReport
 
@@ -35,8 +36,8 @@ def _shared(parts: Sequence[Iterable[Check | Finding]]) -> list[Check | Finding]
     def take() -> dict[int, list[Check | Finding]]:
         return {turn[0]: list(parts[turn[0]]) for turn in iter(lambda: os.read(queue, 1), b"")}
 
-    with forked(lambda parent: parent.send(take())) as other:
-        done = take() | other.recv()
+    with beside(take) as other:
+        done = take() | other()
     os.close(queue)
     return [result for index, part in enumerate(parts) for result in done.get(index, part)]
 
@@ -45,12 +46,13 @@ def _serve(build: Connection, expect_usd: bool) -> None:
     from openarm_validation.gate.checks import gate_parts, gate_report, load_engines
 
     load_engines()
+    load_usd = cache(load_usd_for_forks)  # a second call would start a thread
     if expect_usd:
-        load_usd_for_forks()
+        load_usd()
     while True:
         manifest = build.recv()
         if (manifest.parents[2] / "usd").is_dir():
-            load_usd_for_forks()
+            load_usd()
         build.send(gate_report(_shared(gate_parts(manifest))))
 
 
