@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import zipfile
 
@@ -31,6 +32,12 @@ print(json.dumps({"mujoco": mujoco.__version__, "paths": paths}))
 """
 
 
+def example_in(page):
+    """The manual marks as `py` the code that needs this wheel."""
+    (code,) = re.findall(r"^```py\n(.*?)^```", (CHECKOUT / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return code
+
+
 @pytest.mark.slow
 def test_it_needs_nothing_and_gives_every_model_as_the_pipeline_does(tmp_path):
     run(os.environ.get("OPENARM_OLD_PYTHON", sys.executable), "-m", "venv", "venv", cwd=tmp_path)
@@ -49,6 +56,15 @@ def test_it_needs_nothing_and_gives_every_model_as_the_pipeline_does(tmp_path):
     assert len(found["paths"]) >= 2 * len(FORMATS)
     for (name, kind, robot), path in zip(asked, found["paths"], strict=True):
         assert path.endswith(model_path(name, kind, robot=robot).relative_to(CHECKOUT).as_posix())
+    run(python, "-c", example_in("README.md") + "assert urdf.is_file() and usd.is_file()", cwd=tmp_path)
+
+
+@pytest.mark.engines
+def test_the_manuals_mjx_example_makes_a_step(tmp_path, monkeypatch):
+    monkeypatch.setenv("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false")
+    run(sys.executable, "-m", "pip", "install", "--target", ".", CHECKOUT / "model_files", cwd=tmp_path)
+    time = run(sys.executable, "-c", example_in("docs/mjx.md") + "print(state.time / model.opt.timestep)", cwd=tmp_path)
+    assert float(time.split()[-1]) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("kind", FORMATS)
