@@ -11,6 +11,7 @@ from openarm_pipeline.emit.srdf import srdf_tree
 from openarm_pipeline.emit.xml import Element, add
 from openarm_pipeline.model.robot import Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.robot_set import RobotSet
+from openarm_validation.model.robot import NO_LIMIT
 
 # Gazebo's camera looks along its +X with +Z up; ours along -Z with +Y up.
 _GAZEBO_CAMERA = Pose(frozen([[0, -1, 0], [0, 0, 1], [-1, 0, 0]]))
@@ -65,9 +66,10 @@ def _add_joint(top: Element, joint: Joint, parent: str, child: str) -> None:
     if joint.type == "fixed":
         return
     add(element, "axis", xyz=coordinates(joint.axis))
-    if joint.effort is not None and joint.speed is not None:
+    if joint.effort is not None or joint.speed is not None:  # URDF takes both or neither
+        effort, speed = (NO_LIMIT if each is None else each for each in (joint.effort, joint.speed))
         limits = dict(zip(("lower", "upper"), map(number, joint.range or ()), strict=False))
-        add(element, "limit", limits, effort=number(joint.effort), velocity=number(joint.speed))
+        add(element, "limit", limits, effort=number(effort), velocity=number(speed))
     if joint.damping or joint.friction:
         add(element, "dynamics", damping=number(joint.damping), friction=number(joint.friction))
     if mimic := joint.mimic:

@@ -4,10 +4,12 @@ import json
 import shutil
 
 import pytest
+from lxml import etree
 
 from openarm_pipeline import build
 from openarm_validation import InputError, check_models
-from support.projects import built_openarm, released_models, write_description
+from support.projects import built_openarm, copy_openarm, edit, released_models, write_description
+from support.usd_arm import LINKS, describe
 
 
 @pytest.fixture
@@ -101,3 +103,69 @@ def test_a_figure_that_hand_written_mjcf_changes_is_a_warning(tmp_path):
     result = build(file, tmp_path)
     assert result.passed
     assert result.warnings == ("the timestep is 0.002 against 0.001, and hand-written MJCF may be why",)
+
+
+@pytest.fixture(scope="module")
+def small_arm(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("arm")
+    assert build(describe(folder, usd=False), folder).passed
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("mjcf/arm/arm.xml", "<option ", '<option gravity="0 0 -9.8" ', "gravity is"),
+        ("mjcf/arm/arm.xml", "<option ", '<option viscosity="1e-3" ', "density and viscosity"),
+        ("mjcf/arm/arm.xml", 'impratio="10"/>', 'impratio="10"><flag gravity="disable"/></option>', "switches off"),
+        ("mjcf/arm/arm.xml", '<body name="upper"', '<body gravcomp="1" name="upper"', "upper: gravcomp is 1"),
+        ("mjcf/arm/arm.xml", '<joint name="pan"', '<joint stiffness="1" name="pan"', "pan: the stiffness"),
+        ("mjcf/arm/scene.xml", "<visual>", '<option gravity="0 0 -1"/><visual>', "gravity is"),
+        ("mjcf/arm/scene.xml", "<visual>", '<option timestep="0.002"/><visual>', "the timestep is 0.002"),
+    ],
+)
+def test_a_force_that_nobody_described_is_named(file, old, new, words, small_arm, tmp_path):
+    shutil.copytree(small_arm, tmp_path, dirs_exist_ok=True)
+    edit(tmp_path / file, old, new)
+    assert words in "".join(failures(tmp_path / "mjcf/arm/robot.json").values())
+
+
+@pytest.mark.parametrize(("stated", "written"), [("effort", 'effort="1.5"'), ("speed", 'velocity="1.5"')])
+def test_a_continuous_joint_keeps_its_only_limit_and_the_gate_notices_its_loss(stated, written, tmp_path):
+    joint = {"name": "spin", "type": "continuous", "parent": "base", "xyz": [0, 0.1, 0], "axis": [0, 0, 1], stated: 1.5}
+    wheel = {"joint": joint, "inertial": LINKS["upper"]["inertial"]}
+    assert build(describe(tmp_path, links={"wheel": wheel}), tmp_path).passed
+    urdf, manifest = tmp_path / "urdf/arm/arm.urdf", tmp_path / "mjcf/arm/robot.json"
+    (line,) = (line for line in urdf.read_text().splitlines() if written in line)
+    edit(urdf, line, "")
+    assert f"spin: in the URDF, the {stated} limit" in failures(manifest)["arm: motors = evidence"]
+
+
+@pytest.mark.slow
+def test_the_variant_with_the_closed_loop_gripper_has_the_plain_ones_joints_and_motors(tmp_path):
+    folder = copy_openarm(tmp_path)
+    variants = {"openarm": {"exact_gripper": True}, "openarm_bimanual": None}
+    changes = {"variants": variants, "scene": "openarm", "yardstick": None, "ros": None}
+    assert build(write_description(tmp_path / "mine", extends=folder, **changes), tmp_path).passed
+    manifest = tmp_path / "mjcf/openarm_v1/robot.json"
+    for old, new in (('kp="230"', 'kp="23"'), ("3.490659", "3.5"), ('pos="0 0 0.0625"', 'pos="0 0 0.0635"')):
+        replace_in(manifest, old, new, "mjcf/openarm_v1/openarm_exact.xml")
+    detail = failures(manifest)["openarm_exact.xml: = evidence"]
+    assert "openarm_link1: in the MJCF, the position" in detail
+    replace_in(manifest, 'pos="0 0 0.0635"', 'pos="0 0 0.0625"', "mjcf/openarm_v1/openarm_exact.xml")
+    detail = failures(manifest)["openarm_exact.xml: = evidence"]
+    assert "joint1_ctrl: the kp is 23 against 230" in detail
+    assert "openarm_joint1: in the MJCF, the range" in detail
+
+
+@pytest.mark.slow
+def test_a_mirror_image_that_lost_its_hull_in_every_format_is_noticed(tmp_path):
+    for name in ("mjcf", "urdf"):
+        shutil.copytree(built_openarm() / name, tmp_path / name)
+    for file in ("mjcf/openarm_v1/openarm_bimanual.xml", "urdf/openarm_v1/openarm_bimanual.urdf"):
+        tree = etree.parse(tmp_path / file)
+        (shape,) = tree.xpath("//*[@name='openarm_left_link2_collision_0']")
+        shape.getparent().remove(shape)
+        tree.write(tmp_path / file)
+    warnings = check_models(tmp_path / MANIFEST).warnings
+    assert any("openarm_left_link2 has a collision mesh" in warning.message for warning in warnings)

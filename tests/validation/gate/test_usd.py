@@ -98,3 +98,11 @@ def test_a_missing_or_broken_layer_fails_the_whole_gate(sound, tmp_path, file, c
         path.write_text(content)
     report = check_models(tmp_path / "mjcf/arm/robot.json")
     assert file in next(check for check in report.checks if not check.passed).detail
+
+
+def test_hand_written_xml_excuses_no_wrong_mass(tmp_path):
+    (tmp_path / "mine.xml").write_text('<mujoco><actuator><motor name="extra" joint="pan"/></actuator></mujoco>')
+    built(tmp_path, variant={"extra_mjcf": ["mine.xml"]})
+    spoil(tmp_path, "upper.physics:mass", GROWN)
+    report = check_models(tmp_path / "mjcf/arm/robot.json")
+    assert [check.name for check in report.checks if not check.passed] == ["arm: USD = MJCF"]

@@ -146,11 +146,10 @@ def _is_placeholder(model: Model, joint: Joint) -> bool:
 
 def _same_effort(context: Context, a: Range | None, b: Range | None) -> bool:
     # A URDF that states no limit has none; an MJCF that states none has no motor, like a URDF's effort of 0.
-    mine, theirs = (
-        limit or (UNLIMITED if model.format == "URDF" else (0.0, 0.0))
-        for limit, model in ((a, context.a), (b, context.b))
-    )
-    return (a is None and b is None) or close(mine, theirs, context.tolerance)
+    sides = (a, context.a.format == "URDF"), (b, context.b.format == "URDF")
+    mine, theirs = (limit or (UNLIMITED if is_urdf else (0.0, 0.0)) for limit, is_urdf in sides)
+    unstated = all(limit is None or (is_urdf and close(limit, UNLIMITED, 0.0)) for limit, is_urdf in sides)
+    return unstated or close(mine, theirs, context.tolerance)
 
 
 def _effort_words(limit: Range | None, joint: Joint) -> str:

@@ -14,7 +14,13 @@ from openarm_validation.gate.evidence import checks as against_evidence
 from openarm_validation.gate.evidence.checks import Derived
 from openarm_validation.gate.gaps import LIMIT
 from openarm_validation.gate.mjx import mjx_checks, mjx_scene_check
-from openarm_validation.gate.usd import other_figures, repaid, unless_hand_written, usd_settings
+from openarm_validation.gate.usd import (
+    differs_in_bodies,
+    other_figures,
+    unless_hand_written,
+    usd_settings,
+    without_borrowed_mass,
+)
 from openarm_validation.linting.lint import run_findings
 from openarm_validation.linting.rules import static_findings, structural_findings
 from openarm_validation.model.contacts import NoContacts, overlaps
@@ -74,7 +80,7 @@ def load_engines() -> None:
 def _derived(manifest: Manifest, path: Path) -> Derived | None:
     if manifest.evidence is None:
         return None
-    if (fault := manifest.evidence.stray_name(manifest.variants)) is not None:
+    if (fault := manifest.evidence.stray_name([*manifest.variants, manifest.scene_variant])) is not None:
         raise InputError(fault, file=path, key="evidence")
     return Derived.from_evidence(manifest.evidence, manifest)
 
@@ -88,7 +94,9 @@ def _mass_checks(derived: Derived | None, path: Path) -> Iterator[Check | Findin
 
 
 def _scene_checks(manifest: Manifest, derived: Derived | None, folder: Path) -> Iterator[Check | Finding]:
-    yield from _sound(_read(folder / manifest.scene, None, "MJCF"), derived)
+    yield from _lint_and_run(scene := _read(folder / manifest.scene, None, "MJCF"), derived)
+    if derived and isinstance(scene.engine, MujocoEngine):
+        yield from against_evidence.scene_checks(manifest.scene_variant, derived, scene, scene.engine)
     if manifest.mjx_scene:
         yield mjx_scene_check(folder / manifest.mjx_scene)
 
@@ -97,19 +105,19 @@ def _exact_variant_checks(
     name: str, variant: Variant, derived: Derived | None, folder: Path
 ) -> Iterator[Check | Finding]:
     if variant.exact_mjcf:
-        yield from _sound(model := _read(folder / variant.exact_mjcf, None, "MJCF"), derived)
+        yield from _lint_and_run(model := _read(folder / variant.exact_mjcf, None, "MJCF"), derived)
         if derived and model.engine:
-            yield against_evidence.exact_variant_check(name, derived, variant, model)
+            yield from against_evidence.exact_variant_checks(name, derived, variant, model)
 
 
 def _exact_gripper_checks(manifest: Manifest, derived: Derived | None, folder: Path) -> Iterator[Check | Finding]:
     if manifest.gripper and (exact := manifest.gripper.exact):
-        yield from _sound(model := _read(folder / exact.mjcf, None, "MJCF"), derived)
+        yield from _lint_and_run(model := _read(folder / exact.mjcf, None, "MJCF"), derived)
         if derived and model.engine:
             yield from against_evidence.exact_gripper_checks(derived, exact, model)
 
 
-def _sound(model: Model, derived: Derived | None) -> Iterator[Check | Finding]:
+def _lint_and_run(model: Model, derived: Derived | None) -> Iterator[Check | Finding]:
     yield from _lint(f"{model.path.name}: lint", derived.with_motor_gains(model) if derived else model)
     yield from _run(f"{model.path.name}: driven run", model)
 
@@ -127,9 +135,11 @@ def _variant_checks(
     for model in (alike, *others):
         yield from _lint(f"{name}: lint {model.format}", model)
     stated = derived.evidence.variants[name] if derived else None
-    exact = _beside_urdf(stated)
+    settings = _urdf_settings(stated)
     for model in others:
-        yield _agreement(f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names, exact)
+        yield _agreement(
+            f"{name}: {model.format} = MJCF", model, alike, variant.files[model.format].link_names, settings
+        )
     if "USD" in variant.files:
         yield from _usd_checks(name, variant, folder, models, stated)
     yield from _run(f"{name}: driven run", mjcf, variant.home)
@@ -156,7 +166,7 @@ def _variant_checks(
         yield reflection(f"{name}: reflection", variant.mirrors, alike, mjcf.engine, own)
 
 
-def _beside_urdf(stated: evidence.Variant | None) -> Settings:
+def _urdf_settings(stated: evidence.Variant | None) -> Settings:
     """A URDF has no actuators. The evidence vouches for the described ones, and for each joint's own effort limit."""
     unsaid = () if stated is None else ("actuator", "effort") if "actuator" in stated.hand_written else ("actuator",)
     return replace(_EXACT, ignore=_EXACT.ignore.union(unsaid))
@@ -176,12 +186,14 @@ def _usd_checks(
     yield Check(f"{name}: lint USD", not errors, len(errors), 0, "\n".join(lines))
     if not (usd.links and mjcf.links):
         return
-    plain = repaid(usd, mjcf, files.link_names)
-    for check in (
-        _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, usd_settings(mjcf)),
-        other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others),
-    ):
-        yield from unless_hand_written(check, name, stated)
+    plain = without_borrowed_mass(usd, mjcf, files.link_names)
+    agreement = _agreement(f"{name}: USD = MJCF", plain, mjcf, files.link_names, usd_settings(mjcf))
+    if agreement.passed or differs_in_bodies(plain, mjcf, files.link_names):
+        yield agreement
+    else:
+        yield from unless_hand_written(agreement, name, stated)
+    figures = other_figures(f"{name}: other figures in USD", usd, variant, mjcf, others)
+    yield from unless_hand_written(figures, name, stated)
 
 
 def _read(path: Path, srdf: Path | None, expected: str, visuals: bool = True) -> Model:

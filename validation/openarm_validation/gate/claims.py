@@ -60,7 +60,8 @@ def claimed_figures(name: str, variant: Variant, gripper: Gripper | None, models
     for arm in variant.arms.values():
         for drive in arm.drives:
             gaps.append(gap(f"{drive.actuator}: the limit", actuators[drive.actuator].force[1], drive.peak_torque))
-            gaps.append(gap(f"{drive.joint}: the speed limit", speeds.get(drive.joint, drive.speed), drive.speed))
+            if drive.speed is not None:
+                gaps.append(gap(f"{drive.joint}: the speed limit", speeds.get(drive.joint, np.nan), drive.speed))
         if gripper and (hand := arm.hand):
             if (servo := actuators[hand.actuator]).kind == "position servo":
                 gaps.append(gap(f"{servo.name}: kp", servo.kp, gripper.kp))

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from openarm_validation.comparison.compare import compare_models
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.gate.gaps import Gap, as_check, gap
 from openarm_validation.model.engines import MujocoEngine
@@ -25,7 +26,8 @@ _POSES = 5
 _MOST_BORROWED = 1.001e-3  # of the link that lends it
 _MOST_TOKEN = 1.001e-9  # kg, and kg·m²
 # Hand-written MJCF in these sections may change what no URDF can contradict: gains, armature or friction.
-_SETTERS = {"default", "actuator", "include"}
+_MOTOR_SECTIONS = {"default", "actuator", "include"}
+_BODY_CAUSES = {"mass", "com", "tensor", "frame", "axis", "parent"}
 
 
 def usd_settings(mjcf: Model) -> Settings:
@@ -34,7 +36,7 @@ def usd_settings(mjcf: Model) -> Settings:
     return Settings(tolerance, poses=_POSES, strict=True, contacts=False)
 
 
-def repaid(usd: Model, mjcf: Model, link_names: Mapping[str, str]) -> Model:
+def without_borrowed_mass(usd: Model, mjcf: Model, link_names: Mapping[str, str]) -> Model:
     """With the mass that a massless link borrowed, to be a body, back in the heaviest link that it is welded to.
 
     Where there is none, it has a token mass. A link that has more than either keeps it, and so differs.
@@ -115,9 +117,17 @@ def other_figures(name: str, usd: Model, variant: Variant, mjcf: Model, others: 
     return as_check(name, "home, speed limits, friction, visuals, and PhysX's figures against Newton's", gaps, SINGLE)
 
 
+def differs_in_bodies(usd: Model, mjcf: Model, link_names: Mapping[str, str]) -> bool:
+    """In inertials or frames, although no link is hand-written. Hand-written XML cannot be the reason for that."""
+    if usd.links.keys() != {link_names.get(name, name) for name in mjcf.links}:
+        return False
+    settings = replace(usd_settings(mjcf), mapping={own: name for name, own in link_names.items()})
+    return any(cause.kind in _BODY_CAUSES for cause in compare_models(usd, mjcf, settings).causes)
+
+
 def unless_hand_written(check: Check, variant: str, stated: evidence.Variant | None) -> Iterator[Check | Finding]:
     """Hand-written XML does not reach the USD. Where that may be why it differs, the difference is a warning."""
-    if check.passed or not (stated and (stated.hand_written_urdf or _SETTERS & set(stated.hand_written))):
+    if check.passed or not (stated and (stated.hand_written_urdf or _MOTOR_SECTIONS & set(stated.hand_written))):
         yield check
         return
     differences = " ".join(check.detail.splitlines()[1:]) or check.detail

@@ -53,7 +53,7 @@ def stated(inertial: Stated) -> Inertia:
     return placement(Posed(xyz=inertial.com, rpy=inertial.rpy)).act(centred)
 
 
-def weighing(mass: float, shape: Inertia) -> Inertia:
+def with_mass(mass: float, shape: Inertia) -> Inertia:
     """The same distribution with another mass."""
     return pinocchio.Inertia(mass, shape.lever, shape.inertia * mass / shape.mass)
 

@@ -53,10 +53,10 @@ def _beads(part: Part) -> Iterator[Inertia]:
 
 def _whole(part: Part) -> Inertia:
     if part.inertial:
-        return algebra.weighing(part.allocated, algebra.stated(part.inertial))
+        return algebra.with_mass(part.allocated, algebra.stated(part.inertial))
     solids = _filled_pieces(part) or _beads(part)
-    shape = algebra.total(algebra.weighing(1.0, solid) if part.mass_each else solid for solid in solids)
-    return algebra.weighing(part.allocated, shape)
+    shape = algebra.total(algebra.with_mass(1.0, solid) if part.mass_each else solid for solid in solids)
+    return algebra.with_mass(part.allocated, shape)
 
 
 def _adjusted(inertia: Inertia, link: Link) -> Inertia:
@@ -64,7 +64,7 @@ def _adjusted(inertia: Inertia, link: Link) -> Inertia:
         image = algebra.mirrored_inertia(inertia, rule.axis)
         if rule.about == "com":
             image = pinocchio.Inertia(image.mass, inertia.lever, image.inertia)
-        inertia = algebra.weighing(inertia.mass, inertia + image)
+        inertia = algebra.with_mass(inertia.mass, inertia + image)
     if link.diagonal:
         inertia = pinocchio.Inertia(inertia.mass, inertia.lever, np.diag(np.diag(inertia.inertia)))
     return inertia
@@ -75,7 +75,7 @@ def placed_shares(evidence: Evidence, frames: Mapping[str, Mapping[str, SE3]]) -
     wholes = {name: _whole(part) for name, part in evidence.parts.items()}
     shares: dict[str, dict[str, Inertia]] = {}
     for name, part in evidence.parts.items():
-        in_file = {link: algebra.weighing(share * part.allocated, wholes[name]) for link, share in part.link.items()}
+        in_file = {link: algebra.with_mass(share * part.allocated, wholes[name]) for link, share in part.link.items()}
         shares[name] = {link: frames[part.cad][link].actInv(I_C) if part.cad else I_C for link, I_C in in_file.items()}
     return shares | moved_shares(evidence, shares, frames)
 

@@ -10,9 +10,9 @@ from openarm_validation.gate.evidence import differences, looks, solver
 from openarm_validation.gate.evidence.algebra import SE3, Inertia
 from openarm_validation.gate.evidence.bodies import compose, frames_in_cad
 from openarm_validation.gate.evidence.closed_loop import closed_loop_gaps
-from openarm_validation.gate.evidence.expected import Chain, expected_model, mounted_bodies
+from openarm_validation.gate.evidence.expected import Chain, Expected, expected_model, mounted_bodies
 from openarm_validation.gate.evidence.masses import mass_gaps, weighing_gaps
-from openarm_validation.gate.evidence.meshes import drawn_gaps, image_gaps
+from openarm_validation.gate.evidence.meshes import bare_image_gaps, drawn_gaps, image_gaps
 from openarm_validation.gate.evidence.servo import Servo, servo_figures
 from openarm_validation.gate.gaps import LIMIT, Gap, as_check, gap
 from openarm_validation.model.engines import MujocoEngine
@@ -22,8 +22,8 @@ from openarm_validation.readers.manifest import ExactGripper, Manifest, Variant
 from openarm_validation.results.values import Check, Finding
 from openarm_validation.text.wording import counted
 
-# Hand-written MJCF in these sections may choose other solver settings than those that every model gets.
-_SETTERS = {"default", "option", "worldbody", "body", "equality", "include"}
+# Hand-written MJCF in these sections may choose other forces and solver settings than those that every model gets.
+_SOLVER_SECTIONS = {"default", "option", "worldbody", "body", "equality", "include"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,9 @@ class Derived:
         gripper, claimed = evidence.gripper, manifest.gripper
         servo = servo_figures(gripper, evidence.motors[gripper.motor], claimed) if gripper and claimed else None
         return Derived(evidence, frames, compose(evidence, frames), servo)
+
+    def chains(self, variant: str) -> list[Chain]:
+        return [Chain(self.evidence, mount, self.servo) for mount in self.evidence.variants[variant].mounts.values()]
 
     def mass(self, variant: str) -> float:
         mounts = self.evidence.variants[variant].mounts.values()
@@ -82,12 +85,19 @@ def mass_checks(evidence: Evidence) -> Iterator[Check]:
         yield as_check("weighings", summary, weighing_gaps(evidence))
 
 
-def _unless_overridden(gaps: Iterable[Gap], by_hand: bool) -> tuple[list[Gap], list[Finding]]:
+def _unless_overridden(gaps: Iterable[Gap], by_hand: bool) -> Iterator[Gap | Finding]:
     """Hand-written defaults and options may change figures on purpose, so there a difference is a warning."""
-    if not by_hand:
-        return list(gaps), []
-    texts = (f"{each.message}, and hand-written MJCF may be why" for each in gaps if not each.size <= LIMIT)
-    return [], [Finding("warning", "hand-written", "", text) for text in texts]
+    for each in gaps:
+        if not by_hand:
+            yield each
+        elif not each.size <= LIMIT:
+            yield Finding("warning", "hand-written", "", f"{each.message}, and hand-written MJCF may be why")
+
+
+def _check_and_warnings(name: str, summary: str, found: Iterable[Gap | Finding]) -> Iterator[Check | Finding]:
+    found = list(found)
+    yield as_check(name, summary, (each for each in found if isinstance(each, Gap)))
+    yield from (each for each in found if isinstance(each, Finding))
 
 
 def _fingers(variant: Variant) -> set[str]:
@@ -113,62 +123,103 @@ def variant_checks(
     name: str, derived: Derived, variant: Variant, models: Sequence[Model], engine: MujocoEngine
 ) -> Iterator[Check | Finding]:
     """`models` starts with the MJCF, whose engine is `engine`."""
-    evidence, mjcf = derived.evidence, models[0]
     models = [_renamed(model, variant.files[model.format].link_names) for model in models]
-    stated = evidence.variants[name]
-    expected = expected_model(evidence, name, derived.bodies, derived.servo)
-    links, joints = counted(len(expected.links), "link"), counted(len(expected.home), "joint")
+    expected = expected_model(derived.evidence, name, derived.bodies, derived.servo)
     bodies = (each for model in models for each in differences.body_gaps(model, expected))
-    yield as_check(f"{name}: inertials = evidence", f"{links}, composed again", bodies)
+    yield as_check(f"{name}: inertials = evidence", f"{counted(len(expected.links), 'link')}, composed again", bodies)
+    yield _joint_check(name, variant, models, expected)
+    yield from _motor_checks(name, derived, variant, models, engine, expected)
+    yield from _shape_checks(name, derived, variant, models, engine, expected)
 
-    frames = [each for model in models for each in differences.joint_gaps(model, expected)]
-    frames += [
-        gap(f"{joint}: robot.json's home", variant.home.get(joint, np.nan), q, 1.0)
-        for joint, q in expected.home.items()
-    ]
-    yield as_check(f"{name}: joints = evidence", f"frames, axes, ranges, mimics and home of {joints}", frames)
 
-    own = chain(differences.motor_gaps(mjcf, expected), differences.actuator_gaps(mjcf, expected))
+def _joint_check(name: str, variant: Variant, models: Sequence[Model], expected: Expected) -> Check:
+    gaps = [each for model in models for each in differences.joint_gaps(model, expected)]
+    for joint, q in expected.home.items():
+        gaps.append(gap(f"{joint}: robot.json's home", variant.home.get(joint, np.nan), q, 1.0))
+    summary = f"frames, axes, ranges, mimics and home of {counted(len(expected.home), 'joint')}"
+    return as_check(f"{name}: joints = evidence", summary, gaps)
+
+
+def _mjcf_motor_gaps(mjcf: Model, expected: Expected, sections: set[str]) -> Iterator[Gap | Finding]:
+    motors = chain(differences.motor_gaps(mjcf, expected), differences.actuator_gaps(mjcf, expected))
+    yield from _unless_overridden(motors, "default" in sections)
+    if isinstance(mjcf.engine, MujocoEngine):
+        yield from _unless_overridden(solver.force_gaps(mjcf.engine, expected.links), bool(_SOLVER_SECTIONS & sections))
+
+
+def _motor_checks(
+    name: str, derived: Derived, variant: Variant, models: Sequence[Model], engine: MujocoEngine, expected: Expected
+) -> Iterator[Check | Finding]:
+    evidence, stated = derived.evidence, derived.evidence.variants[name]
+    sections, stepping = set(stated.hand_written), "stepping" not in stated.leave_to_scene
     options = list(differences.friction_gaps(engine, expected))
-    if "stepping" not in stated.leave_to_scene:
+    if stepping:
         options.append(gap("the timestep", engine.model.opt.timestep, evidence.simulation.timestep))
-    chains = [Chain(evidence, mount, derived.servo) for mount in stated.mounts.values()]
-    if not _SETTERS & set(stated.hand_written):
-        options += solver.option_gaps(engine, "stepping" not in stated.leave_to_scene)
-        options += (*solver.stiffness_gaps(engine, _fingers(variant)), *solver.contact_gaps(engine, chains))
-    motors, warnings = _unless_overridden(own, "default" in stated.hand_written)
-    settings, more = _unless_overridden(options, bool({"default", "option"} & set(stated.hand_written)))
-    motors += [each for model in models[1:] for each in differences.motor_gaps(model, expected)]
+    if not _SOLVER_SECTIONS & sections:
+        options += (*solver.option_gaps(engine, stepping), *solver.stiffness_gaps(engine, _fingers(variant)))
+        options += solver.contact_gaps(engine, derived.chains(name))
+    found = list(_mjcf_motor_gaps(models[0], expected, sections))
+    found += (each for model in models[1:] for each in differences.motor_gaps(model, expected))
     for drive in (drive for arm in variant.arms.values() for drive in arm.drives if drive.motor in evidence.motors):
         rated = min(evidence.motors[drive.motor].rated_torque, drive.peak_torque)
-        motors.append(gap(f"{drive.joint}: robot.json's rated torque", drive.rated_torque, rated))
-    summary = f"gains, armature, friction and limits of {joints} and {counted(len(expected.actuators), 'actuator')}"
-    yield as_check(f"{name}: motors = evidence", summary, motors + settings)
-    yield from warnings + more
-
-    own = chain(looks.color_gaps(models[:1], chains), looks.site_gaps(engine, chains))
-    colors, warnings = _unless_overridden(own, bool(stated.hand_written))
-    yield from warnings
-    if mjcf.shapes or mjcf.sites or expected.shapes or any(part.drawn for part in evidence.parts.values()):
-        shapes = chain(
-            differences.shape_gaps(mjcf, expected),
-            drawn_gaps(mjcf, chains, derived.frames),
-            image_gaps(mjcf, variant.mirrors),
-            colors,
-            looks.color_gaps(models[1:], chains),
-            *(looks.visual_mesh_gaps(mjcf, model) for model in models[1:]),
-        )
-        yield as_check(f"{name}: shapes = evidence", "stated shapes, drawn parts, colours and mirror images", shapes)
+        found.append(gap(f"{drive.joint}: robot.json's rated torque", drive.rated_torque, rated))
+    found += _unless_overridden(options, bool({"default", "option"} & sections))
+    counts = f"{counted(len(expected.home), 'joint')} and {counted(len(expected.actuators), 'actuator')}"
+    yield from _check_and_warnings(
+        f"{name}: motors = evidence", f"gains, armature, friction and limits of {counts}", found
+    )
 
 
-def exact_variant_check(name: str, derived: Derived, variant: Variant, exact: Model) -> Check:
+def _shape_checks(
+    name: str, derived: Derived, variant: Variant, models: Sequence[Model], engine: MujocoEngine, expected: Expected
+) -> Iterator[Check | Finding]:
+    (mjcf, *others), chains = models, derived.chains(name)
+    if not (mjcf.shapes or mjcf.sites or expected.shapes or any(p.drawn for p in derived.evidence.parts.values())):
+        return
+    changeable = chain(
+        looks.color_gaps([mjcf], chains), looks.site_gaps(engine, chains), bare_image_gaps(mjcf, variant.mirrors)
+    )
+    found = chain(
+        differences.shape_gaps(mjcf, expected),
+        drawn_gaps(mjcf, chains, derived.frames),
+        image_gaps(mjcf, variant.mirrors),
+        _unless_overridden(changeable, bool(derived.evidence.variants[name].hand_written)),
+        looks.color_gaps(others, chains),
+        *(looks.visual_mesh_gaps(mjcf, model) for model in others),
+    )
+    summary = "stated shapes, drawn parts, colours and mirror images"
+    yield from _check_and_warnings(f"{name}: shapes = evidence", summary, found)
+
+
+def scene_checks(name: str, derived: Derived, scene: Model, engine: MujocoEngine) -> Iterator[Check | Finding]:
+    """`name` is that of the variant in the scene, whose own file may leave the timestep to it."""
+    gaps = [
+        *solver.force_gaps(engine, ()),
+        gap("the timestep", engine.model.opt.timestep, derived.evidence.simulation.timestep),
+    ]
+    found = _unless_overridden(gaps, bool({"option", "include"} & set(derived.evidence.variants[name].hand_written)))
+    yield from _check_and_warnings(f"{scene.path.name}: = evidence", "gravity and the timestep", found)
+
+
+def exact_variant_checks(name: str, derived: Derived, variant: Variant, exact: Model) -> Iterator[Check | Finding]:
     """Outside its grippers it is the plain variant, and each gripper keeps its mass."""
-    expected = expected_model(derived.evidence, name, derived.bodies, derived.servo)
+    plain, fingers = expected_model(derived.evidence, name, derived.bodies, derived.servo), _fingers(variant)
     hands = {link for arm in variant.arms.values() if arm.hand for link in (arm.hand.link, *arm.hand.fingers)}
-    rest = replace(expected, links={name: link for name, link in expected.links.items() if name not in hands})
-    gaps = [*differences.body_gaps(exact, rest), *differences.motor_gaps(exact, rest)]
-    gaps.append(gap("the total mass (kg)", exact.engine.mass if exact.engine else 0.0, derived.mass(name)))
-    return as_check(f"{exact.path.name}: = evidence", "the plain variant's links, and its total mass", gaps)
+    rest = replace(
+        plain,
+        links={name: link for name, link in plain.links.items() if name not in hands},
+        couplings=[each for each in plain.couplings if each.follower not in fingers],
+        actuators=[each for each in plain.actuators if fingers.isdisjoint(each.gears)],
+        home={joint: q for joint, q in plain.home.items() if joint not in fingers},
+    )
+    found = chain(
+        differences.body_gaps(exact, rest),
+        differences.joint_gaps(exact, rest),
+        _mjcf_motor_gaps(exact, rest, set(derived.evidence.variants[name].hand_written)),
+        [gap("the total mass (kg)", exact.engine.mass if exact.engine else 0.0, derived.mass(name))],
+    )
+    summary = "the plain variant's links, joints and motors, and its total mass"
+    yield from _check_and_warnings(f"{exact.path.name}: = evidence", summary, found)
 
 
 def exact_gripper_checks(derived: Derived, names: ExactGripper, exact: Model) -> Iterator[Check]:

@@ -53,7 +53,9 @@ def moved_shares(
         swing = float(np.angle(((new_pivot - new_pin) @ plane) / ((pivot - pin) @ plane)))
         I_H = (algebra.shift(new_pin - pin) * algebra.turn(axis * swing, pin)).act(shares[side.rod][hand])
         moved[side.rod] = {
-            link: I_H if link == hand else algebra.in_parent(joint, reference).actInv(algebra.weighing(share.mass, I_H))
+            link: I_H
+            if link == hand
+            else algebra.in_parent(joint, reference).actInv(algebra.with_mass(share.mass, I_H))
             for link, share in shares[side.rod].items()
         }
     return moved

@@ -8,7 +8,7 @@ from openarm_validation.gate.evidence.expected import Expected
 from openarm_validation.gate.gaps import Gap, gap
 from openarm_validation.model.drives import efforts
 from openarm_validation.model.engines import MujocoEngine
-from openarm_validation.model.robot import Inertial, Link, Model, Shape
+from openarm_validation.model.robot import UNLIMITED, Inertial, Link, Model, Shape
 
 _SIX = np.triu_indices(3)
 
@@ -108,12 +108,11 @@ def motor_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
         yield gap(f"{where} the friction", a.friction, b.friction)
         if a.armature is not None:
             yield gap(f"{where} the armature", a.armature, b.armature or 0.0)
-        if a.velocity is not None and b.velocity is not None:
-            yield gap(f"{where} the speed limit", a.velocity, b.velocity)
-        # Where a format has actuators, they hold the limits of the joints that they drive.
-        effort = a.effort or (None if b.name in driven else limits.get(b.name))
-        if effort and b.effort:
-            yield gap(f"{where} the effort limit", effort, b.effort)
+        if b.velocity is not None and model.format != "MJCF":
+            yield gap(f"{where} the speed limit", np.inf if a.velocity is None else a.velocity, b.velocity)
+        # In MJCF, the actuators hold the limits of the joints that they drive.
+        if b.effort and (a.effort or model.format != "MJCF" or b.name not in driven):
+            yield gap(f"{where} the effort limit", a.effort or limits.get(b.name) or UNLIMITED, b.effort)
 
 
 def actuator_gaps(mjcf: Model, expected: Expected) -> Iterator[Gap]:

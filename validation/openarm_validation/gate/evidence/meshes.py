@@ -65,3 +65,12 @@ def image_gaps(mjcf: Model, mirrors: Sequence[Mirror]) -> Iterator[Gap]:
                         yield Gap(
                             apart, f"{pair.image}: {image.mesh} is {millimetres(apart)} from {original.mesh}'s image"
                         )
+
+
+def bare_image_gaps(mjcf: Model, mirrors: Sequence[Mirror]) -> Iterator[Gap]:
+    """Pairs of links of which only one has meshes, so that `image_gaps` has nothing to compare."""
+    for collides, kind in ((True, "collision"), (False, "visual")):
+        shapes = _by_link(mjcf, collides)
+        for pair in (pair for mirror in mirrors for pair in mirror.links):
+            if (pair.original in shapes) != (pair.image in shapes):
+                yield Gap(np.inf, f"only one of {pair.original} and {pair.image} has a {kind} mesh")

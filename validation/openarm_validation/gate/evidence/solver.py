@@ -1,4 +1,4 @@
-"""The MJCF's settings for contacts and constraints: those of the description, and those that all models get."""
+"""The MJCF's settings for forces, contacts and constraints: those of the description, and those that all models get."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,12 +8,28 @@ import numpy as np
 from openarm_validation.gate.evidence.expected import Chain
 from openarm_validation.gate.gaps import Gap, gap
 from openarm_validation.model.engines import MujocoEngine
+from openarm_validation.model.kinematics import GRAVITY
 from openarm_validation.readers.evidence import Collision, Contact
 
 # solref, and solimp's two impedances and width. With MuJoCo's defaults a finger gives way by millimetres.
 _STIFF = (0.004, 1.0, 0.999, 0.9999, 0.0001)
 _PAD = (0.004, 1.0, 0.9, 0.9999, 0.00005)
 _PLAIN = (0.02, 1.0, 0.9, 0.95, 0.001)
+
+
+def force_gaps(engine: MujocoEngine, links: Collection[str]) -> Iterator[Gap]:
+    """No description asks for another gravity, a medium, a spring or a weightless link. Each changes the torques."""
+    model, option = engine.model, engine.model.opt
+    yield gap("gravity", option.gravity, GRAVITY)
+    yield gap("the medium's density and viscosity", [option.density, option.viscosity], [0, 0], 1.0)
+    if option.disableflags or option.disableactuator:
+        yield Gap(np.inf, "a flag of <option> switches off a part of the physics")
+    for index in np.flatnonzero(model.body_gravcomp):
+        if (link := engine.bodies[index]) in links:
+            yield gap(f"{link}: gravcomp", model.body_gravcomp[index], 0.0, 1.0)
+    for name, index in engine.joint_ids.items():
+        if engine.bodies[model.jnt_bodyid[index]] in links:
+            yield gap(f"{name}: the stiffness of its spring", model.jnt_stiffness[index], 0.0, 1.0)
 
 
 def stiffness_gaps(engine: MujocoEngine, fingers: Collection[str]) -> Iterator[Gap]:
