@@ -12,8 +12,6 @@ _CHECKSUM_BYTES = 32
 def folder() -> Path:
     if chosen := os.environ.get("OPENARM_MODELS_CACHE"):
         return Path(chosen)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local") / "openarm-models/cache"
     if sys.platform == "darwin":
         return Path.home() / "Library/Caches/openarm-models"
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "openarm-models"

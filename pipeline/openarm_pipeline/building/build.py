@@ -13,7 +13,7 @@ from openarm_pipeline.building.generate import generate
 from openarm_pipeline.building.publish import LIST_NAME, changes, replace_file, staging
 from openarm_pipeline.building.side_gate import Gate, own_gate
 from openarm_pipeline.building.unchanged import Watched
-from openarm_pipeline.building.warnings import build_warnings, own_warnings
+from openarm_pipeline.building.warnings import build_warnings, own_warnings, unused_answers
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.emit.render import left_alone
 from openarm_validation.results.values import Check, GateReport
@@ -41,6 +41,8 @@ class BuildResult:
     """None unless the build writes USD."""
     left_alone: tuple[str, ...] = ()
     """Each format's folder that was not brought up to date, and why."""
+    unused_answers: tuple[str, ...] = ()
+    """A sentence for each entry of the description's `accept` that matches no warning."""
 
     @property
     def passed(self) -> bool:
@@ -51,14 +53,15 @@ def _path(path: AnyPath | None) -> Path | None:
     return None if path is None else Path(path).absolute()
 
 
-def _save_locks(locks: Mapping[Path, bytes]) -> list[str]:
-    """Returns warnings: the models are sound without their locks."""
+def _save_locks(locks: Mapping[Path, bytes]) -> list[BuildWarning]:
+    """A failure is only a warning: the models are sound without their locks."""
     warnings = []
     for path, content in locks.items():
         try:
             replace_file(path, content)
         except OSError as error:
-            warnings.append(f"cannot write {shown(path)}: {error.strerror}; the next build will need the CAD again")
+            message = f"cannot write {shown(path)}: {error.strerror}; the next build will need the CAD again"
+            warnings.append(BuildWarning("lock", "", message))
     return warnings
 
 
@@ -84,11 +87,12 @@ def build(
 
     With `strict`, a warning that the description does not answer fails the build.
     """
-    return watched_build(_path(description), Path(out).absolute(), _path(vendor_meshes), progress, strict)[0]
+    d = load_description(_path(description))
+    return watched_build(d, Path(out).absolute(), _path(vendor_meshes), progress, strict)[0]
 
 
 def watched_build(
-    description: Path | None,
+    d: Description,
     root: Path,
     vendor_meshes: Path | None,
     progress: Callable[[str], None] | None,
@@ -96,27 +100,33 @@ def watched_build(
     gate: Gate = own_gate,
 ) -> tuple[BuildResult, Watched | None]:
     """A build, with the files that decide whether another would do the same, where those are known."""
-    d = load_description(description)
     generated = generate(d, vendor_meshes, progress)
     with staging(root, generated.folders) as stage:
         report = gate(stage.root / layout.main_folder(d.name) / layout.MANIFEST)
         own = own_warnings(generated)  # while the gate works
         validation = report()
         details = build_warnings(generated, validation, own)
-        warnings = [str(warning) for warning in details if warning.reason is None]
+        unanswered = sum(warning.reason is None for warning in details)
         checks = [*validation.checks, *limit_checks(d, generated.distance)]
-        if strict and warnings:
-            checks.append(Check("strict", False, len(warnings), 0, "warnings that the description does not answer"))
+        if strict and unanswered:
+            checks.append(Check("strict", False, unanswered, 0, "warnings that the description does not answer"))
         validation = replace(validation, checks=tuple(checks))
         changed = stage.publish() if validation.passed else []
-    warnings += _save_locks(generated.locks) if validation.passed else []
-    folders = root / layout.folder("mjcf", d.name), root / layout.folder("urdf", d.name)
-    unchecked = generated.cad_fit.unchecked
+    details += _save_locks(generated.locks) if validation.passed else []
+    usd = layout.folder("usd", d.name)
     result = BuildResult(
-        *folders, tuple(changed), validation, generated.distance, tuple(warnings), tuple(details), unchecked
+        mjcf_folder=root / layout.folder("mjcf", d.name),
+        urdf_folder=root / layout.folder("urdf", d.name),
+        changed=tuple(changed),
+        validation=validation,
+        yardstick=generated.distance,
+        warnings=tuple(str(warning) for warning in details if warning.reason is None),
+        warning_details=tuple(details),
+        unchecked=generated.cad_fit.unchecked,
+        usd_folder=root / usd if usd in generated.folders else None,
+        left_alone=tuple(_left_alone(d, root)),
+        unused_answers=tuple(unused_answers(d, details)),
     )
-    usd = root / name if (name := layout.folder("usd", d.name)) in generated.folders else None
-    result = replace(result, usd_folder=usd, left_alone=tuple(_left_alone(d, root)))
     if generated.inputs is None or generated.locks or not result.passed:
         return result, None
     return result, Watched(tuple(sorted(generated.inputs)), tuple(root / folder for folder in generated.folders))

@@ -23,7 +23,7 @@ class Distance:
     bodies: tuple[BodyDistance, ...]
     """The links that differ."""
     torque_error: float
-    """The largest difference in gravity torque at any turning joint of any variant, in N·m."""
+    """The largest difference in gravity torque at a turning joint, in N·m, over the variants that both have alike."""
     peak_torque: float
 
     def as_table(self) -> tuple[list[str], list[list[str]]]:
@@ -60,11 +60,17 @@ def derive_reference(d: Description, file: Path) -> Derivation:
     return derive(theirs.model_copy(update={"links": links}))
 
 
+def _link_distance(name: str, ours: Derivation, theirs: Derivation) -> BodyDistance:
+    """A link that one side lacks has no mass there."""
+    absent = (ours.bodies.get(name) or theirs.bodies[name]).inertia.scaled(0.0)
+    a, b = (side.bodies[name].inertia if name in side.bodies else absent for side in (ours, theirs))
+    return body_distance(name, a, b)
+
+
 def measure_distance(ours: Derivation, variants: Mapping[str, Robot], theirs: Derivation) -> Distance:
     d = ours.description
     other_variants = make_variants(theirs)
-    shared = (name for name in ours.bodies if name in theirs.bodies)
-    bodies = [body_distance(name, ours.bodies[name].inertia, theirs.bodies[name].inertia) for name in shared]
+    bodies = [_link_distance(name, ours, theirs) for name in {**ours.bodies, **theirs.bodies}]
     errors, peaks = [], []
     for name, robot in variants.items():
         other = other_variants.get(name)
@@ -83,8 +89,10 @@ def measure_distance(ours: Derivation, variants: Mapping[str, Robot], theirs: De
 def limit_checks(d: Description, distance: Distance | None) -> Iterator[Check]:
     """One for each of the description's `yardstick_limits`. They are not inherited: an extension is another robot."""
     limits, line = d.yardstick_limits, d.line(("yardstick_limits",))
-    if distance is None or limits is None or (line and line.file != d.file):
+    if limits is None or (line and line.file != d.file):
         return
+    if distance is None:
+        raise d.error(("yardstick_limits",), "needs a `yardstick` to measure from")
     for key, unit in (("mass", "kg"), ("com", "m"), ("tensor", "of the tensor"), ("torque", "N·m")):
         if (limit := getattr(limits, key)) is None:
             continue

@@ -31,6 +31,7 @@ class Watched:
 
 @dataclass(frozen=True)
 class Printed:
+    robot: str
     notes: list[str]
     result: str
 

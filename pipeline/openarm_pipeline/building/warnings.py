@@ -1,5 +1,6 @@
 """Every warning of a build, with the description's answers."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -17,11 +18,24 @@ def own_warnings(generated: Generated) -> list[BuildWarning]:
     return [*generated.derivation.warnings, *generated.cad_fit.warnings, *of_grip, *of_ros]
 
 
+def _matches(warning: BuildWarning, subject: str) -> bool:
+    return subject == warning.subject or fnmatchcase(warning.subject, subject)
+
+
 def _answered(warning: BuildWarning, d: Description) -> BuildWarning:
     for subject, reason in d.accept.get(warning.rule, {}).items():
-        if subject == warning.subject or fnmatchcase(warning.subject, subject):
+        if _matches(warning, subject):
             return replace(warning, reason=reason)
     return warning
+
+
+def unused_answers(d: Description, warnings: Sequence[BuildWarning]) -> Iterator[str]:
+    """A misspelt answer does nothing, and a stale one would hide the next warning. Inherited ones are not listed."""
+    for rule, answers in d.accept.items():
+        for subject in answers:
+            line = d.line(("accept", rule, subject))
+            if line and line.file == d.file and not any(w.rule == rule and _matches(w, subject) for w in warnings):
+                yield f"accept.{rule}.{subject} answers no warning; correct it or remove it"
 
 
 def build_warnings(

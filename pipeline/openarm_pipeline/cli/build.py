@@ -49,13 +49,13 @@ def _as_text(result: "BuildResult") -> str:
 
 
 def _notes(result: "BuildResult") -> Iterator[str]:
-    for note in (*result.unchecked, *result.left_alone):
+    for note in (*result.unchecked, *result.left_alone, *result.unused_answers):
         yield printable(f"note: {note}")
     for warning in result.warnings:
         yield printable(f"warning: {warning}")
     subjects: dict[str, dict[str, str]] = {}
     for detail in result.warning_details:
-        if detail.reason is None:
+        if detail.reason is None and detail.rule != "lock":
             subjects.setdefault(detail.rule, {})[detail.subject or "*"] = "REASON"
     if subjects:
         first = {rule: dict(islice(names.items(), 2)) for rule, names in subjects.items()}
@@ -75,6 +75,7 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
         "changed": result.changed,
         "warnings": result.warnings,
         "warning_details": [asdict(warning) for warning in result.warning_details],
+        "unused_answers": result.unused_answers,
         "unchecked": result.unchecked,
         "yardstick": asdict(result.yardstick) if result.yardstick else None,
         "validation": result.validation.as_dict(),
@@ -82,7 +83,8 @@ def _as_json(result: "BuildResult") -> dict[str, object]:
 
 
 def _printed(result: "BuildResult", as_json: bool) -> Printed:
-    return Printed(list(_notes(result)), to_json(_as_json(result)) if as_json else _as_text(result))
+    text = to_json(_as_json(result)) if as_json else _as_text(result)
+    return Printed(result.mjcf_folder.name, list(_notes(result)), text)
 
 
 def _print(printed: Printed) -> None:
@@ -92,19 +94,32 @@ def _print(printed: Printed) -> None:
 
 
 def _build(
-    file: Path, out: Path, vendor_meshes: Path | None, strict: bool, as_json: bool, get_gate: Callable[[], Gate]
+    file: Path,
+    out: Path,
+    vendor_meshes: Path | None,
+    strict: bool,
+    as_json: bool,
+    get_gate: Callable[[], Gate],
+    built: dict[str, Path],
 ) -> bool:
-    request = (Path.cwd(), file.resolve(), out, vendor_meshes, strict, as_json)
+    """`built` holds the description of each robot that this command has built, and gains this one's."""
+    # Both paths, since a link to a description finds the files that it names beside the link.
+    request = (Path.cwd(), file.absolute(), file.resolve(), out, vendor_meshes, strict, as_json)
     if printed := recall(request):
         say("No input, output or code has changed since the last build, so its checks stand.")
         _print(printed)
+        built[printed.robot] = file
         return True
     started, gate = time.time_ns(), get_gate()  # before the imports, so that the gate's run beside them
     vendor = vendor_meshes and vendor_meshes.absolute()
     with reusing(file.resolve(), code_state()):
         from openarm_pipeline.building.build import watched_build
+        from openarm_pipeline.description import load_description
 
-        result, watched = watched_build(file.absolute(), out.absolute(), vendor, say, strict, gate)
+        d = load_description(file.absolute())
+        if (other := built.setdefault(d.name, file)).absolute() != file.absolute():
+            raise d.error(("name",), f"would replace the models of {shown(other)}; rename one, or use another --out")
+        result, watched = watched_build(d, out.absolute(), vendor, say, strict, gate)
     _print(_printed(result, as_json))
     if watched:
         remember(request, watched, _printed(replace(result, changed=()), as_json), started)
@@ -143,7 +158,7 @@ def build(
         raise InputError("--check only compares files, and finds no warnings; use --strict on a build")
     if as_json and len(files) > 1:
         raise InputError("--json prints one result; name one description")
-    passed = True
+    passed, built = True, dict[str, Path]()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and its threads would rule out a fork
     with allowing_forks(), ExitStack() as stack:
         get_gate = cache(lambda: stack.enter_context(side_gate(expect_usd=(out / "usd").is_dir())))
@@ -152,5 +167,5 @@ def build(
             if check:
                 passed &= _check(file, out, vendor_meshes, as_json)
             else:
-                passed &= _build(file, out, vendor_meshes, strict, as_json, get_gate)
+                passed &= _build(file, out, vendor_meshes, strict, as_json, get_gate, built)
     raise typer.Exit(0 if passed else 1)

@@ -70,7 +70,7 @@ def _gripper(robots: RobotSet) -> Record | None:
     record: Record = {
         "transmission": None if gripper.spec.linkage else gripper.spec.transmission,
         **gripper.transmission.dimensions(),
-        "turns": gripper.spec.pad_centre and True,
+        "turns": True if gripper.spec.pad_centre else None,
         "motor_travel": gripper.spec.motor_turn,
         "motor_inertia": gripper.motor.armature,
         "rated_torque": gripper.motor.rated_torque,

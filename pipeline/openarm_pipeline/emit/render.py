@@ -14,11 +14,7 @@ from openarm_validation.readers.usd import NEEDS_USD, usd_installed
 Emitter = Callable[[RobotSet], Mapping[str, bytes | MeshFile]]
 """Returns files by their paths in the format's folder. A `MeshFile` stands for its OBJ, which formats share."""
 
-EMITTERS: Mapping[str, tuple[Emitter, ...]] = {
-    "mjcf": (mjcf_files,),
-    "urdf": (urdf_folder,),
-    "usd": (usd_files,),
-}
+EMITTERS: Mapping[str, Emitter] = {"mjcf": mjcf_files, "urdf": urdf_folder, "usd": usd_files}
 
 
 def left_alone(formats: Iterable[str]) -> dict[str, str]:
@@ -38,9 +34,7 @@ def render(robots: RobotSet) -> dict[str, dict[str, bytes]]:
         return material_lines(file) + objs[file.stem]
 
     return {
-        layout.folder(name, robots.name): {
-            path: content(file) for emitter in emitters for path, file in emitter(robots.named_in(name)).items()
-        }
-        for name, emitters in EMITTERS.items()
+        layout.folder(name, robots.name): {path: content(file) for path, file in emitter(robots.named_in(name)).items()}
+        for name, emitter in EMITTERS.items()
         if name in robots.formats and name not in left_alone(robots.formats)
     }

@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 
 import pytest
@@ -73,5 +74,29 @@ def test_an_input_that_changes_during_a_build_is_not_taken_as_built(project):
     started = time.time_ns()
     edit(project / "base/robot.yaml", "0.25", "0.26")
     watched = unchanged.Watched((project / "base/robot.yaml",), ())
-    unchanged.remember("request", watched, unchanged.Printed([], "passed"), started)
+    unchanged.remember("request", watched, unchanged.Printed("block", [], "passed"), started)
     assert unchanged.recall("request") is None
+
+
+def test_a_link_to_a_description_is_built_from_the_files_beside_the_link(project):
+    build(project)
+    (project / "other/mine").mkdir(parents=True)
+    (project / "other/mine/robot.yaml").symlink_to(project / "mine/robot.yaml")
+    for name in ("base", "meshes"):
+        shutil.copytree(project / name, project / "other" / name)
+    edit(project / "other/base/robot.yaml", "0.25", "0.26")
+    run = CliRunner().invoke(app, ["build", str(project / "other/mine"), "--out", str(project / "out"), "--json"])
+    assert "urdf/block/block.urdf" in json.loads(run.stdout)["changed"]
+
+
+@pytest.mark.parametrize("remembered", [False, True])
+def test_two_descriptions_of_one_name_do_not_overwrite_each_other(remembered, project):
+    write_description(project / "mine", extends="../base", links={"base": {"inertial": {"mass": 0.5}}})
+    command = ["build", "--out", str(project / "out"), str(project / "base")]
+    time.sleep(0.03)
+    if remembered:
+        CliRunner().invoke(app, command)
+    run = CliRunner().invoke(app, [*command, str(project / "mine")])
+    assert ("its checks stand" in run.stderr) == remembered
+    assert "would replace the models of" in str(run.exception)
+    assert '"0.25"' in (project / "out/urdf/block/block.urdf").read_text()

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from openarm_pipeline import build
+from openarm_pipeline import InputError, build
 from openarm_pipeline.building.distance import limit_checks
 from openarm_pipeline.building.generate import generate
 from openarm_pipeline.cli.app import app
@@ -48,3 +48,32 @@ def test_a_wrong_symmetrize_shows_in_the_distance_although_the_reference_inherit
 
     extension = load_description(write_description(tmp_path / "mine", extends=folder / "robot.yaml"))
     assert not list(limit_checks(extension, generate(extension).distance))
+
+
+def test_an_answer_to_no_warning_is_pointed_out_where_it_is_written(tmp_path):
+    (rule,) = {detail.rule for detail in build(far_com(tmp_path), tmp_path).warning_details}
+    file = far_com(tmp_path, accept={rule: {"*": "a counterweight", "bsae": "why"}, "densty": {"*": "why"}})
+    notes = CliRunner().invoke(app, ["build", str(file), "--out", str(tmp_path)]).stderr.splitlines()
+    assert {note.split()[1] for note in notes if "answers no" in note} == {f"accept.{rule}.bsae", "accept.densty.*"}
+    assert build(write_description(tmp_path / "mine", extends=file), tmp_path).unused_answers == ()
+
+
+def test_a_link_that_only_one_side_has_counts_in_the_distance(tmp_path):
+    tensor = {"xx": 1e-3, "yy": 1e-3, "zz": 1e-3, "xy": 0, "xz": 0, "yz": 0}
+    for folder, link, more in (
+        ("theirs", "pedestal", {}),
+        ("ours", "base", {"yardstick": "../theirs/robot.yaml", "yardstick_limits": {"mass": "1 g"}}),
+    ):
+        links = {link: {"inertial": {"mass": 2, "com": [0, 0, 0.1], "tensor": tensor}}}
+        file = write_description(tmp_path / folder, name="block", links=links, **more)
+    result = build(file, tmp_path)
+    assert {body.link: (body.mass, body.com) for body in result.yardstick.bodies} == {
+        "base": (2, 0),
+        "pedestal": (-2, 0),
+    }
+    assert not result.passed
+
+
+def test_limits_without_a_reference_are_refused(tmp_path):
+    with pytest.raises(InputError, match="yardstick_limits: needs a `yardstick`"):
+        build(far_com(tmp_path, yardstick_limits={"mass": "1 g"}), tmp_path)
