@@ -33,6 +33,12 @@ class Shape:
     name: str | None = None
 
     @property
+    def surface(self) -> str:
+        """The name that collision shapes with the same contact settings share."""
+        kind = "pad" if self.pad else "collision"
+        return f"{kind}_{self.contact}" if self.contact else kind
+
+    @property
     def half_size(self) -> tuple[float, ...]:
         """As MuJoCo has it: half of each length, and the radius."""
         halves = {"box": (0.5, 0.5, 0.5), "sphere": (1,), "mesh": ()}.get(self.kind, (1, 0.5))
@@ -270,3 +276,25 @@ class Robot:
     def meshes(self) -> list[MeshFile]:
         shapes = (shape for link in self.links for shape in (*link.visuals, *link.collisions))
         return list({shape.mesh.stem: shape.mesh for shape in shapes if shape.mesh}.values())
+
+    def friction(self, shape: Shape) -> tuple[float, float, float]:
+        """Sliding, torsional and rolling. What nobody states is MuJoCo's default."""
+        stated = self.contacts[shape.contact] if shape.contact else ContactSpec.model_construct()
+        sliding, torsion = (self.options.pad_friction, self.options.pad_torsion) if shape.pad else (1.0, 0.005)
+        return stated.friction or sliding, stated.torsion or torsion, stated.rolling or 0.0001
+
+    def zero_poses(self) -> dict[str | None, Pose]:
+        """X_WL of each link with every joint at zero. None is the world."""
+        X_WL: dict[str | None, Pose] = {None: Pose()}
+        for link in self.links:
+            X_WL[link.name] = X_WL[link.joint.parent] @ link.joint.origin
+        return X_WL
+
+    def rigid_bodies(self) -> dict[str | None, list[Link]]:
+        """The links of each, by its first link, or by None for those that are fixed to the world."""
+        heads: dict[str | None, str | None] = {None: None}
+        groups: dict[str | None, list[Link]] = {}
+        for link in self.links:
+            heads[link.name] = heads[link.joint.parent] if link.joint.welds else link.name
+            groups.setdefault(heads[link.name], []).append(link)
+        return groups

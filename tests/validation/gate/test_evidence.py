@@ -105,6 +105,14 @@ def test_a_figure_that_hand_written_mjcf_changes_is_a_warning(tmp_path):
     assert result.warnings == ("the timestep is 0.002 against 0.001, and hand-written MJCF may be why",)
 
 
+def test_a_gripper_without_a_ratio_is_refused(single_arm):
+    document = json.loads(single_arm.read_text())
+    del document["evidence"]["gripper"]["motor_travel"]
+    single_arm.write_text(json.dumps(document))
+    with pytest.raises(InputError, match="needs one of `motor_travel`"):
+        check_models(single_arm)
+
+
 @pytest.fixture(scope="module")
 def small_arm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("arm")

@@ -1,6 +1,6 @@
 """Many differences as one check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +36,14 @@ def gap(what: str, found: ArrayLike, expected: ArrayLike, scale: float = 0.0, li
     return Gap(size, f"{what} is {against(a.ravel(), b.ravel()) if a.ndim else against(float(a), float(b))}")
 
 
+def detail(summary: str, faults: Sequence[str]) -> str:
+    more = [f"and {len(faults) - _MOST_LINES} more"] if len(faults) > _MOST_LINES else []
+    return "\n".join([summary, *faults[:_MOST_LINES], *more])
+
+
 def as_check(name: str, summary: str, gaps: Iterable[Gap], limit: float = LIMIT) -> Check:
     every = list(gaps)
     faults = list(dict.fromkeys(each.message for each in every if not each.size <= limit))
-    more = [f"and {len(faults) - _MOST_LINES} more"] if len(faults) > _MOST_LINES else []
     worst = float(np.max([each.size for each in every], initial=0.0))
     value = worst if np.isfinite(worst) else None
-    return Check(name, not faults, value, limit, "\n".join([summary, *faults[:_MOST_LINES], *more]))
+    return Check(name, not faults, value, limit, detail(summary, faults))

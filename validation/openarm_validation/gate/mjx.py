@@ -9,6 +9,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from openarm_validation.gate.gaps import detail
 from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
 from openarm_validation.model.kinematics import rest_pose, rotation_from_wxyz
 from openarm_validation.model.robot import Array, Model
@@ -22,7 +23,6 @@ from openarm_validation.text.xmlfile import Element, load_xml
 _FIT = 2e-6  # m; sizes are rounded to a micrometre, and MuJoCo keeps vertices in single precision
 _SLACK = 1e-4  # m; the least size of a shape
 _STEPS = 100
-_MOST_LINES = 12
 _KINDS = mujoco.mjtGeom
 _SPHERE, _CAPSULE, _CYLINDER, _BOX, _MESH = (
     int(getattr(_KINDS, f"mjGEOM_{kind}")) for kind in ("SPHERE", "CAPSULE", "CYLINDER", "BOX", "MESH")
@@ -70,8 +70,7 @@ def _load(path: Path) -> tuple[Element, Any, list[str]]:
 
 
 def _check(name: str, path: Path, faults: list[str], summary: str = "") -> Check:
-    more = [f"and {len(faults) - _MOST_LINES} more"] if len(faults) > _MOST_LINES else []
-    return Check(name, not faults, len(faults), 0, "\n".join([path.name + summary, *faults[:_MOST_LINES], *more]))
+    return Check(name, not faults, len(faults), 0, detail(path.name + summary, faults))
 
 
 def _colliding(model: Any) -> Any:

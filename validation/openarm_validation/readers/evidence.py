@@ -1,11 +1,12 @@
 """The evidence in `robot.json`: what somebody measured, looked up or chose, under the description's keys. All in SI."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, model_validator
 
-from openarm_validation.text.errors import Unknown, unknown
+from openarm_validation.text.errors import InputError, Unknown, unknown
 
 Vector = tuple[float, float, float]
 Color = tuple[float, float, float, float]
@@ -215,9 +216,9 @@ class Gripper(Record):
     stroke: PositiveFloat
     closed: float = 0.0
     opens: Literal["positive", "negative"] = "positive"
-    motor_travel: float | None = None
-    pinion_radius: float | None = None
-    lead: float | None = None
+    motor_travel: PositiveFloat | None = None
+    pinion_radius: PositiveFloat | None = None
+    lead: PositiveFloat | None = None
     kp: float
     kd: float
     armature: float | None = None
@@ -227,6 +228,15 @@ class Gripper(Record):
     drive: Literal["tendon", "joint"] = "tendon"
     actuator: str = "gripper_ctrl"
     rounding: Rounding = Rounding()
+
+    @property
+    def mean_ratio(self) -> float:
+        """A finger's travel for each radian of the motor."""
+        if self.motor_travel:
+            return self.stroke / self.motor_travel
+        if ratio := self.pinion_radius or (self.lead and self.lead / math.tau):
+            return ratio
+        raise InputError("the gripper needs one of `motor_travel`, `pinion_radius` and `lead`", key="evidence")
 
     @property
     def linkage_parts(self) -> LinkageParts | None:

@@ -50,29 +50,23 @@ def actuator_attributes(actuator: Actuator) -> dict[str, str | None]:
     return {"kp": number(actuator.kp), "kv": number(actuator.kv), "forcerange": bound}
 
 
-def geom_class(shape: Shape) -> str:
-    """Of a collision shape."""
-    kind = "pad" if shape.pad else "collision"
-    return f"{kind}_{shape.contact}" if shape.contact else kind
-
-
-def _contact_attributes(contact: ContactSpec, robot: Robot, pad: bool) -> dict[str, str | None]:
+def _contact_attributes(contact: ContactSpec, shape: Shape, robot: Robot) -> dict[str, str | None]:
     """MuJoCo sets the figures of one attribute together, so those that are not stated repeat the parent class's."""
-    sliding, torsion = (robot.options.pad_friction, robot.options.pad_torsion) if pad else (1.0, 0.005)
-    friction = (contact.friction or sliding, contact.torsion or torsion, contact.rolling or 0.0001)
-    solref = (contact.time_constant or (_STIFF_TIME if pad else 0.02), contact.damping_ratio or 1)
+    solref = (contact.time_constant or (_STIFF_TIME if shape.pad else 0.02), contact.damping_ratio or 1)
     return {
         "condim": "6" if contact.rolling else "4" if contact.torsion else None,
         "priority": None if contact.priority is None else str(contact.priority),
-        "friction": numbers(friction) if contact.stated("friction", "torsion", "rolling") else None,
+        "friction": numbers(robot.friction(shape)) if contact.stated("friction", "torsion", "rolling") else None,
         "solref": numbers(solref) if contact.stated("time_constant", "damping_ratio") else None,
     }
 
 
 def _add_contact_classes(parent: Element, robot: Robot, pad: bool) -> None:
     shapes = (shape for link in robot.links for shape in link.collisions if shape.pad == pad)
-    for name, contact in {geom_class(shape): shape.contact for shape in shapes if shape.contact}.items():
-        add(add(parent, "default", {"class": name}), "geom", _contact_attributes(robot.contacts[contact], robot, pad))
+    for name, shape in {shape.surface: shape for shape in shapes}.items():
+        if shape.contact:
+            attributes = _contact_attributes(robot.contacts[shape.contact], shape, robot)
+            add(add(parent, "default", {"class": name}), "geom", attributes)
 
 
 def _add_geom_classes(parent: Element, robot: Robot) -> None:

@@ -11,7 +11,6 @@ from openarm_pipeline.emit.mjcf.defaults import (
     actuator_attributes,
     actuator_tag,
     add_defaults,
-    geom_class,
     joint_attributes,
     joint_class,
 )
@@ -62,7 +61,7 @@ def _add_body(
     for shape in link.visuals:
         add(body, "geom", {"class": "visual", **_geometry(shape), "material": shape.material})
     for name, shape in zip(link.collision_names(), link.collisions, strict=True):
-        add(body, "geom", {"name": name, "class": geom_class(shape), **_geometry(shape)})
+        add(body, "geom", {"name": name, "class": shape.surface, **_geometry(shape)})
     for site in link.sites:
         looks = {"size": number(site.size), "rgba": numbers(site.color), "group": str(site.group or "") or None}
         add(body, "site", {"name": site.name, **placement(site.pose), **looks})

@@ -23,14 +23,11 @@ def _enclosures(robot: Robot, X_WL: Mapping[str | None, Pose]) -> Iterator[str]:
     joints = np.array([X_WL[link.name].position for link in robot.links if link.joint.type != "fixed"])
     if len(joints) < 3:  # so few may lie in the base's own housing
         return
-    still: set[str | None] = {None}
-    for link in robot.links:
-        if link.joint.welds and link.joint.parent in still:
-            still.add(link.name)
-            poses = ((shape.mesh.mesh, X_WL[link.name] @ shape.pose) for shape in link.visuals if shape.mesh)
-            drawn = (mesh.transformed(pose).vertices for mesh, pose in poses)
-            if any(((points.min(axis=0) < joints) & (joints < points.max(axis=0))).all() for points in drawn):
-                yield link.name
+    for link in robot.rigid_bodies().get(None, []):
+        poses = ((shape.mesh.mesh, X_WL[link.name] @ shape.pose) for shape in link.visuals if shape.mesh)
+        drawn = (mesh.transformed(pose).vertices for mesh, pose in poses)
+        if any(((points.min(axis=0) < joints) & (joints < points.max(axis=0))).all() for points in drawn):
+            yield link.name
 
 
 def _robot_display(enclosures: Sequence[str]) -> str:
@@ -59,9 +56,7 @@ def _planning_display(group: str) -> str:
 
 def rviz_file(robot: Robot, group: str | None = None) -> bytes:
     """With MoveIt's display for a planning `group`. The view takes in the links' origins at the zero pose."""
-    X_WL: dict[str | None, Pose] = {None: Pose()}
-    for link in robot.links:
-        X_WL[link.name] = X_WL[link.joint.parent] @ link.joint.origin
+    X_WL = robot.zero_poses()
     enclosures = list(_enclosures(robot, X_WL))
     outside = (None, *enclosures) if enclosures else ()
     origins = np.array([pose.position for name, pose in X_WL.items() if name not in outside])

@@ -36,29 +36,11 @@ def with_origin(robot: Robot) -> Robot:
     return replace(robot, links=(origin, *links))
 
 
-def zero_poses(robot: Robot) -> dict[str | None, Pose]:
-    """X_WL of each link with every joint at zero. None is the world."""
-    X_WL: dict[str | None, Pose] = {None: Pose()}
-    for link in robot.links:
-        X_WL[link.name] = X_WL[link.joint.parent] @ link.joint.origin
-    return X_WL
-
-
-def _welded_groups(robot: Robot) -> dict[str | None, list[Link]]:
-    """The links of each rigid body, by its first link, or by None for those that are fixed to the world."""
-    heads: dict[str | None, str | None] = {None: None}
-    groups: dict[str | None, list[Link]] = {}
-    for link in robot.links:
-        heads[link.name] = heads[link.joint.parent] if link.joint.welds else link.name
-        groups.setdefault(heads[link.name], []).append(link)
-    return groups
-
-
 def body_inertias(robot: Robot, X_WL: Mapping[str | None, Pose]) -> dict[str, SpatialInertia]:
     """For each link that is a rigid body. Isaac Lab can follow only those, so each tool centre point is one."""
     tcps = {arm.tcp for arm in robot.arms}
     inertias = {link.name: link.inertia for link in robot.links if link.inertia.mass}
-    for links in _welded_groups(robot).values():
+    for links in robot.rigid_bodies().values():
         lender = max(links, key=lambda link: link.inertia.mass)
         massless = [link for link in links if not link.inertia.mass]
         borrowers = [link for link in massless if link is links[0] or link.collisions or link.name in tcps]

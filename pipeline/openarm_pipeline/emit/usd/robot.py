@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pxr import Gf, Sdf
 
 from openarm_pipeline.base.spatial import Pose, SpatialInertia
-from openarm_pipeline.emit.usd.bodies import body_inertias, principal_axes, with_origin, zero_poses
+from openarm_pipeline.emit.usd.bodies import body_inertias, principal_axes, with_origin
 from openarm_pipeline.emit.usd.joints import add_joint, add_transmissions
 from openarm_pipeline.emit.usd.prims import (
     Prim,
@@ -116,7 +116,7 @@ def _add_filters(robot: Robot, bodies: Mapping[str, Prim]) -> None:
 
 def _add_robot(top: Prim, robot: Robot, meshes: Mapping[str, str]) -> None:
     place(top, Pose())
-    X_WL = zero_poses(robot)
+    X_WL = robot.zero_poses()
     inertias = body_inertias(robot, X_WL)
     prims = _add_links(top, robot, inertias, X_WL)
     bodies = {name: prims[name] for name in inertias}

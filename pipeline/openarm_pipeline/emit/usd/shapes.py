@@ -5,14 +5,11 @@ from dataclasses import dataclass
 
 from pxr import Sdf
 
-from openarm_pipeline.description.contacts import ContactSpec
 from openarm_pipeline.emit.usd.geometry import GEOMETRY, MESH
 from openarm_pipeline.emit.usd.prims import Prim, apply, define, is_identity, place, put, put_floats, relate, rounded
 from openarm_pipeline.model.robot import Link, Robot, Shape
 
 _PRIMITIVES = {"box": "Cube", "cylinder": "Cylinder", "sphere": "Sphere", "capsule": "Capsule"}
-_PLAIN_FRICTION = (1.0, 0.005)  # MuJoCo's sliding and torsional friction, which the MJCF leaves as they are
-_ROLLING_FRICTION = 0.0001
 
 
 @dataclass(frozen=True)
@@ -22,11 +19,6 @@ class Library:
     looks: Mapping[str, Prim]
     surfaces: Mapping[str, Prim]
     meshes: Mapping[str, str]
-
-
-def _surface_name(shape: Shape) -> str:
-    kind = "pad" if shape.pad else "collision"
-    return f"{kind}_{shape.contact}" if shape.contact else kind
 
 
 def _add_look(scope: Prim, name: str, color: tuple[float, ...]) -> Prim:
@@ -41,21 +33,18 @@ def _add_look(scope: Prim, name: str, color: tuple[float, ...]) -> Prim:
 
 
 def _add_surface(scope: Prim, shape: Shape, robot: Robot) -> Prim:
-    contact = robot.contacts[shape.contact] if shape.contact else ContactSpec()
-    sliding, torsion = (robot.options.pad_friction, robot.options.pad_torsion) if shape.pad else _PLAIN_FRICTION
+    sliding, torsion, rolling = robot.friction(shape)
     schemas = ("PhysicsMaterialAPI", "NewtonMaterialAPI", "PhysxMaterialAPI")
-    material = define(scope, "Material", _surface_name(shape), *schemas)
-    friction = contact.friction or sliding
-    put_floats(material, "physics:", {"staticFriction": friction, "dynamicFriction": friction})
-    rolling = contact.rolling or _ROLLING_FRICTION
-    put_floats(material, "newton:", {"torsionalFriction": contact.torsion or torsion, "rollingFriction": rolling})
+    material = define(scope, "Material", shape.surface, *schemas)
+    put_floats(material, "physics:", {"staticFriction": sliding, "dynamicFriction": sliding})
+    put_floats(material, "newton:", {"torsionalFriction": torsion, "rollingFriction": rolling})
     put(material, "uniform token physxMaterial:frictionCombineMode", "max")  # as MuJoCo mixes two frictions
     return material
 
 
 def add_library(top: Prim, robot: Robot, meshes: Mapping[str, str]) -> Library:
     scope = define(top, "Scope", "materials")
-    kinds = {_surface_name(shape): shape for link in robot.links for shape in link.collisions}
+    kinds = {shape.surface: shape for link in robot.links for shape in link.collisions}
     return Library(
         {name: _add_look(scope, name, color) for name, color in robot.materials.items()},
         {name: _add_surface(scope, shape, robot) for name, shape in kinds.items()},
@@ -110,7 +99,7 @@ def _add_collider(scope: Prim, name: str, shape: Shape, library: Library) -> Non
         prim = _add_primitive(scope, name, shape)
     apply(prim, "PhysicsCollisionAPI")
     put(prim, "uniform token purpose", "guide")
-    _bind(prim, "material:binding:physics", library.surfaces[_surface_name(shape)])
+    _bind(prim, "material:binding:physics", library.surfaces[shape.surface])
 
 
 def add_shapes(prim: Prim, link: Link, library: Library) -> None:

@@ -40,9 +40,7 @@ def _down(exact: float, step: float, written: float) -> float:
 
 def servo_figures(gripper: Gripper, motor: Motor, claimed: Claimed) -> Servo:
     """Stiffness, damping and inertia go through the square of the ratio; force and speed through the Jacobian."""
-    rounding, stroke = gripper.rounding, gripper.stroke
-    # A finger's travel for each radian of the motor.
-    mean = gripper.pinion_radius or (gripper.lead / math.tau if gripper.lead else stroke / (gripper.motor_travel or 1))
+    rounding, stroke, mean = gripper.rounding, gripper.stroke, gripper.mean_ratio
     least, greatest = jacobian_range(gripper.linkage, stroke) if gripper.linkage else (mean, mean)
     armature = _to_digits(motor.armature / mean**2 / len(gripper.joints), rounding.armature_digits, claimed.armature)
     closed = gripper.closed

@@ -24,7 +24,7 @@ def force_gaps(engine: MujocoEngine, links: Collection[str]) -> Iterator[Gap]:
     yield gap("the medium's density and viscosity", [option.density, option.viscosity], [0, 0], 1.0)
     if option.disableflags or option.disableactuator:
         yield Gap(np.inf, "a flag of <option> switches off a part of the physics")
-    for index in np.flatnonzero(model.body_gravcomp):
+    for index in np.flatnonzero(model.body_gravcomp).tolist():
         if (link := engine.bodies[index]) in links:
             yield gap(f"{link}: gravcomp", model.body_gravcomp[index], 0.0, 1.0)
     for name, index in engine.joint_ids.items():
