@@ -5,7 +5,7 @@ import pytest
 
 from openarm_validation import compare
 from support.small_robot_files import edit, write
-from support.tiny_files import four_bar, inertial, joint, urdf
+from support.tiny_files import four_bar, inertial, joint, mjcf, urdf
 
 PINNED = '<connect site1="tip" site2="hole"/>'
 WELDED = '<weld site1="tip" site2="hole"/>'
@@ -36,6 +36,7 @@ def driven(actuator):
 CRANK = 'motor cranksite="tip" slidersite="root"'
 BIASED = 'general joint="drive" biastype="affine"'
 TIED = '<tendon tendon1="t" tendon2="u"/>'
+GROUP_OFF = '<option actuatorgroupdisable="1"/>'
 # fmt: off
 PAIRS = {
     "a connect by bodies": ((PINNED,), ('<connect name="x" body1="rod" body2="lever" anchor=".3 0 0"/>',), None),
@@ -70,6 +71,13 @@ PAIRS = {
     "gravity compensated by the actuators": (("", "", 'actuatorgravcomp="true"'), ("",), "only in"),
     "a limit's margin": (("", "", 'range="-1 1" margin=".001"'), ("", "", 'range="-1 1"'), "0.001 against 0"),
     "a margin within the tolerance": (("", "", 'range="-1 1" margin="-1e-7"'), ("", "", 'range="-1 1"'), None),
+    "a stop opposite a far one": (("", "", 'range="0 1e9"'), ("", "", 'range="-3 1e9"'), "limits (0, 1e+09) rad against (-3, 1e+09)"),
+    "a stop on one side only": (("", "", 'range="0 inf"'), ("", "", 'range="0 1"'), "limits (0, inf) rad against (0, 1)"),
+    "a stiff spring's rest": (("", "", 'stiffness="1e5" springref=".5"'), ("", "", 'stiffness="1e5" springref="1"'), "0.5) against (1e+05, 1)"),
+    "a stiff servo's damping": (("", driven('position site="hole" kp="1e5" kv="1"')), ("", driven('position site="hole" kp="1e5" kv="2"')), "biasprm"),
+    "the damping of a fixed tendon's motor": (("", fixed("", drive=1) + driven('motor tendon="t" damping="5"')), ("", fixed("", drive=1) + motor()), "damping 5 against 0"),
+    "the armature of a spatial tendon's motor": (("", spatial("root", "hole") + driven('motor tendon="t" armature="5"')), ("", spatial("root", "hole") + motor()), "armature of actuator 1"),
+    "a motor in a group that is off": (("", GROUP_OFF + driven('motor joint="drive" group="1"')), ("", GROUP_OFF + driven('motor joint="drive"')), "disabled by its group 1 against 0"),
     "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
     "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
 }
@@ -129,3 +137,16 @@ def test_soft_limits(tmp_path):
     assert said(a, arm("b.urdf", soft.format("9e-1"))) == []
     assert said(a, arm("b.urdf", soft.format(0.5))) == ["safety controller: soft_upper_limit 0.9 against 0.5"]
     assert said(a, arm("b.urdf", "")) == ["safety controller: only in A"]
+
+
+@pytest.mark.parametrize("leader", ['joint2="j"', ""])
+def test_a_mimic_with_a_multiplier_of_zero_is_a_lock(leader, tmp_path):
+    links = "".join(f'<link name="{name}">{inertial(1)}</link>' for name in "bc")
+    mimic = '<mimic joint="j" multiplier="0" offset=".5"/>'
+    joints = joint("j", "continuous", "world", "b") + joint("k", "continuous", "b", "c", mimic)
+    a = urdf(tmp_path, f'<link name="world"/>{links}{joints}')
+    body = '<body name="{}"><joint name="{}" axis="1 0 0"/><inertial mass="1" pos="0 0 0" diaginertia=".01 .01 .01"/>'
+    bodies = body.format("b", "j") + body.format("c", "k") + "</body></body>"
+    lock = f'<equality><joint joint1="k" {leader} polycoef="{{}} 0 0 0 0"/></equality>'
+    assert said(a, mjcf(tmp_path, bodies, lock.format(0.5))) == []
+    assert said(a, mjcf(tmp_path, bodies, lock.format(0.25))) == ["coupling locked at 0.5 against locked at 0.25"]

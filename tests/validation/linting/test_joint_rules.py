@@ -128,3 +128,23 @@ def test_a_saved_pose_outside_the_limits(q, found, tmp_path):
 def test_a_loop_must_close_somewhere_within_the_limits(equality, limits, words, tmp_path):
     found = [f.message for f in lint(four_bar(tmp_path, equality, joints=limits)).findings if f.rule == "loop"]
     assert [words in message for message in found] == [True] * bool(words)
+
+
+@pytest.mark.parametrize("bounds", ["0 inf", "-inf 1", "0 1e16", "-1e10 1e10"])
+def test_a_limit_that_stands_for_none_is_not_driven_to(bounds, tmp_path):
+    assert rules(mjcf(tmp_path, hinge(f'range="{bounds}"'), RADIANS)) == []
+
+
+def test_a_key_is_held_to_the_only_limit_of_a_joint(tmp_path):
+    key = '<keyframe><key name="k" qpos="-0.5"/></keyframe>'
+    assert rules(mjcf(tmp_path, hinge('range="0 1e16"'), RADIANS + key)) == ["key"]
+
+
+@pytest.mark.parametrize("attribute", ['range="0 nan"', 'frictionloss="nan"', 'stiffness="nan"', 'armature="inf"'])
+def test_a_joints_figure_must_be_a_number(attribute, tmp_path):
+    assert ("number", "j") in [(each.rule, each.subject) for each in lint(mjcf(tmp_path, hinge(attribute))).errors]
+
+
+def test_a_coupling_must_be_made_of_numbers(tmp_path):
+    path = four_bar(tmp_path, '<joint joint1="idle" joint2="drive" polycoef="0 nan 0 0 0"/>')
+    assert ("number", "idle") in [(each.rule, each.subject) for each in lint(path).errors]

@@ -1,10 +1,12 @@
 """USD as other people write it, against the same robot in MJCF, where MuJoCo does the sums."""
 
+import math
+
 import pytest
 
 from openarm_pipeline import model_path
 from openarm_validation import InputError, compare, lint
-from openarm_validation.readers.any_format import NotAModel
+from openarm_validation.readers.any_format import NotAModel, read_model
 
 pytest.importorskip("pxr", reason="usd-core is not installed")
 from pxr import Sdf, UsdUtils
@@ -109,6 +111,8 @@ def test_hinges_between_the_same_two_bodies_are_one_chain(tmp_path):
         ("mass = 800", "mass = -800", "mass", "negative"),
         ("mass = 800", "mass = nan", "number", "number"),
         ("mass = 800", "mass = 800; float3 physics:diagonalInertia = (1e4, 1e4, 9e4)", "tensor", "impossible"),
+        ("lowerLimit = -30", "lowerLimit = nan", "number", "limit"),
+        ("armature = 200000", "armature = nan", "number", "armature"),
         ("radius = 3", "radius = -3", "geometry", "a size above zero"),
         ("upperLimit = 60", "upperLimit = -60", "limits", "above upper limit"),
         ("stiffness = 17453292.5", "stiffness = -1", "dynamics", "stiffness"),
@@ -147,6 +151,21 @@ def test_a_file_that_cannot_be_used_is_bad_input(tmp_path, capfd, old, new, word
     with pytest.raises(InputError, match=rf"r\.usda: .*{words}"):
         lint(written(tmp_path, (old, new)))
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_joint_may_have_one_limit(tmp_path):
+    path = written(tmp_path, ("float physics:lowerLimit = -30;", ""))
+    assert lint(path).findings == ()
+    for files in ((path, tmp_path / "r.xml"), (tmp_path / "r.xml", path)):
+        (cause,) = compare(*files, poses=3).causes
+        assert cause.kind == "limits"
+        assert 0 < cause.effect < 1
+
+
+@pytest.mark.parametrize("last", ["", ", (3, 2, 0)"])
+def test_a_flat_collider_weighs_nothing(tmp_path, last):
+    hand = read_model(written(tmp_path, (", (0, 0, 1)]", f"{last}]"))).links["hand"]
+    assert hand.inertial.mass == pytest.approx(1000 * math.pi * 0.02**2 * 0.06)  # the drum, of water
 
 
 def test_a_layer_of_meshes_is_no_model_and_a_missing_file_is_named(tmp_path):

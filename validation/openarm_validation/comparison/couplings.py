@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
+from openarm_validation.comparison.matching import Side
 from openarm_validation.model.drives import Tie, close, is_linear, ties
 from openarm_validation.text.wording import figure
 
@@ -28,12 +29,7 @@ def compare_couplings(context: Context) -> set[str]:
             if not _same(context, follower, leader, mine, theirs):
                 report(follower, leader, _equation(mine, leader), _equation(theirs, leader))
 
-    curved_a = {(c.follower, c.leader): c.polynomial for c in context.a.couplings if not is_linear(c)}
-    curved_b = {
-        (in_a.get(c.follower, c.follower), in_a.get(c.leader or "", c.leader)): c.polynomial
-        for c in context.b.couplings
-        if not is_linear(c)
-    }
+    curved_a, curved_b = map(_nonlinear, context.sides)
     for follower, leader in curved_a | curved_b:
         first, second = curved_a.get((follower, leader), ()), curved_b.get((follower, leader), ())
         if follower in joints and not close(first, second, context.tolerance):
@@ -43,6 +39,18 @@ def compare_couplings(context: Context) -> set[str]:
         message = f"coupling {in_first or 'none'} against {in_second or 'none'}"
         context.cause("coupling", follower, message, STRUCTURAL / 2)
     return differing
+
+
+def _nonlinear(side: Side) -> dict[tuple[str, str | None], tuple[float, ...]]:
+    """The polynomials of locks and curves, by follower and leader under A's names. A constant has no leader."""
+    found: dict[tuple[str, str | None], tuple[float, ...]] = {}
+    for coupling in side.model.couplings:
+        follower, leader = side.joints.get(coupling.follower, coupling.follower), coupling.leader
+        if leader is None or not any(coupling.polynomial[1:]):
+            found[follower, None] = coupling.polynomial[:1]
+        elif not is_linear(coupling):
+            found[follower, side.joints.get(leader, leader)] = coupling.polynomial
+    return found
 
 
 def _relation(tied: Mapping[str, Tie], follower: str, leader: str) -> _Relation | None:

@@ -5,7 +5,7 @@ import numpy as np
 from openarm_validation.comparison.context import ACCELERATION, AT_THE_LIMIT, Context
 from openarm_validation.model.drives import close, reversed_range
 from openarm_validation.model.kinematics import travel
-from openarm_validation.model.robot import UNLIMITED, Joint
+from openarm_validation.model.robot import FAR_LIMIT, UNLIMITED, Joint
 from openarm_validation.text.wording import against, figure, listed
 
 
@@ -36,9 +36,9 @@ def _compare_limits(context: Context, first: Joint, second: Joint) -> None:
         each = ("none" if x.limits == UNLIMITED else f"{figure(x.limits)} {x.unit}" for x in (first, second))
         words, share = " against ".join(each), 1.0
     else:
-        span = max(np.ptp(first.limits), np.ptp(second.limits)) or 1
+        mine, theirs = np.clip([first.limits, second.limits], -FAR_LIMIT, FAR_LIMIT)
         words = against(first.limits, second.limits, first.unit)
-        share = min(np.abs(np.subtract(first.limits, second.limits)).max() / span, 1.0)
+        share = min(np.abs(mine - theirs).max() / (max(np.ptp(mine), np.ptp(theirs)) or 1), 1.0)
     context.cause("limits", first.name, f"limits {words}", 5 * AT_THE_LIMIT * share)
 
 

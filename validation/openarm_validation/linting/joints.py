@@ -1,19 +1,19 @@
 """The rules on joints: their limits, couplings, servos, saved poses, twins and strength."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from openarm_validation.model.drives import efforts, opposite, ties, unequal_sides
-from openarm_validation.model.kinematics import GRAVITY, link_poses, own_weight, sample_states, static_torques
-from openarm_validation.model.robot import UNLIMITED, Array, Coupling, Joint, Model
+from openarm_validation.model.kinematics import GRAVITY, link_poses, own_weight, sample_states, static_torques, travel
+from openarm_validation.model.robot import FAR_LIMIT, UNLIMITED, Array, Coupling, Joint, Model
 from openarm_validation.results.values import DEFAULT_TOLERANCE, Finding
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.wording import figure, listed
 
 # Limits beyond two turns each way are more likely degrees; beyond this many metres, millimetres.
 _LONGEST_TRAVEL = {"revolute": 4 * np.pi + 0.01, "prismatic": 10.0}
-_NO_LIMIT = 1e5  # exporters write 1e16 or the like for none
 # Shares of a joint's range: what rounding explains, and what a servo's range may be off by.
 _ROUNDING, _SERVO_SLACK = 0.01, 0.1
 # A gripper's servo aims beyond its stop to squeeze, but not by the 57 times of degrees for radians.
@@ -24,14 +24,35 @@ def _warning(rule: str, joint: Joint, message: str) -> Finding:
     return Finding("warning", rule, joint.name, message, joint.line)
 
 
+def _outside(joint: Joint, least: float, most: float) -> bool:
+    """Whether these positions pass a limit by more than rounding explains."""
+    (low, high), (start, end) = joint.limits, travel(joint)
+    return not (low - _ROUNDING * (end - start) <= least and most <= high + _ROUNDING * (end - start))
+
+
+def _number_findings(joint: Joint) -> Iterator[Finding]:
+    """A limit may be infinite, and the other figures may not."""
+    limits = {"limit": joint.limits, "effort limit": joint.effort or (), "velocity limit": (joint.velocity or 0.0,)}
+    others = {
+        "damping": (joint.damping,),
+        "friction": (joint.friction,),
+        "armature": (joint.armature or 0.0,),
+        "spring": joint.spring or (),
+    }
+    for label, values in (limits | others).items():
+        if any(math.isnan(value) or (math.isinf(value) and label in others) for value in values):
+            yield Finding("error", "number", joint.name, f"its {label} is not a finite number", joint.line)
+
+
 def joint_findings(joint: Joint) -> Iterator[Finding]:
+    yield from _number_findings(joint)
     low, high = joint.limits
     effort = None if joint.effort is None else joint.effort[1] - joint.effort[0]
     if low > high:
         yield Finding("error", "limits", joint.name, f"lower limit {low:g} is above upper limit {high:g}", joint.line)
     elif low == high:
         yield _warning("limits", joint, f"both limits are {low:g}, so it cannot move")
-    elif joint.scalar and _LONGEST_TRAVEL[joint.kind] < max(-low, high) < _NO_LIMIT:
+    elif joint.scalar and _LONGEST_TRAVEL[joint.kind] < max(-low, high) < FAR_LIMIT:
         guess = "degrees" if joint.kind == "revolute" else "millimetres"
         yield _warning("limits", joint, f"limits of {figure(joint.limits)} {joint.unit} look like {guess}")
     for label, value in (("effort limit", effort), ("velocity limit", joint.velocity)):
@@ -49,6 +70,9 @@ def coupling_findings(model: Model) -> Iterator[Finding]:
     followed = {coupling.follower: coupling for coupling in model.couplings}
     for coupling in model.couplings:
         name, leader = coupling.follower, coupling.leader
+        if not all(map(math.isfinite, coupling.polynomial)):
+            yield Finding("error", "number", name, "its coupling has a figure that is not finite", coupling.line)
+            continue
         if leader is None or name not in model.joints:
             continue
         if leader not in movable:
@@ -58,14 +82,12 @@ def coupling_findings(model: Model) -> Iterator[Finding]:
         chain, step = {name: coupling}, followed.get(leader)
         while step is not None and step.follower not in chain:
             chain[step.follower], step = step, followed.get(step.leader or "")
-        low, high = model.joints[name].limits
         if step is not None and step.follower == name and model.format != "MJCF":
             yield Finding("error", "mimic", name, "mimics itself, directly or through other joints", coupling.line)
-        elif (asked := _followed(list(chain.values()), movable)) is not None:
-            slack = _ROUNDING * (high - low)
-            if asked.min() < low - slack or asked.max() > high + slack:
+        elif name in movable and (asked := _followed(list(chain.values()), movable)) is not None:
+            if _outside(movable[name], asked.min(), asked.max()):
                 span = figure((asked.min(), asked.max()))
-                message = f"following {leader} takes it over {span}, beyond its limits {figure((low, high))}"
+                message = f"following {leader} takes it over {span}, beyond its limits {figure(movable[name].limits)}"
                 yield Finding("warning", "mimic", name, message, coupling.line)
 
 
@@ -85,7 +107,7 @@ def servo_findings(model: Model) -> Iterator[Finding]:
         joints = [model.joints[name] for name in servo.gears]
         if servo.kind != "position servo" or not joints or not all(joint.scalar for joint in joints):
             continue
-        if np.abs([servo.control, *(joint.limits for joint in joints)]).max() >= _NO_LIMIT:
+        if np.abs([servo.control, *(joint.limits for joint in joints)]).max() >= FAR_LIMIT:
             continue
         # At rest, gain · control = kp · Σ gear · q. Both ranges are given as controls.
         ends = np.sort([np.multiply(joint.limits, servo.gears[joint.name] * servo.kp / servo.gain) for joint in joints])
@@ -105,7 +127,7 @@ def key_findings(model: Model) -> Iterator[Finding]:
         outside = []
         for name, q in positions.items():
             low, high = (joint := model.joints[name]).limits
-            if low < high and not low - _ROUNDING * (high - low) <= q <= high + _ROUNDING * (high - low):
+            if low < high and _outside(joint, q, q):
                 outside.append(f"{name} at {figure(q)} {joint.unit}, outside {figure(joint.limits)}")
         if outside:
             yield Finding(

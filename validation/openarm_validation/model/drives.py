@@ -82,15 +82,23 @@ def efforts(model: Model, together: bool = False) -> dict[str, Range | None]:
 
 
 def close(a: float | tuple[float, ...], b: float | tuple[float, ...], tolerance: float, scale: float = 0.0) -> bool:
-    """Equal within `tolerance` of the larger of the two, or of `scale` if that is larger. `NO_LIMIT` is infinite."""
+    """Equal within `tolerance` of the larger of the two, or of `scale` if that is larger. `NO_LIMIT` is infinite.
+
+    In a tuple, a zero may be off by the rounding of its neighbours. They count up to 1, or a stiffness of 1e5 would
+    hide any difference in the rest position beside it.
+    """
     first, second = (value if isinstance(value, tuple) else (value,) for value in (a, b))
     if first == second:
         return True
-    limit = tolerance * max([scale, *(abs(value) for value in (*first, *second) if abs(value) < NO_LIMIT)])
+    scale = max(scale, min(_largest(*first, *second), 1.0))
     return len(first) == len(second) and all(
-        min(x, y) >= NO_LIMIT or max(x, y) <= -NO_LIMIT or abs(x - y) <= limit
+        min(x, y) >= NO_LIMIT or max(x, y) <= -NO_LIMIT or abs(x - y) <= tolerance * max(scale, _largest(x, y))
         for x, y in zip(first, second, strict=True)
     )
+
+
+def _largest(*figures: float) -> float:
+    return max((abs(each) for each in figures if abs(each) < NO_LIMIT), default=0.0)
 
 
 def reversed_range(bounds: Range) -> Range:

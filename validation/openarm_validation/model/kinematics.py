@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pinocchio
 
-from openarm_validation.model.robot import NO_LIMIT, Array, Joint, Model, Range
+from openarm_validation.model.robot import FAR_LIMIT, Array, Joint, Model, Range
 
 GRAVITY = np.array([0.0, 0.0, -9.81])
 # No axis or face diagonal, so that every joint of an upright robot feels it.
@@ -41,10 +41,17 @@ def norm(vector: Array) -> float:
 
 
 def travel(joint: Joint) -> Range:
-    """The joint's limits, or a stand-in where it has none."""
-    if min(map(abs, joint.limits)) < NO_LIMIT:
-        return min(joint.limits), max(joint.limits)
-    return joint.reference - _FREE_TRAVEL[joint.kind], joint.reference + _FREE_TRAVEL[joint.kind]
+    """The joint's limits, with a stand-in at each end that has none."""
+    low, high = sorted(joint.limits)
+    has_low, has_high = abs(low) < FAR_LIMIT, abs(high) < FAR_LIMIT
+    if has_low and has_high:
+        return low, high
+    free, start = _FREE_TRAVEL[joint.kind], joint.reference
+    if has_low:
+        return low, max(low, start) + free
+    if has_high:
+        return min(high, start) - free, high
+    return start - free, start + free
 
 
 def sample_states(joints: Sequence[Joint], count: int, seed: int) -> tuple[Array, Array]:

@@ -29,6 +29,8 @@ TOKEN_MASS = 1e-6
 TRACE = 1e-14
 # Where a format demands a limit, this or more stands for none, as in SDFormat.
 NO_LIMIT = 1e16
+# Exporters also write 999999 or 1e10 for none. Such a limit is compared as written, but no joint is moved to it.
+FAR_LIMIT = 1e5
 SELF_COLLISION = "self-collision"  # among the `disabled` flags
 UNLIMITED: Range = (-np.inf, np.inf)
 

@@ -151,8 +151,8 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
         link,
         model.jnt_axis[j].copy(),
         model.jnt_pos[j].copy(),
-        # MuJoCo takes a range that is upside down as none at all; it is kept so that it can be reported.
-        limits=(low, high) if model.jnt_limited[j] or low > high else UNLIMITED,
+        # MuJoCo takes a range that is upside down, or no number, as none at all; it is kept to be reported.
+        limits=(low, high) if model.jnt_limited[j] or not low <= high else UNLIMITED,
         effort=as_range(model.jnt_actfrcrange[j]) if model.jnt_actfrclimited[j] else None,
         damping=float(model.dof_damping[dof]) + damping,
         friction=float(model.dof_frictionloss[dof]),

@@ -64,6 +64,7 @@ def actuators(model: Any, joints: list[str]) -> Iterator[Actuator]:
 def further_figures(model: Any, i: int) -> Figures:
     """What an actuator states beyond its first gain and gear, its servo's gains and its ranges."""
     general = _kind(model, i) == "general actuator"
+    on_joint = model.actuator_trntype[i] in _ON_JOINT  # then its damping and armature count as the joint's
     stated = {
         "dyntype": model.actuator_dyntype[i],
         "dynprm": model.actuator_dynprm[i] if model.actuator_dyntype[i] else (),
@@ -74,10 +75,18 @@ def further_figures(model: Any, i: int) -> Figures:
         "actrange": model.actuator_actrange[i] if model.actuator_actlimited[i] else (),
         "actearly": model.actuator_actearly[i],
         "delay": model.actuator_delay[i],
+        "disabled by its group": model.actuator_group[i] in _disabled_groups(model),
+        "damping": () if on_joint else model.actuator_damping[i],
+        "armature": () if on_joint else model.actuator_armature[i],
         "damping of higher order": model.actuator_dampingpoly[i],
         "gear on further axes": model.actuator_gear[model.actuator_outadr[i], 1:],
     }
     return nonzero(stated)
+
+
+def _disabled_groups(model: Any) -> list[int]:
+    bits = int(model.opt.disableactuator)
+    return [group for group in range(bits.bit_length()) if bits >> group & 1]
 
 
 def nonzero(stated: Mapping[str, Any]) -> Figures:

@@ -68,6 +68,8 @@ def _solid(shape: Shape) -> Inertial:
     """At a density of one, in the shape's frame. A mesh counts as its hull."""
     size = shape.size
     if shape.kind == "mesh" and shape.vertices is not None:
+        if np.linalg.matrix_rank(shape.vertices - shape.vertices[0]) < 3:
+            return MASSLESS  # flat, and Qhull refuses it
         import trimesh
 
         hull = trimesh.convex.convex_hull(shape.vertices)
