@@ -13,7 +13,7 @@ import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.inertials import merged_inertials
-from openarm_validation.model.kinematics import angle_between, inverse, norm, pose
+from openarm_validation.model.kinematics import angle_between, cross, inverse, norm, pose
 from openarm_validation.model.robot import TOKEN_MASS, WORLD, Array, Inertial, Joint, Link, Model
 from openarm_validation.text.wording import against, degrees, millimetres
 
@@ -31,7 +31,7 @@ class _Contents:
 def compare_frames(context: Context) -> None:
     match, a, b = context.match, context.a, context.b
     above = _matched_ancestors(context)
-    contents = _contents(context, above)
+    contents: dict[str, _Contents] = {}  # gathered when the first frame differs
     on_the_world = [name for name, parent in above.items() if parent == WORLD]
     # Rounding adds up, like a random walk, over the links since the two files' frames last coincided.
     unanchored = dict.fromkeys(match.links, 0)
@@ -43,6 +43,7 @@ def compare_frames(context: Context) -> None:
             continue
         own = mine.X_WL @ inverse(theirs.X_WL)
         if context.gap(mine.X_WL, inherited @ theirs.X_WL, math.sqrt(unanchored[name]))[0]:
+            contents = contents or _contents(context, above)
             readings = (own, inherited, *_shifted(inherited, mine, theirs, contents[name]))
             X_AB = context.X_AB[name] = max(readings, key=lambda X: _agreement(context, contents[name], X))
             _report(context, name, inherited, X_AB, is_base=on_the_world == [name])
@@ -97,7 +98,7 @@ def _about_own_axis(context: Context, joint: Joint, inherited: Array, X_AB: Arra
         along = norm(change[:3, :3] @ axis - axis) <= context.tolerance and norm(slip) <= context.length_tolerance
     else:
         straight = angle_between(change[:3, :3], np.eye(3)) <= context.tolerance
-        along = bool(straight) and norm(np.cross(slip, axis)) <= context.length_tolerance
+        along = bool(straight) and norm(cross(slip, axis)) <= context.length_tolerance
     return ", in the joint's own direction: its zero differs" if along else ""
 
 
@@ -149,8 +150,8 @@ def _agreement(context: Context, contents: _Contents, X_AB: Array) -> float:
         tilt, offset, _ = _axis_gap(context, first, second, X_AB)
         votes.append(tilt <= context.tolerance and offset <= near)
     votes += [norm(X_a[:3, 3] - R @ X_b[:3, 3] - p) <= near for X_a, X_b in contents.frames]
-    centres_a, centres_b = contents.centres
-    placed = [any(norm(point - R @ other - p) <= near for other in centres_b) for point in centres_a]
+    centres_b = np.reshape(contents.centres[1], (-1, 3)) @ R.T + p
+    placed = [bool((np.linalg.norm(centres_b - point, axis=1) <= near).any()) for point in contents.centres[0]]
     return sum(votes) + sum(placed) / max(len(placed), 1)
 
 
@@ -164,8 +165,8 @@ def _axis_gap(context: Context, first: Joint, second: Joint, X_AB: Array) -> tup
     (axis_a, point_a), (axis_b, point_b) = _line(context.a, first, np.eye(4)), _line(context.b, second, X_AB)
     if first.kind == "ball":
         return 0.0, norm(point_a - point_b), False
-    offset = norm(np.cross(point_a - point_b, axis_a)) if first.kind == "revolute" else 0.0
-    return float(np.arctan2(norm(np.cross(axis_a, axis_b)), abs(axis_a @ axis_b))), offset, bool(axis_a @ axis_b < 0)
+    offset = norm(cross(point_a - point_b, axis_a)) if first.kind == "revolute" else 0.0
+    return math.atan2(norm(cross(axis_a, axis_b)), abs(axis_a @ axis_b)), offset, bool(axis_a @ axis_b < 0)
 
 
 def _compare_axis(context: Context, first: Joint, second: Joint, slack: float) -> None:

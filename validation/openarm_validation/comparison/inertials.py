@@ -23,22 +23,22 @@ def merged_inertials(context: Context) -> dict[str, tuple[Inertial, Inertial]]:
 def compare_inertials(context: Context) -> None:
     members = _members(context)
     bodies: dict[str, dict[str, tuple[Inertial, Inertial]]] = defaultdict(dict)
-    for name, (mine, theirs) in merged_inertials(context).items():
-        if any(link.mass_from == "unknown" for side in members[name] for link in side):
+    for name, (in_a, in_b) in members.items():
+        if any(link.mass_from == "unknown" for link in (*in_a, *in_b)):
             context.not_compared.append(f"the inertial of {name}, which comes from a mesh that is missing")
         else:
-            bodies[context.match.in_a.mover[name]][name] = (mine, theirs.moved(context.X_AB[name]))
+            bodies[context.match.in_a.mover[name]][name] = (_total(in_a), _total(in_b).moved(context.X_AB[name]))
     floor = _NEGLIGIBLE * sum(abs(mine.mass) for body in bodies.values() for mine, _ in body.values())
 
     compared = {}
     for body in bodies.values():
         unequal = [name for name, pair in body.items() if any(_differences(context, *pair, floor))]
-        whole = tuple(Inertial.total([pair[side] for pair in body.values()]) for side in (0, 1))
-        sound = not any(inertial_error(name, each) for name in unequal for each in body[name])
-        if len(unequal) > 1 and sound and not any(_differences(context, whole[0], whole[1], floor)):
-            context.harmless("mass", listed(unequal), "share the inertial of their rigid body differently")
-            compared[unequal[0]] = (whole[0], whole[1])
-            continue
+        if len(unequal) > 1 and not any(inertial_error(name, each) for name in unequal for each in body[name]):
+            whole_a, whole_b = map(Inertial.total, zip(*body.values(), strict=True))
+            if not any(_differences(context, whole_a, whole_b, floor)):
+                context.harmless("mass", listed(unequal), "share the inertial of their rigid body differently")
+                compared[unequal[0]] = (whole_a, whole_b)
+                continue
         compared |= body
         for name in unequal:
             _report(context, name, members[name], floor)

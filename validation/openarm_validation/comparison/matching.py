@@ -77,7 +77,8 @@ def _numbered(a: Mapping[str, Link | Joint], b: Mapping[str, Link | Joint], know
     """What has no name, such as `body #3`, is the other file's `body_3`, as `init` calls it."""
     pairs = [(name, name.replace(" #", "_")) for name, each in a.items() if not each.named]
     pairs += [(name.replace(" #", "_"), name) for name, each in b.items() if not each.named]
-    return {x: y for x, y in pairs if x in a and y in b and x not in known and y not in known.values()}
+    taken = set(known.values())
+    return {x: y for x, y in pairs if x in a and y in b and x not in known and y not in taken}
 
 
 def _infer_from_the_trees(a: Model, b: Model, links: dict[str, str], joints: dict[str, str]) -> None:

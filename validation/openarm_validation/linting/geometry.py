@@ -48,15 +48,16 @@ def fit_findings(model: Model) -> Iterator[Finding]:
             of_body.setdefault(model.heads[shape.link], []).append(shape)
     for name, link in model.links.items():
         own, welded = of_link.get(name, []), of_body.get(model.heads[name], [])
+        boxes = _Boxes(model, link)
         if link.mass_from == "inertial" and link.inertial.mass > (TOKEN_MASS if own else _FRAME_MASS):
             for shapes in (_split(own)[0], own, welded):
-                box = _bounds(model, link, shapes)
+                box = boxes.around(shapes)
                 misfit = None if box is None else _misfit(link, box, shapes, has_shapes=bool(own))
                 if box is not None and not misfit:
                     break
             if misfit:
                 yield Finding("warning", misfit[0], name, misfit[1], link.line)
-        if message := _collision_misfit(model, link, own, welded):
+        if message := _collision_misfit(boxes, own, welded):
             yield Finding("warning", "collision", name, message, _split(own)[0][0].line or link.line)
 
 
@@ -65,15 +66,26 @@ def _split(shapes: Sequence[Shape]) -> tuple[list[Shape], list[Shape]]:
     return [shape for shape in shapes if shape.collides], [shape for shape in shapes if not shape.collides]
 
 
-def _bounds(model: Model, link: Link, shapes: Sequence[Shape]) -> Array | None:
-    """The least and greatest corner of a box around the shapes, in the link's frame; None unless all are known."""
-    X_LW = inverse(link.X_WL)
-    reaches = [reach(shape, X_LW @ model.links[shape.link].X_WL, _BOX_DIRECTIONS) for shape in shapes]
-    known = [each for each in reaches if each is not None]
-    if not known or len(known) < len(reaches):
-        return None
-    furthest = np.max(known, axis=0)
-    return np.array([-furthest[3:], furthest[:3]])
+class _Boxes:
+    """Boxes in one link's frame. Each shape is measured once."""
+
+    def __init__(self, model: Model, link: Link) -> None:
+        self._links, self._X_LW = model.links, inverse(link.X_WL)
+        self._reaches: dict[Shape, Array | None] = {}
+
+    def around(self, shapes: Sequence[Shape]) -> Array | None:
+        """The least and the greatest corner; None unless all shapes are known."""
+        known = []
+        for shape in shapes:
+            if shape not in self._reaches:
+                self._reaches[shape] = reach(shape, self._X_LW @ self._links[shape.link].X_WL, _BOX_DIRECTIONS)
+            if (found := self._reaches[shape]) is None:
+                return None
+            known.append(found)
+        if not known:
+            return None
+        furthest = np.max(known, axis=0)
+        return np.array([-furthest[3:], furthest[:3]])
 
 
 def _misfit(link: Link, box: Array, shapes: Sequence[Shape], has_shapes: bool) -> tuple[str, str] | None:
@@ -100,13 +112,13 @@ def _misfit(link: Link, box: Array, shapes: Sequence[Shape], has_shapes: bool) -
     return None
 
 
-def _collision_misfit(model: Model, link: Link, own: Sequence[Shape], welded: Sequence[Shape]) -> str:
+def _collision_misfit(boxes: _Boxes, own: Sequence[Shape], welded: Sequence[Shape]) -> str:
     if not all(_split(own)):
         return ""
-    solid, seen = (_bounds(model, link, each) for each in _split(own))
+    solid, seen = map(boxes.around, _split(own))
     if solid is None or seen is None or not _box_misfit(solid, seen, solid, seen):
         return ""
-    all_solid, all_seen = (_bounds(model, link, each) for each in _split(welded))
+    all_solid, all_seen = map(boxes.around, _split(welded))
     return "" if all_solid is None or all_seen is None else _box_misfit(solid, seen, all_solid, all_seen)
 
 

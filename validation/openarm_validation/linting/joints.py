@@ -84,11 +84,12 @@ def coupling_findings(model: Model) -> Iterator[Finding]:
             chain[step.follower], step = step, followed.get(step.leader or "")
         if step is not None and step.follower == name and model.format != "MJCF":
             yield Finding("error", "mimic", name, "mimics itself, directly or through other joints", coupling.line)
-        elif name in movable and (asked := _followed(list(chain.values()), movable)) is not None:
-            if _outside(movable[name], asked.min(), asked.max()):
-                span = figure((asked.min(), asked.max()))
-                message = f"following {leader} takes it over {span}, beyond its limits {figure(movable[name].limits)}"
-                yield Finding("warning", "mimic", name, message, coupling.line)
+            continue
+        asked = _followed(list(chain.values()), movable)
+        if name in movable and asked is not None and _outside(movable[name], asked.min(), asked.max()):
+            span, limits = figure((asked.min(), asked.max())), figure(movable[name].limits)
+            message = f"following {leader} takes it over {span}, beyond its limits {limits}"
+            yield Finding("warning", "mimic", name, message, coupling.line)
 
 
 def _followed(chain: list[Coupling], joints: Mapping[str, Joint]) -> Array | None:

@@ -90,10 +90,19 @@ def masked_pairs(model: Model, compiled: Any) -> tuple[set[LinkPair], bool]:
     touch = compiled.geom_contype[:, None] & compiled.geom_conaffinity != 0
     touch[compiled.pair_geom1, compiled.pair_geom2] = True
     touch = (touch | touch.T) & {"contact", "constraint"}.isdisjoint(model.disabled)
-    tested = {link_pair(*pair) for pair in combinations(geoms, 2)} - never_tested(model) - (model.excludes or set())
-    blocks = {(a, b): touch[np.ix_(geoms[a], geoms[b])] for a, b in tested}
-    masked = {pair for pair, block in blocks.items() if not block.any()}
-    return masked, not compiled.npair and all(blocks[pair].all() for pair in tested - masked)
+    if not geoms:
+        return set(), not compiled.npair
+    # For each two links, whether any and whether all of their pairs of shapes may touch.
+    names = sorted(geoms)
+    order, starts = np.concatenate([geoms[n] for n in names]), np.cumsum([0, *(len(geoms[n]) for n in names[:-1])])
+    touch = touch[np.ix_(order, order)]
+    some, every = (op.reduceat(op.reduceat(touch, starts), starts, axis=1) for op in (np.logical_or, np.logical_and))
+    untested = never_tested(model) | (model.excludes or set())
+    masked, partly = (
+        {(names[i], names[j]) for i, j in np.argwhere(np.triu(which, 1)).tolist()} - untested
+        for which in (~some, some & ~every)
+    )
+    return masked, not compiled.npair and not partly
 
 
 def _free_qpos(X: Array) -> Array:

@@ -41,7 +41,7 @@ def driven_run(model: Model, engine: MujocoEngine, home: Mapping[str, float] | N
     names = [name for name, joint in model.joints.items() if joint.scalar]
     ids = [engine.joint_ids[name] for name in names]
     addresses, dofs = compiled.jnt_qposadr[ids], compiled.jnt_dofadr[ids]
-    q, v = np.zeros((STEPS, len(ids))), np.zeros((STEPS, len(ids)))
+    q, v = np.zeros((STEPS, compiled.nq)), np.zeros((STEPS, compiled.nv))
     steps, failure, subject = 0, "", ""
     with mujoco_warnings() as messages:
         try:
@@ -49,12 +49,13 @@ def driven_run(model: Model, engine: MujocoEngine, home: Mapping[str, float] | N
             qpos, qvel = data.qpos, data.qvel
             # A run that diverges is reset by MuJoCo and ends finite: only the warning and the clock tell.
             while steps < STEPS and not messages:
-                q[steps], v[steps] = qpos[addresses], qvel[dofs]
-                driver.drive(steps, q[steps], v[steps])
+                q[steps], v[steps] = qpos, qvel
+                driver.drive(steps)
                 mujoco.mj_step(compiled, data)
                 steps += not messages
         except mujoco.FatalError as error:
             messages.append(str(error).splitlines()[0])
+    q, v = q[:, addresses], v[:, dofs]
     if messages:
         failure = f"the driven run fails at step {steps + 1} of {STEPS}: {messages[0].strip()}"
         subject = names[int(np.argmax(np.abs(v[min(steps, STEPS - 1)])))] if names else ""
@@ -68,7 +69,7 @@ class _Driver:
     """Servos get moving targets. Motors, and the joints of a model without actuators, get a computed torque."""
 
     def __init__(self, model: Model, compiled: Any, data: Any, names: list[str], addresses: Array, dofs: Array) -> None:
-        self._data, self._dofs = data, dofs
+        self._data, self._ctrl, self._addresses, self._dofs = data, data.ctrl, addresses, dofs
         low, high = np.array([travel(model.joints[name]) for name in names]).reshape(-1, 2).T
         wave = _SWING * np.sin(2 * np.pi * np.arange(STEPS) / STEPS)[:, None]
         self._targets = np.clip(data.qpos[addresses] + wave * (high - low), low, high)
@@ -99,14 +100,15 @@ class _Driver:
                 self._controls[:, slot] = (least + most) / 2 + wave[:, 0] * (most - least)
         self._needs_torque = self._bare or bool(self._control_of_torque.any())
 
-    def drive(self, step: int, q: Array, v: Array) -> None:
-        data = self._data
-        data.ctrl = self._controls[step]
+    def drive(self, step: int) -> None:
+        self._ctrl[:] = self._controls[step]
         if self._needs_torque:
+            data = self._data
+            q, v = data.qpos[self._addresses], data.qvel[self._dofs]
             wanted = self._frequency / 2 * (self._targets[step] - q)
             torque = 2 * self._frequency * self._inertia * (wanted - v) + self._damping * wanted
             torque += data.qfrc_bias[self._dofs]
             if self._bare:
                 data.qfrc_applied[self._dofs] = torque
             else:
-                data.ctrl += self._control_of_torque @ torque
+                self._ctrl += self._control_of_torque @ torque

@@ -14,6 +14,7 @@ GRAVITY = np.array([0.0, 0.0, -9.81])
 # No axis or face diagonal, so that every joint of an upright robot feels it.
 TILTED_GRAVITY = 9.81 * np.array([3.0, -6.0, -2.0]) / 7
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 _FREE_TRAVEL = {"revolute": np.pi, "prismatic": 0.5}
 
 
@@ -28,7 +29,11 @@ def inverse(X: Array) -> Array:
 
 
 def rotation_from_wxyz(quaternion: Array) -> Array:
-    return np.array(pinocchio.Quaternion(np.roll(quaternion, -1).astype(float)).normalized().matrix())
+    return np.array(pinocchio.Quaternion(*map(float, quaternion)).normalized().matrix())
+
+
+def pose_from_wxyz(quaternion: Array, position: Array) -> Array:
+    return pose(rotation_from_wxyz(quaternion), position)
 
 
 def angle_between(R_a: Array, R_b: Array) -> Array:
@@ -38,6 +43,11 @@ def angle_between(R_a: Array, R_b: Array) -> Array:
 
 def norm(vector: Array) -> float:
     return float(np.linalg.norm(vector))
+
+
+def cross(a: Array, b: Array) -> Array:
+    """On arrays this small, `np.cross` spends most of its time on checks."""
+    return np.asarray(a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT])
 
 
 def travel(joint: Joint) -> Range:
@@ -106,7 +116,7 @@ def static_torques(
         if (joint := link.joint) and joint.scalar:
             R, p = X_WL[link.name][:, :3, :3], X_WL[link.name][:, :3, 3]
             lever = moment - mass * (R @ joint.anchor + p)
-            load = np.cross(lever, gravity) if joint.kind == "revolute" else mass * gravity
+            load = cross(lever, gravity) if joint.kind == "revolute" else mass * gravity
             torques[joint.name] = -np.sum((R @ joint.axis) * load, axis=1)
         parent_mass, parent_moment = carried.get(link.parent, (0.0, np.zeros(3)))
         carried[link.parent] = (parent_mass + mass, parent_moment + moment)

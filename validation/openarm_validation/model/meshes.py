@@ -16,7 +16,7 @@ from openarm_validation.text.errors import InputError
 _STL_HEADER = 84
 _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 _COLLADA_UNIT = re.compile(rb"""<unit\s[^>]*?\bmeter\s*=\s*["']([^"']*)""")
-_THREE_NUMBERS = rb"[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)"
+_STL_VERTEX = rb"vertex[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)"
 
 
 def read_triangles(path: Path) -> Array:
@@ -65,12 +65,13 @@ def _triangles(path: Path) -> Array:
 
 
 def _obj_vertices(content: bytes) -> Array:
-    return np.array(re.findall(rb"(?m)^[ \t]*v" + _THREE_NUMBERS, content), dtype=float)
+    rows = re.findall(rb"\n[ \t]*v[ \t]([^\r\n]*)", b"\n" + content)  # a literal start is found much faster than ^
+    return np.loadtxt(rows, usecols=(0, 1, 2), ndmin=2) if rows else np.zeros((0, 3))
 
 
 def _stl_triangles(content: bytes) -> Array:
     faces = int.from_bytes(content[_STL_HEADER - 4 : _STL_HEADER], "little")
     # Binary files may start with "solid" too, so the length decides.
     if len(content) < _STL_HEADER + faces * _STL_FACE.itemsize:
-        return np.array(re.findall(rb"vertex" + _THREE_NUMBERS, content), dtype=float).reshape(-1, 3, 3)
+        return np.array(re.findall(_STL_VERTEX, content), dtype=float).reshape(-1, 3, 3)
     return np.frombuffer(content, _STL_FACE, faces, _STL_HEADER)["corners"].astype(float)

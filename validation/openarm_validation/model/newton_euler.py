@@ -8,10 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.kinematics import link_poses
+from openarm_validation.model.kinematics import cross, link_poses
 from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
-
-_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +50,15 @@ def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravi
             axes[name] = axis, anchor
             speed, rate = (each[..., column[joint.name], None] * axis for each in (qd, qdd))
             if joint.kind == "revolute":
-                w, dw = w + speed, dw + rate + _cross(w, speed)
+                w, dw = w + speed, dw + rate + cross(w, speed)
             else:
-                a = a + rate + 2 * _cross(w, speed)
+                a = a + rate + 2 * cross(w, speed)
         a = _at(-anchor, w, dw, a) if anchor.any() else a
         motion[name] = w, dw, a
         com, tensor = R @ link.inertial.com, R @ link.inertial.tensor @ R.swapaxes(1, 2)
         force = link.inertial.mass * _at(com, w, dw, a)
         momentum, change = (np.einsum("pij,cpj->cpi", tensor, each) for each in (w, dw))
-        loads[name] = force, change + _cross(w, momentum) + _cross(com, force)
+        loads[name] = force, change + cross(w, momentum) + cross(com, force)
 
     # Inwards: the force on each link with all that it carries, and the moment about its origin.
     torques = np.zeros((cases, *q.shape))
@@ -70,19 +68,14 @@ def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravi
         force, moment = loads.pop(name)
         if link.joint and name in axes:
             axis, anchor = axes[name]
-            load = moment - _cross(anchor, force) if link.joint.kind == "revolute" else force
+            load = moment - cross(anchor, force) if link.joint.kind == "revolute" else force
             torques[..., column[link.joint.name]] = np.sum(axis * load, axis=-1)
         lever = X_WL[name][:, :3, 3] - X_WL[link.parent][:, :3, 3]
-        loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + _cross(lever, force)
+        loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + cross(lever, force)
     by_pose = torques.swapaxes(0, 1)
     return Dynamics(X_WL, by_pose[:, : len(probes)], by_pose[:, len(probes) : -1], by_pose[:, -1])
 
 
 def _at(offset: Array, w: Array, dw: Array, a: Array) -> Array:
     """The acceleration of a point of a rigid body, at `offset` from the point that has `a`."""
-    return np.asarray(a + _cross(dw, offset) + _cross(w, _cross(w, offset)))
-
-
-def _cross(a: Array, b: Array) -> Array:
-    """On arrays this small, `np.cross` spends most of its time on checks."""
-    return np.asarray(a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT])
+    return np.asarray(a + cross(dw, offset) + cross(w, cross(w, offset)))

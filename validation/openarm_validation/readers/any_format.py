@@ -65,7 +65,7 @@ def computable(model: Model) -> Model:
         *((joint.name, joint.line, (joint.axis, joint.anchor)) for joint in model.joints.values()),
     ]
     for subject, line, values in figures:
-        if not (np.abs(np.concatenate([np.ravel(value) for value in values])) < _LARGEST).all():
+        if not np.abs(np.concatenate(values, axis=None)).max() < _LARGEST:
             finding = Finding("error", "number", subject, f"has a figure that is not a number below {_LARGEST:g}", line)
             known = any((each.rule, each.subject) == ("number", subject) for each in model.findings)
             return Model(model.path, model.format, findings=model.findings if known else (*model.findings, finding))

@@ -18,7 +18,8 @@ def as_range(bounds: Array) -> Range:
 
 def added_by_actuators(model: Any, joint: int) -> tuple[float, float]:
     """The damping and armature that actuators state, reflected to a joint by the square of their gear."""
-    mine = np.isin(model.actuator_trntype, _ON_JOINT) & (model.actuator_trnid[:, 0] == joint)
+    with_this_id = np.flatnonzero(model.actuator_trnid[:, 0] == joint).tolist()
+    mine = [i for i in with_this_id if model.actuator_trntype[i] in _ON_JOINT]
     squared = model.actuator_gear[model.actuator_outadr[mine], 0] ** 2
     return float(model.actuator_damping[mine] @ squared), float(model.actuator_armature[mine] @ squared)
 

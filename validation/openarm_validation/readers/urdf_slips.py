@@ -25,6 +25,8 @@ _CHILDREN = {
 
 
 def _meant(written: str, absent: list[str]) -> str | None:
+    if not absent:
+        return None
     shuffled = (name for name in absent if sorted(name) == sorted(written.lower()))
     return next(shuffled, None) or next(iter(difflib.get_close_matches(written.lower(), absent, 1, 0.8)), None)
 

@@ -10,12 +10,22 @@ import numpy as np
 from openarm_validation.model.kinematics import inverse, pose
 from openarm_validation.model.robot import WORLD, Array, Camera, LinkPair, Shape, link_pair
 from openarm_validation.readers.usd.bodies import Body, body_at, bound_material, physics_material
-from openarm_validation.readers.usd.stage import Prim, Stage, name_of, number, schemas, targets, value, vector
+from openarm_validation.readers.usd.stage import (
+    Prim,
+    Stage,
+    axis_index,
+    name_of,
+    number,
+    schemas,
+    targets,
+    value,
+    vector,
+)
 from openarm_validation.readers.usd.tree import Connection
-from openarm_validation.text.errors import InputError
 
 SHAPES = ("Mesh", "Cube", "Sphere", "Cylinder", "Capsule", "Cone", "Plane")
 _CONE_SIDES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+_UNIT_CONE = np.vstack([np.c_[np.cos(_CONE_SIDES), np.sin(_CONE_SIDES), np.full_like(_CONE_SIDES, -0.5)], [0, 0, 0.5]])
 
 
 def in_link(stage: Stage, prim: Prim, bodies: Mapping[Any, Body]) -> tuple[str, Array, Array]:
@@ -52,26 +62,23 @@ def _color(prim: Prim) -> tuple[float, ...]:
 def read_shape(stage: Stage, prim: Prim, collider: Prim | None, bodies: Mapping[Any, Body], visuals: bool) -> Shape:
     """Round shapes stay round under an uneven scale, as in PhysX, and take the largest."""
     (link, X_LS, scale), kind = in_link(stage, prim, bodies), prim.GetTypeName().lower()
-    if (axis := value(prim, "axis", "Z")) not in ("X", "Y", "Z"):
-        raise InputError(f"{prim.GetPath()}.axis must be X, Y or Z, not {axis!r}")
-    onto_axis = np.roll(np.eye(3), "ZXY".index(axis), axis=0)
     stretch, points = np.abs(np.diag(scale)), None
-    along, across = stretch["XYZ".index(axis)], np.delete(stretch, "XYZ".index(axis)).max()
-    radius, height = (
-        number(prim, "radius", 0.5 if kind == "capsule" else 1.0),
-        number(prim, "height", 2 - (kind == "capsule")),
-    )
-    if kind == "cube":
+    if kind == "mesh":
+        size, points = np.ones(3), _points(stage, prim, link) if collider or visuals else None
+    elif kind == "cube":
         kind, size = "box", stretch * number(prim, "size", 2.0) / 2
     elif kind == "sphere":
-        size = np.array([radius * stretch.max()])
-    elif kind in ("cylinder", "capsule", "plane"):
-        size, X_LS = np.array([radius * across, height * along / 2]), X_LS @ pose(onto_axis, np.zeros(3))
-    elif kind == "cone":
-        rim = np.c_[radius * np.cos(_CONE_SIDES), radius * np.sin(_CONE_SIDES), np.full(len(_CONE_SIDES), -height / 2)]
-        kind, size, points = "mesh", np.ones(3), np.vstack([rim, [0, 0, height / 2]]) @ onto_axis.T
+        size = np.array([number(prim, "radius", 1.0) * stretch.max()])
     else:
-        size, points = np.ones(3), _points(stage, prim, link) if collider or visuals else None
+        axis = axis_index(prim, "axis", "Z")
+        onto_axis = np.roll(np.eye(3), axis + 1, axis=0)  # takes Z there
+        radius = number(prim, "radius", 0.5 if kind == "capsule" else 1.0)
+        height = number(prim, "height", 1.0 if kind == "capsule" else 2.0)
+        if kind == "cone":
+            kind, size, points = "mesh", np.ones(3), _UNIT_CONE * (radius, radius, height) @ onto_axis.T
+        else:
+            size = np.array([radius * np.delete(stretch, axis).max(), height * stretch[axis] / 2])
+            X_LS = X_LS @ pose(onto_axis, np.zeros(3))
     if not (size > 0).all():
         stage.report("error", "geometry", link, f"{prim.GetPath()} needs a size above zero")
     material = collider and physics_material(prim)
@@ -114,7 +121,7 @@ def excluded_pairs(stage: Stage, bodies: Mapping[Any, Body], connections: Sequen
     def links(paths: Sequence[Any]) -> set[str]:
         above = {body.name for path in paths if (body := body_at(path, bodies))}
         groups = [path for path in paths if path not in bodies]
-        return above | {body.name for own, body in bodies.items() if any(map(own.HasPrefix, groups))}
+        return above | {body.name for group in groups for own, body in bodies.items() if own.HasPrefix(group)}
 
     def members(path: Any) -> set[str]:
         if not (group := stage.usd.GetPrimAtPath(path)):

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from openarm_validation.model.drives import close
 from openarm_validation.model.robot import UNLIMITED, Actuator, Coupling, Joint, JointKind, Range
-from openarm_validation.readers.usd.stage import Prim, Stage, number, schemas, target, value
-from openarm_validation.text.errors import InputError
+from openarm_validation.readers.usd.stage import Prim, Stage, axis_index, number, schemas, target, value
 from openarm_validation.text.wording import against
 
 _SAME = 1e-6
@@ -64,9 +63,8 @@ def freedoms(stage: Stage, prim: Prim, name: str) -> list[Freedom]:
     if low <= 0 <= high and 0 < high - low < _LOCKED:
         stage.report("warning", "unread", name, f"its limits lock this {kind} joint, so it is read as a fixed one")
         return []
-    if (axis := value(prim, "physics:axis", "X")) not in ("X", "Y", "Z"):
-        raise InputError(f"{prim.GetPath()}.physics:axis must be X, Y or Z, not {axis!r}")
-    return [Freedom(kind, "XYZ".index(axis), "linear" if kind == "prismatic" else "angular", (low, high))]
+    axis = axis_index(prim, "physics:axis", "X")
+    return [Freedom(kind, axis, "linear" if kind == "prismatic" else "angular", (low, high))]
 
 
 def _figure(stage: Stage, prim: Prim, joint: str, what: str, physx: tuple[str, ...], newton: str, none: float) -> float:
@@ -93,9 +91,8 @@ def read_joint(stage: Stage, prim: Prim, freedom: Freedom, joint: Joint) -> Join
     speed = figure(
         "speed limit", "velocityLimit", f"{own}maxJointVelocity", "physxJoint:maxJointVelocity", none=math.inf
     )
-    if not close(
-        static := number(prim, f"{own}staticFrictionEffort"), number(prim, f"{own}dynamicFrictionEffort"), _SAME
-    ):
+    static, dynamic = (number(prim, f"{own}{which}FrictionEffort") for which in ("static", "dynamic"))
+    if not close(static, dynamic, _SAME):
         stage.report("warning", "unread", joint.name, f"its static friction of {static * effort:g} is left out")
     if coefficient := number(prim, "physxJoint:jointFriction"):
         stage.report("warning", "unread", joint.name, f"its friction of {coefficient:g} times the load is left out")

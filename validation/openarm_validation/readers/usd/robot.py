@@ -85,14 +85,14 @@ def _frames(stage: Stage, bodies: Mapping[Any, Body], links: Mapping[str, Link])
     """An Xform of the kind `subcomponent` is a link without mass, and one with nothing below it is a site."""
     xforms = [prim for prim in stage.prims if prim.GetTypeName() == "Xform" and prim.GetPath() not in bodies]
     massless = [prim for prim in xforms if prim.GetMetadata("kind") == "subcomponent"]
+    names = dict(zip((prim.GetPath() for prim in massless), unique_names(massless, links), strict=True))
     sites = [
         prim
         for prim in xforms
-        if not (prim in massless or prim.IsInstance() or prim.GetAllChildren() or prim.HasAuthoredReferences())
+        if not (prim.GetPath() in names or prim.IsInstance() or prim.GetAllChildren() or prim.HasAuthoredReferences())
         and prim.GetName() not in ("visuals", "collisions")  # Isaac Sim's groups, where they are empty
         and "PhysicsCollisionAPI" not in schemas(prim)
     ]
-    names = dict(zip((prim.GetPath() for prim in massless), unique_names(massless, links), strict=True))
     found = {}
     for prim, name in zip((*massless, *sites), (*names.values(), *unique_names(sites)), strict=True):
         link, X_LP, _ = in_link(stage, prim, bodies)

@@ -19,6 +19,7 @@ from openarm_validation.text.wording import counted
 Prim = Any
 """A `Usd.Prim`."""
 
+_EARLIEST = Usd.TimeCode.EarliestTime()
 _Y_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]])
 
 
@@ -44,7 +45,7 @@ def targets(prim: Prim, relationship: str) -> list[Any]:
 def value(prim: Prim, name: str, default: Any = None) -> Any:
     """What the file states, without a schema's fallback."""
     attribute = prim.GetAttribute(name)
-    found = attribute.Get(Usd.TimeCode.EarliestTime()) if attribute and attribute.HasAuthoredValue() else None
+    found = attribute.Get(_EARLIEST) if attribute and attribute.HasAuthoredValue() else None
     return default if found is None else found
 
 
@@ -75,6 +76,12 @@ def vector(prim: Prim, name: str, default: float = 0.0) -> Array:
     return np.array([x, y, z])
 
 
+def axis_index(prim: Prim, name: str, default: str) -> int:
+    if (axis := value(prim, name, default)) not in ("X", "Y", "Z"):
+        raise _malformed(prim, name, f"X, Y or Z, not {axis!r}")
+    return "XYZ".index(axis)
+
+
 def rotation(prim: Prim, name: str) -> Array:
     """A quaternion of zero is USD's way to state none."""
     if (found := value(prim, name)) is None:
@@ -96,7 +103,7 @@ class Stage:
     R_WS: Array
     whole: bool
     findings: list[Finding]
-    _transforms: Any = field(default_factory=lambda: UsdGeom.XformCache(Usd.TimeCode.EarliestTime()))
+    _transforms: Any = field(default_factory=lambda: UsdGeom.XformCache(_EARLIEST))
 
     def report(self, severity: Literal["error", "warning"], rule: str, subject: str, message: str) -> None:
         self.findings.append(Finding(severity, rule, subject, message))
