@@ -1,4 +1,4 @@
-"""Checks and trials for any URDF and MJCF, through real engines."""
+"""Checks and trials for any URDF, MJCF and USD, through real engines."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -9,7 +9,6 @@ from os import PathLike
 from pathlib import Path
 
 from openarm_validation.comparison.cameras import compare_cameras
-from openarm_validation.comparison.contents import merge_rigid_motions
 from openarm_validation.comparison.context import Context
 from openarm_validation.comparison.frames import compare_frames
 from openarm_validation.comparison.inertials import compare_inertials
@@ -18,6 +17,7 @@ from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.measures import measure_dynamics
 from openarm_validation.comparison.options import compare_options
 from openarm_validation.comparison.planar import with_planar_joints
+from openarm_validation.comparison.rigid_motions import merge_rigid_motions
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.comparison.shapes import compare_collisions
 from openarm_validation.comparison.structure import compare_structure

@@ -9,10 +9,10 @@ import numpy as np
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
 from openarm_validation.comparison.matching import Side
-from openarm_validation.model.drives import close, values
+from openarm_validation.model.drives import close
 from openarm_validation.model.kinematics import angle_between, inverse, norm
 from openarm_validation.model.robot import Constraint, End
-from openarm_validation.text.wording import against, degrees, figure, listed, millimetres
+from openarm_validation.text.wording import against, degrees, figure, in_full, listed, millimetres
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,8 @@ def _differences(context: Context, a: _Placed, b: _Placed) -> list[str]:
             found.append(f"{name} {figure(mine or theirs)} only in {'A' if mine else 'B'}")
         elif not close(mine, theirs, context.tolerance):
             same_size = len(mine) == len(theirs) > 1
-            found.append(f"{name} {against(mine, theirs) if same_size else f'{values(mine)} against {values(theirs)}'}")
+            words = against(mine, theirs) if same_size else f"{in_full(mine)} against {in_full(theirs)}"
+            found.append(f"{name} {words}")
     return found
 
 
@@ -123,7 +124,7 @@ def _moved_ends(context: Context, mine: tuple[End, ...], theirs: tuple[End, ...]
         if a.X is None or b.X is None or a.kind == "body":
             continue
         offset, turn = a.X[:3, 3] - b.X[:3, 3], float(angle_between(a.X[:3, :3], b.X[:3, :3]))
-        if a.kind in ("cylinder", "spool"):
+        if a.kind == "cylinder":
             offset = np.cross(offset, a.X[:3, 2])
             if norm(np.cross(a.X[:3, 2], b.X[:3, 2])) > 2 * context.tolerance:
                 yield f"its {a.kind} on {a.name} is turned by {degrees(turn)}"

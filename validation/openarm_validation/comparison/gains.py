@@ -4,26 +4,19 @@ A drive acts on one joint, and an MJCF's actuator may act on several. So each se
 stiffness and damping along its one motion.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
-
 from openarm_validation.comparison.context import AT_THE_LIMIT, Context
-from openarm_validation.model.drives import close, ties
-from openarm_validation.model.robot import Actuator, Model
+from openarm_validation.model.drives import actuators_by_root, close, gear_at, ties
+from openarm_validation.model.robot import Model
 from openarm_validation.text.wording import against, listed
 
 
 def _gains(model: Model) -> dict[str, tuple[float, float] | None]:
     """kp and kv as each joint feels them; None where an actuator has no such figures."""
     tie = ties(model)
-    acting: Mapping[str, list[tuple[Actuator, float]]] = defaultdict(list)
-    for actuator in model.actuators:
-        for root in {tie[name].root for name in actuator.gears}:
-            gear = sum(g * tie[name].multiplier for name, g in actuator.gears.items() if tie[name].root == root)
-            acting[root].append((actuator, gear))
+    acting = actuators_by_root(model, tie)
 
     def felt(name: str) -> tuple[float, float] | None:
-        found = [(each, (gear / tie[name].multiplier) ** 2) for each, gear in acting[tie[name].root]]
+        found = [(each, gear_at(each, name, tie) ** 2) for each in acting[tie[name].root]]
         if any(each.kind == "general actuator" for each, _ in found):
             return None
         return sum(each.kp * share for each, share in found), sum(each.kv * share for each, share in found)

@@ -30,7 +30,7 @@ def measure_dynamics(context: Context) -> None:
     in_b = [second.name for _, second in context.moving]
     theirs = b.engine.evaluate(in_b, context.q, context.v, gravities @ context.X_AB_base[:3, :3], probes)
     _measure_frames(context, mine, theirs)
-    if any(link.mass_from == "unknown" for model in (a, b) for link in model.links.values()):
+    if not (a.masses_known and b.masses_known):
         context.not_compared.append("dynamics, because some masses come from meshes that are missing")
     else:
         context.measure("total mass", "kg", {"the robot": abs(a.engine.mass - b.engine.mass)}, abs(a.engine.mass))
@@ -41,9 +41,9 @@ def measure_dynamics(context: Context) -> None:
 
     failed = [measure for measure in context.measures if not measure.passed and measure.unit]
     if failed and not any(cause.kind in _DYNAMIC for cause in context.causes):
-        worst = failed[0]
-        message = f"{worst.name} differ by {worst.value:.3g} {worst.unit}, though each figure is within the tolerance"
-        context.cause("dynamics", worst.where, message, STRUCTURAL / 10)
+        first = failed[0]
+        message = f"{first.name} differ by {first.value:.3g} {first.unit}, though each figure is within the tolerance"
+        context.cause("dynamics", first.where, message, STRUCTURAL / 10)
 
 
 def _farthest(a: Array, b: Array) -> float:

@@ -81,7 +81,7 @@ def _renamed(pairs: Iterable[LinkPair], names: Mapping[str, str]) -> set[LinkPai
 def _compare_excludes(context: Context) -> set[LinkPair]:
     excluded, solid, automatic = [], [], set()
     for side in context.sides:
-        links = {shape.link for shape in side.model.shapes if shape.collides}
+        links = side.model.solid_links
         excluded.append(_renamed(filter(links.issuperset, side.model.excludes or ()), side.owner))
         solid.append({side.owner[name] for name in links})
         automatic |= _renamed(never_tested(side.model), side.owner)

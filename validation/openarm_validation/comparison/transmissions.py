@@ -10,14 +10,14 @@ from openarm_validation.comparison.gains import compare_gains
 from openarm_validation.model.drives import (
     DriveDifference,
     actuators_by_joint,
+    as_range,
     close,
     drive_difference,
     efforts,
     ties,
-    unequal_sides,
 )
 from openarm_validation.model.robot import UNLIMITED, Actuator, Joint, Model, Range
-from openarm_validation.readers.mjcf_drives import as_range
+from openarm_validation.model.sides import unequal_sides
 from openarm_validation.text.wording import figure
 
 

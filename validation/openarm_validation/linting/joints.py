@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from openarm_validation.model.drives import efforts, opposite, ties, unequal_sides
+from openarm_validation.model.drives import efforts, ties
 from openarm_validation.model.kinematics import GRAVITY, link_poses, own_weight, sample_states, static_torques, travel
 from openarm_validation.model.robot import FAR_LIMIT, UNLIMITED, Array, Coupling, Joint, Model
+from openarm_validation.model.sides import opposite, unequal_sides
 from openarm_validation.results.values import DEFAULT_TOLERANCE, Finding
 from openarm_validation.text.errors import unknown
 from openarm_validation.text.wording import figure, listed

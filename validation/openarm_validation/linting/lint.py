@@ -69,7 +69,7 @@ def _contact_findings(model: Model) -> Iterator[Finding]:
 def _simulation_findings(model: Model) -> Iterator[Finding]:
     if not isinstance(model.engine, MujocoEngine):
         return
-    if any(link.mass_from == "unknown" for link in model.links.values()):
+    if not model.masses_known:
         yield Finding("warning", "run", "", "the driven run is left out: masses depend on meshes that are missing")
         return
     yield from run_findings(model, driven_run(model, model.engine))

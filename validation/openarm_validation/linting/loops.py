@@ -6,7 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.model.engines import MujocoEngine, mujoco_warnings
+from openarm_validation.model.engines import MujocoEngine, enum_word, mujoco_warnings, scalar_joints
 from openarm_validation.model.kinematics import norm, sample_states
 from openarm_validation.model.robot import Array, Model
 from openarm_validation.results.values import Finding
@@ -34,7 +34,7 @@ def loop_findings(model: Model, engine: MujocoEngine) -> Iterator[Finding]:
                 return
             best = min(best or gaps, gaps, key=lambda each: sum(gap**2 for gap in each.values()))
     worst = max(best, key=best.__getitem__)
-    kind = mujoco.mjtEq(compiled.eq_type[worst]).name.removeprefix("mjEQ_").lower()
+    kind = enum_word(mujoco.mjtEq(compiled.eq_type[worst]))
     gap = millimetres(best[worst]) if kind == "connect" else f"{best[worst]:.3g} (m or rad)"
     message = f"no pose within the joints' limits was found that closes it; the nearest leaves {gap}"
     yield Finding("warning", "loop", f"{kind} equality {compiled.eq(worst).name or f'#{worst}'}", message)
@@ -51,8 +51,7 @@ def _is_rigid(model: Any, i: int) -> bool:
 
 def _close(model: Any, data: Any, start: Array) -> dict[int, float]:
     """What is left of each equality after Levenberg-Marquardt steps from `start`, within the limits."""
-    scalar = np.isin(model.jnt_type, [int(mujoco.mjtJoint.mjJNT_HINGE), int(mujoco.mjtJoint.mjJNT_SLIDE)])
-    limited = scalar & model.jnt_limited.astype(bool)
+    limited = scalar_joints(model) & model.jnt_limited.astype(bool)
     addresses, dofs, (low, high) = model.jnt_qposadr[limited], model.jnt_dofadr[limited], model.jnt_range[limited].T
 
     def evaluate(qpos: Array) -> tuple[Array, Array, Array, Array]:

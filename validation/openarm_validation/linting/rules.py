@@ -25,7 +25,7 @@ def structural_findings(model: Model) -> list[Finding]:
 
 def static_findings(model: Model) -> list[Finding]:
     rules = [mesh_findings, side_findings, servo_findings, key_findings]
-    if all(link.mass_from != "unknown" for link in model.links.values()):
+    if model.masses_known:
         rules += [fit_findings, strength_findings]
     loops = loop_findings(model, model.engine) if isinstance(model.engine, MujocoEngine) else ()
     return [*structural_findings(model), *(finding for rule in rules for finding in rule(model)), *loops]
@@ -39,7 +39,6 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
     for link in reversed(list(model.links.values())):
         if link.parent and (link.inertial.mass or link.name in carrying):
             carrying.add(link.parent)
-    solid = {shape.link for shape in model.shapes if shape.collides}
     for name, link in model.links.items():
         inertial = link.inertial
         if model.format == "USD" and link.mass_from == "nothing":
@@ -52,7 +51,7 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
                 yield Finding("error", "massless", name, message, link.line)
         elif model.format == "URDF" and link.mass_from == "nothing" and name != WORLD:
             yield _warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
-        elif link.mass_from == "geometry" and name not in solid and not link.joint and inertial.mass > 0:
+        elif link.mass_from == "geometry" and name not in model.solid_links and not link.joint and inertial.mass > 0:
             message = f"has no <inertial>, so MuJoCo gives it {inertial.mass:.4g} kg from geoms that are only visual"
             yield _warning("phantom-mass", link, message)
         elif inertial.mass > TOKEN_MASS and not inertial.tensor.any():

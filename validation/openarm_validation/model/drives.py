@@ -1,17 +1,12 @@
 """What couplings and actuators amount to, however a file words them."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.robot import NO_LIMIT, Actuator, Coupling, Model, Range
-from openarm_validation.text.wording import against, figure
-
-_LEFT = re.compile(r"(?<![a-z])left|Left|LEFT")
-_SHORT_LEFT = re.compile(r"(?<![A-Za-z])[lL](?![A-Za-z0-9])|(?<![A-Za-z])L(?=[A-Z][a-z])|(?<=^[FHR])L(?=_)")
-_RIGHT = {"left": "right", "Left": "Right", "LEFT": "RIGHT", "l": "r", "L": "R"}
+from openarm_validation.model.robot import NO_LIMIT, Actuator, Array, Coupling, Model, Range
+from openarm_validation.text.wording import against, figure, in_full
 
 
 @dataclass(frozen=True)
@@ -54,6 +49,21 @@ def actuators_by_joint(model: Model) -> dict[str, list[Actuator]]:
     return found
 
 
+def actuators_by_root(model: Model, tie: Mapping[str, Tie]) -> dict[str, list[Actuator]]:
+    """Those that act on any joint of each coupled set."""
+    found: dict[str, list[Actuator]] = {each.root: [] for each in tie.values()}
+    for actuator in model.actuators:
+        for root in {tie[name].root for name in actuator.gears}:
+            found[root].append(actuator)
+    return found
+
+
+def gear_at(actuator: Actuator, joint: str, tie: Mapping[str, Tie]) -> float:
+    """The actuator's travel for a unit of the joint's, with all joints that are coupled to it following."""
+    coupled = (gear * tie[n].multiplier for n, gear in actuator.gears.items() if tie[n].root == tie[joint].root)
+    return sum(coupled) / tie[joint].multiplier
+
+
 def efforts(model: Model, together: bool = False) -> dict[str, Range | None]:
     """The least and most force on each joint; None where the file states no limit and has no actuator.
 
@@ -62,18 +72,15 @@ def efforts(model: Model, together: bool = False) -> dict[str, Range | None]:
     With `together`, and in USD, where each joint of a pair has a part of the one motor, every coupled joint does.
     """
     tie, direct = ties(model), actuators_by_joint(model)
-    shared: dict[str, dict[str, Actuator]] = {}
-    for name, actuators in direct.items():
-        shared.setdefault(tie[name].root, {}).update((actuator.name, actuator) for actuator in actuators)
+    shared = actuators_by_root(model, tie)
     found: dict[str, Range | None] = {}
     for name, joint in model.joints.items():
         own = direct[name] and all(len(actuator.gears) == 1 for actuator in direct[name])
         own = own and not together and model.format != "USD"
         forces = []
-        for actuator in direct[name] if own else shared[tie[name].root].values():
-            gear = sum(g * tie[n].multiplier for n, g in actuator.gears.items() if tie[n].root == tie[name].root)
-            if gear:
-                forces.append(np.sort(np.multiply(actuator.force, gear / tie[name].multiplier)))
+        for actuator in direct[name] if own else shared[tie[name].root]:
+            if gear := gear_at(actuator, name, tie):
+                forces.append(np.sort(np.multiply(actuator.force, gear)))
         found[name] = joint.effort
         if forces:
             low, high = np.clip(np.sum(forces, axis=0), *(joint.effort or (None, None)))
@@ -101,6 +108,10 @@ def _largest(*figures: float) -> float:
     return max((abs(each) for each in figures if abs(each) < NO_LIMIT), default=0.0)
 
 
+def as_range(bounds: Array) -> Range:
+    return float(min(bounds)), float(max(bounds))
+
+
 def reversed_range(bounds: Range) -> Range:
     return -bounds[1], -bounds[0]
 
@@ -114,10 +125,6 @@ class DriveDifference:
 
     def __str__(self) -> str:
         return self.words
-
-
-def values(figures: tuple[float, ...]) -> str:
-    return figure(figures if len(figures) > 1 else figures[0], 9)
 
 
 def drive_difference(
@@ -142,25 +149,5 @@ def drive_difference(
         for label in {**x.rest, **y.rest}:
             first, second = (each.rest.get(label, (0.0,)) for each in (x, y))
             if not close(first, second, tolerance):
-                return DriveDifference(label, f"{label} {values(first)} against {values(second)}")
+                return DriveDifference(label, f"{label} {in_full(first)} against {in_full(second)}")
     return None
-
-
-def opposite(name: str, short: bool = False) -> str | None:
-    """The name of the right twin of something on the left. `short` admits l_arm, LArm and FL_hip too."""
-    twin, count = (_SHORT_LEFT if short and not _LEFT.search(name) else _LEFT).subn(
-        lambda side: _RIGHT[side[0]], name, count=1
-    )
-    return twin if count else None
-
-
-def unequal_sides(model: Model, tolerance: float) -> Iterator[tuple[str, str, DriveDifference]]:
-    """Joints whose names differ only by left and right but whose actuators differ: left, right, and how."""
-    driven: Mapping[str, list[Actuator]] = actuators_by_joint(model)
-    for name in driven:
-        if twin := opposite(name):
-            # One actuator often serves a left and a right finger through a coupling.
-            coupled = any({name, twin} == {coupling.follower, coupling.leader} for coupling in model.couplings)
-            how = drive_difference(driven[name], driven[twin], tolerance, (1, -1)) if twin in driven else None
-            if how and not coupled:
-                yield name, twin, how

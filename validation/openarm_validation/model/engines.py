@@ -8,6 +8,7 @@ from typing import Any
 import mujoco
 import numpy as np
 import pinocchio
+from numpy.typing import NDArray
 
 from openarm_validation.model.kinematics import pose
 from openarm_validation.model.newton_euler import tree_dynamics
@@ -29,6 +30,12 @@ def mujoco_warnings() -> Iterator[list[str]]:
         mujoco.set_mju_user_warning(previous)
 
 
+def enum_word(member: Any) -> str:
+    """A member of one of MuJoCo's enums, as MJCF spells it."""
+    word: str = member.name.partition("_")[2].lower()
+    return {"euler": "Euler", "rk4": "RK4"}.get(word, word)
+
+
 @dataclass(frozen=True, eq=False)
 class PinocchioEngine:
     """`tree` has the same links, with the inertials that Pinocchio read."""
@@ -44,7 +51,7 @@ class PinocchioEngine:
         self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
     ) -> Dynamics:
         if self.tree and self.model.nv > MOST_DENSE_JOINTS:
-            return tree_dynamics(self.tree, joints, q, v, gravities, np.eye(len(joints)) if probes is None else probes)
+            return tree_dynamics(self.tree, joints, q, v, gravities, probes)
         model = self.model.copy()
         data = model.createData()
         # The first entry is Pinocchio's "universe", a name that a joint of the file may have too.
@@ -137,6 +144,10 @@ class MujocoEngine:
 def zero_qpos(model: Any) -> Array:
     """`qpos0` holds each joint's `ref`; the zero pose has hinges and slides at 0."""
     qpos: Array = model.qpos0.copy()
-    scalar = np.isin(model.jnt_type, [int(mujoco.mjtJoint.mjJNT_HINGE), int(mujoco.mjtJoint.mjJNT_SLIDE)])
-    qpos[model.jnt_qposadr[scalar]] = 0.0
+    qpos[model.jnt_qposadr[scalar_joints(model)]] = 0.0
     return qpos
+
+
+def scalar_joints(model: Any) -> NDArray[np.bool_]:
+    """Which joints of a compiled model are hinges or slides."""
+    return np.isin(model.jnt_type, [int(mujoco.mjtJoint.mjJNT_HINGE), int(mujoco.mjtJoint.mjJNT_SLIDE)])

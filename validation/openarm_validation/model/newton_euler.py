@@ -23,11 +23,14 @@ class TreeEngine:
     def evaluate(
         self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
     ) -> Dynamics:
-        return tree_dynamics(self.tree, joints, q, v, gravities, np.eye(len(joints)) if probes is None else probes)
+        return tree_dynamics(self.tree, joints, q, v, gravities, probes)
 
 
-def tree_dynamics(model: Model, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array) -> Dynamics:
+def tree_dynamics(
+    model: Model, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None
+) -> Dynamics:
     """As `Engine.evaluate`."""
+    probes = np.eye(len(joints)) if probes is None else probes
     X_WL = link_poses(model, joints, q)
     # One case for each result: the joints' velocities and accelerations, and the gravity.
     cases = len(probes) + len(gravities) + 1

@@ -18,6 +18,7 @@ Array: TypeAlias = NDArray[np.float64]
 Range: TypeAlias = tuple[float, float]
 LinkPair: TypeAlias = tuple[str, str]  # in alphabetical order
 JointKind: TypeAlias = Literal["floating", "ball", "prismatic", "revolute", "planar"]  # as in mjtJoint, and one more
+ActuatorKind: TypeAlias = Literal["motor", "position servo", "velocity servo", "general actuator"]
 MassSource: TypeAlias = Literal["inertial", "nothing", "geometry", "unknown"]
 Figures: TypeAlias = Mapping[str, tuple[float, ...]]
 
@@ -172,7 +173,7 @@ class Actuator:
     """
 
     name: str
-    kind: Literal["motor", "position servo", "velocity servo", "general actuator"]
+    kind: ActuatorKind
     gears: Mapping[str, float]
     gain: float
     kp: float
@@ -274,6 +275,15 @@ class Model:
     @cached_property
     def joints(self) -> dict[str, Joint]:
         return {link.joint.name: link.joint for link in self.links.values() if link.joint}
+
+    @cached_property
+    def solid_links(self) -> frozenset[str]:
+        """Those that have a collision shape."""
+        return frozenset(shape.link for shape in self.shapes if shape.collides)
+
+    @property
+    def masses_known(self) -> bool:
+        return all(link.mass_from != "unknown" for link in self.links.values())
 
     @cached_property
     def heads(self) -> dict[str, str]:

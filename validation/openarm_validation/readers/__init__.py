@@ -1,1 +1,1 @@
-"""Files into values: URDF, SRDF and MJCF into a `Model`, and `robot.json`."""
+"""Files into values: URDF, SRDF, MJCF and USD into a `Model`, and `robot.json`."""

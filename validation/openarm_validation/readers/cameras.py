@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pinocchio
 
-from openarm_validation.model.kinematics import pose, rotation_from_wxyz
-from openarm_validation.model.robot import Camera, Link
+from openarm_validation.model.kinematics import pose, pose_from_wxyz
+from openarm_validation.model.robot import Array, Camera, Link
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element
 
@@ -21,7 +21,7 @@ _FIGURES = {"horizontal_fov": "1.047", "image/width": "320", "image/height": "24
 def mjcf_cameras(model: Any, bodies: list[str]) -> Iterator[Camera]:
     for i in range(model.ncam):
         if name := model.camera(i).name:
-            X_LC = pose(rotation_from_wxyz(model.cam_quat[i]), model.cam_pos[i])
+            X_LC = pose_from_wxyz(model.cam_quat[i], model.cam_pos[i])
             width, height = model.cam_resolution[i].tolist()
             resolution = None if width == height == 1 else (width, height)
             yield Camera(name, bodies[model.cam_bodyid[i]], X_LC, math.radians(model.cam_fovy[i]), resolution)
@@ -44,7 +44,7 @@ def urdf_cameras(root: Element, links: Mapping[str, Link], findings: list[Findin
         yield Camera(name, link, X_LS @ pose(_R_SC, np.zeros(3)), fovy, (round(width), round(height)))
 
 
-def _sdf_pose(element: Element | None) -> Any:
+def _sdf_pose(element: Element | None) -> Array:
     if element is None or not (element.text or "").strip():
         return np.eye(4)
     values = np.array(element.text.split(), dtype=float)

@@ -8,14 +8,14 @@ from typing import Any, get_args
 import mujoco
 import numpy as np
 
-from openarm_validation.model.engines import MujocoEngine, zero_qpos
-from openarm_validation.model.kinematics import inverse, pose, rotation_from_wxyz
+from openarm_validation.model.drives import as_range
+from openarm_validation.model.engines import MujocoEngine, enum_word, zero_qpos
+from openarm_validation.model.kinematics import inverse, pose, pose_from_wxyz
 from openarm_validation.model.robot import (
     MASSLESS,
     TRACE,
     UNLIMITED,
     WORLD,
-    Array,
     Inertial,
     Joint,
     JointKind,
@@ -28,15 +28,8 @@ from openarm_validation.model.robot import (
 from openarm_validation.readers.cameras import mjcf_cameras
 from openarm_validation.readers.mjcf_compile import Compiled, compile_mjcf, derives_mass, has_mass
 from openarm_validation.readers.mjcf_constraints import constraints
-from openarm_validation.readers.mjcf_drives import (
-    actuators,
-    added_by_actuators,
-    as_range,
-    couplings,
-    disabled_flags,
-    extras,
-    options,
-)
+from openarm_validation.readers.mjcf_drives import actuators, added_by_actuators, couplings
+from openarm_validation.readers.mjcf_options import disabled_flags, extras, options
 from openarm_validation.readers.mjcf_sources import vet_sources
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element
@@ -94,10 +87,6 @@ def compiled_model(path: Path, root: Element, compiled: Compiled) -> Model:
     )
 
 
-def _pose(position: Array, quaternion: Array) -> Array:
-    return pose(rotation_from_wxyz(quaternion), position)
-
-
 def _links(
     compiled: Compiled, data: Any, bodies: list[str], joints: list[str], lines: Mapping[tuple[str, str], int]
 ) -> Iterator[Link]:
@@ -120,7 +109,7 @@ def _links(
         if joint:
             figures[figures == TRACE] = 0.0
         principal = Inertial(float(figures[0]), np.zeros(3), np.diag(figures[1:]))
-        inertial = principal.moved(_pose(model.body_ipos[i], model.body_iquat[i]))
+        inertial = principal.moved(pose_from_wxyz(model.body_iquat[i], model.body_ipos[i]))
         body, stated = sources.get(i, (None, None))
         mass_from: MassSource = "inertial" if stated else "nothing"
         if body and derives_mass(compiled.spec, body) and (heavy := [geom for geom in body.geoms if has_mass(geom)]):
@@ -141,13 +130,13 @@ def _links(
 
 
 def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
-    dof = model.jnt_dofadr[j]
+    kind, dof, address = get_args(JointKind)[model.jnt_type[j]], model.jnt_dofadr[j], model.jnt_qposadr[j]
     damping, armature = added_by_actuators(model, j)
     low, high = model.jnt_range[j].tolist()
     stiffness = float(model.jnt_stiffness[j])
     return Joint(
         name,
-        get_args(JointKind)[model.jnt_type[j]],
+        kind,
         link,
         model.jnt_axis[j].copy(),
         model.jnt_pos[j].copy(),
@@ -157,12 +146,10 @@ def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:
         damping=float(model.dof_damping[dof]) + damping,
         friction=float(model.dof_frictionloss[dof]),
         armature=float(model.dof_armature[dof]) + armature,
-        spring=(stiffness, float(model.qpos_spring[model.jnt_qposadr[j]]) if stiffness else 0.0),
+        spring=(stiffness, float(model.qpos_spring[address]) if stiffness else 0.0),
         named=bool(model.joint(j).name),
         line=line,
-        reference=float(model.qpos0[model.jnt_qposadr[j]])
-        if model.jnt_type[j] > int(mujoco.mjtJoint.mjJNT_BALL)
-        else 0.0,
+        reference=float(model.qpos0[address]) if kind in ("revolute", "prismatic") else 0.0,
     )
 
 
@@ -177,13 +164,13 @@ def _shapes(compiled: Compiled, bodies: list[str]) -> Iterator[Shape]:
     model = compiled.model
     paired = {*model.pair_geom1.tolist(), *model.pair_geom2.tolist()}
     for i in range(model.ngeom):
-        kind = mujoco.mjtGeom(model.geom_type[i]).name.removeprefix("mjGEOM_").lower()
+        kind = enum_word(mujoco.mjtGeom(model.geom_type[i]))
         shape = Shape(
             model.geom(i).name,
             bodies[model.geom_bodyid[i]],
             kind,
             model.geom_size[i, : _SIZE_ENTRIES.get(kind, 3)].copy(),
-            _pose(model.geom_pos[i], model.geom_quat[i]),
+            pose_from_wxyz(model.geom_quat[i], model.geom_pos[i]),
             collides=bool(model.geom_contype[i] or model.geom_conaffinity[i] or i in paired),
             color=_color(model, i),
         )
@@ -200,7 +187,7 @@ def _with_mesh(shape: Shape, compiled: Compiled, mesh: int) -> Shape:
     """MuJoCo moves a mesh to its principal frame and the geom with it; this undoes both."""
     model = compiled.model
     name = model.mesh(mesh).name
-    X_SP = _pose(model.mesh_pos[mesh], model.mesh_quat[mesh])
+    X_SP = pose_from_wxyz(model.mesh_quat[mesh], model.mesh_pos[mesh])
     points = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
     written, file = compiled.meshes.get(name, (name, None))
     return replace(

@@ -18,7 +18,7 @@ from openarm_validation.model.soundness import inertial_error
 from openarm_validation.results.values import Finding
 from openarm_validation.text.xmlfile import Element, is_file
 
-_TETRAHEDRON = (1e-3 * np.array([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1])).tolist()
+_TETRAHEDRON = 1e-3 * np.vstack([np.zeros(3), np.eye(3)])
 _REFUSALS = (ValueError, mujoco.FatalError)
 
 
@@ -106,7 +106,7 @@ def _replace_assets(result: Compiled, folders: list[Path], visuals: bool) -> Non
         if found is None or not (visuals or mesh.name in needed):
             result.stand_ins.add(mesh.name)
             mesh.file, mesh.content_type = "", ""
-            mesh.uservert = (np.reshape(_TETRAHEDRON, (4, 3)) / np.where(mesh.scale, mesh.scale, 1.0)).ravel()
+            mesh.uservert = (_TETRAHEDRON / np.where(mesh.scale, mesh.scale, 1.0)).ravel()
     for texture in spec.textures:
         if texture.file and not _locate(texture.file, texture.compiler.texturedir, folders, spec.strippath):
             result.findings.append(Finding("error", "mesh", texture.file, "no such texture file"))

@@ -10,14 +10,16 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from openarm_validation.model.kinematics import pose, rotation_from_wxyz
+from openarm_validation.model.engines import enum_word
+from openarm_validation.model.kinematics import pose, pose_from_wxyz
 from openarm_validation.model.robot import UNLIMITED, Constraint, End
-from openarm_validation.readers.mjcf_drives import further_figures, nonzero
+from openarm_validation.readers.mjcf_drives import further_figures
+from openarm_validation.readers.mjcf_options import nonzero
 
 
 def constraints(model: Any, bodies: list[str], joints: list[str]) -> Iterator[Constraint]:
     for i in range(model.neq):
-        kind = mujoco.mjtEq(model.eq_type[i]).name.removeprefix("mjEQ_").lower()
+        kind = enum_word(mujoco.mjtEq(model.eq_type[i]))
         first, second, data = model.eq_obj1id[i], model.eq_obj2id[i], model.eq_data[i]
         figures: dict[str, tuple[float, ...]] = {"active": (float(model.eq_active0[i]),)}
         if kind in ("connect", "weld"):
@@ -46,7 +48,7 @@ def constraints(model: Any, bodies: list[str], joints: list[str]) -> Iterator[Co
 
 
 def _actuator_ends(model: Any, i: int, bodies: list[str], joints: list[str]) -> tuple[End, ...]:
-    """None for an actuator on a joint or a tendon."""
+    """Empty for an actuator on a joint or a tendon."""
     kind, (first, second) = mujoco.mjtTrn(model.actuator_trntype[i]).name, model.actuator_trnid[i]
     if kind == "mjTRN_BODY":
         return (End("body", bodies[first], np.eye(4)),)
@@ -83,25 +85,25 @@ def _loop_ends(model: Any, i: int, bodies: list[str]) -> tuple[End, ...]:
         return tuple(_site(model, site, kind, bodies) for site in objects)
     frames = [pose(np.eye(3), data[:3]), pose(np.eye(3), data[3:6])]
     if weld:
-        frames = [pose(rotation_from_wxyz(data[6:10]), data[3:6]), frames[0]]
+        frames = [pose_from_wxyz(data[6:10], data[3:6]), frames[0]]
     return tuple(End(kind, bodies[body], X_LE) for body, X_LE in zip(objects, frames, strict=True))
 
 
 def _site(model: Any, i: int, kind: str, bodies: list[str]) -> End:
-    return End(kind, bodies[model.site_bodyid[i]], pose(rotation_from_wxyz(model.site_quat[i]), model.site_pos[i]))
+    return End(kind, bodies[model.site_bodyid[i]], pose_from_wxyz(model.site_quat[i], model.site_pos[i]))
 
 
 def _path(model: Any, tendon: int, bodies: list[str], joints: list[str]) -> tuple[End, ...]:
     ends = []
     for wrap in range(model.tendon_adr[tendon], model.tendon_adr[tendon] + model.tendon_num[tendon]):
-        kind = mujoco.mjtWrap(model.wrap_type[wrap]).name.removeprefix("mjWRAP_").lower()
+        kind = enum_word(mujoco.mjtWrap(model.wrap_type[wrap]))
         i, value = model.wrap_objid[wrap], float(model.wrap_prm[wrap])
         if kind in ("joint", "pulley"):
             ends.append(End(kind, joints[i] if kind == "joint" else "", value=value))
         elif kind == "site":
             ends.append(_site(model, i, "point", bodies))
         else:
-            X_LG = pose(rotation_from_wxyz(model.geom_quat[i]), model.geom_pos[i])
+            X_LG = pose_from_wxyz(model.geom_quat[i], model.geom_pos[i])
             ends.append(End(kind, bodies[model.geom_bodyid[i]], X_LG, float(model.geom_size[i, 0])))
             ends += [_site(model, round(value), "side site", bodies)] if value >= 0 else []
     return tuple(ends)

@@ -1,19 +1,17 @@
-"""Actuators, equalities and options of a compiled MuJoCo model."""
+"""The actuators and joint couplings of a compiled MuJoCo model."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any
 
 import mujoco
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from openarm_validation.model.robot import UNLIMITED, Actuator, Array, Coupling, Figures, Range
+from openarm_validation.model.drives import as_range
+from openarm_validation.model.robot import UNLIMITED, Actuator, ActuatorKind, Coupling, Figures
+from openarm_validation.readers.mjcf_options import nonzero
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
-
-
-def as_range(bounds: Array) -> Range:
-    return float(min(bounds)), float(max(bounds))
 
 
 def added_by_actuators(model: Any, joint: int) -> tuple[float, float]:
@@ -90,31 +88,7 @@ def _disabled_groups(model: Any) -> list[int]:
     return [group for group in range(bits.bit_length()) if bits >> group & 1]
 
 
-def nonzero(stated: Mapping[str, Any]) -> Figures:
-    """The entries that are not all zero, without their trailing zeros."""
-    figures = {name: np.ravel(value).tolist() for name, value in stated.items()}
-    for values in figures.values():
-        while values and not values[-1]:
-            values.pop()
-    return {name: tuple(map(float, values)) for name, values in figures.items() if values}
-
-
-def extras(model: Any, bodies: list[str], joints: list[str]) -> Figures:
-    """Each key is a figure, "of", and the name of its body or joint."""
-    found: dict[str, tuple[float, ...]] = {}
-    for what, names, values in (
-        ("gravcomp", bodies, model.body_gravcomp),
-        ("mocap", bodies, model.body_mocapid >= 0),
-        ("actuatorgravcomp", joints, model.jnt_actgravcomp),
-        ("margin", joints, model.jnt_margin * model.jnt_limited),  # it acts only at a limit
-        ("higher-order stiffness", joints, model.jnt_stiffnesspoly),
-        ("higher-order damping", joints, model.dof_dampingpoly[model.jnt_dofadr]),
-    ):
-        found |= nonzero({f"{what} of {names[i]}": values[i] for i in np.nonzero(values)[0].tolist()})
-    return found
-
-
-def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity servo", "general actuator"]:
+def _kind(model: Any, i: int) -> ActuatorKind:
     gain, (constant, position, velocity) = model.actuator_gainprm[i, 0], model.actuator_biasprm[i, :3]
     integrates = model.actuator_dyntype[i] == int(mujoco.mjtDyn.mjDYN_INTEGRATOR)
     if model.actuator_gaintype[i] != int(mujoco.mjtGain.mjGAIN_FIXED) or integrates or not gain:
@@ -127,23 +101,3 @@ def _kind(model: Any, i: int) -> Literal["motor", "position servo", "velocity se
         if velocity < 0:
             return "velocity servo"
     return "general actuator"
-
-
-def options(model: Any) -> dict[str, tuple[float, ...] | str]:
-    names = ("gravity", "timestep", "impratio", "density", "viscosity", "wind", "disableactuator")
-    figures = {f"option {name}": tuple(map(float, np.atleast_1d(getattr(model.opt, name)))) for name in names}
-    return figures | {
-        "option integrator": _word(mujoco.mjtIntegrator(model.opt.integrator)),
-        "option cone": _word(mujoco.mjtCone(model.opt.cone)),
-    }
-
-
-def disabled_flags(model: Any) -> tuple[str, ...]:
-    flags = (flag for name, flag in mujoco.mjtDisableBit.__members__.items() if name != "mjNDISABLE")
-    return tuple(_word(flag) for flag in flags if model.opt.disableflags & flag.value)
-
-
-def _word(member: Any) -> str:
-    """An enum's member as MJCF spells it."""
-    word: str = member.name.partition("_")[2].lower()
-    return {"euler": "Euler", "rk4": "RK4"}.get(word, word)

@@ -35,10 +35,8 @@ def with_srdf(model: Model, path: Path) -> Model:
         return {link_pair(*names) for names in links(tag, "link1", "link2")}
 
     # As in MoveIt: a link's default, then the exceptions to it, and last the pairs that are always off.
-    solid = {shape.link for shape in model.shapes if shape.collides}
-    off = {
-        link_pair(name, other) for (name,) in links("disable_default_collisions", "link") for other in solid - {name}
-    }
+    by_default = links("disable_default_collisions", "link")
+    off = {link_pair(name, other) for (name,) in by_default for other in model.solid_links - {name}}
     excludes = (off - pairs("enable_collisions")) | pairs("disable_collisions")
     if absent:  # once, since an SRDF often serves a robot and its cut-down variants
         (name, element), *others = absent.items()

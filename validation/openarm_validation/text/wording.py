@@ -22,6 +22,11 @@ def figure(value: float | Iterable[float], digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"  # adding zero drops the sign of -0
 
 
+def in_full(figures: tuple[float, ...]) -> str:
+    """With nine digits, and a single figure without brackets."""
+    return figure(figures if len(figures) > 1 else figures[0], 9)
+
+
 def masses(a: float, b: float) -> str:
     """Two masses to the gram, or finer where they differ by less."""
     gap = abs(a - b)

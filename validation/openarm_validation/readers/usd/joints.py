@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from openarm_validation.model.drives import close
-from openarm_validation.model.robot import UNLIMITED, Actuator, Coupling, Joint, JointKind, Range
+from openarm_validation.model.robot import UNLIMITED, Actuator, ActuatorKind, Coupling, Joint, JointKind, Range
 from openarm_validation.readers.usd.stage import Prim, Stage, axis_index, number, schemas, target, value
 from openarm_validation.text.wording import against
 
@@ -121,7 +121,7 @@ def read_drive(stage: Stage, prim: Prim, joint: Joint) -> Actuator | None:
     for label, figure in (("stiffness", kp), ("damping", kv), ("force limit", most)):
         if not figure >= 0:
             stage.report("error", "dynamics", joint.name, f"its drive's {label} is {figure:g}")
-    kind: Any = "position servo" if kp else "velocity servo" if kv else "motor"
+    kind: ActuatorKind = "position servo" if kp else "velocity servo" if kv else "motor"
     if (kp or kv) and value(prim, f"{drive}type") == "acceleration":  # its gains grow with the inertia that it moves
         kind = "general actuator"
     return Actuator(joint.name, kind, {joint.name: 1.0}, kp or kv or 1.0, kp, kv, UNLIMITED, (-most, most))
