@@ -36,6 +36,7 @@ def driven(actuator):
 CRANK = 'motor cranksite="tip" slidersite="root"'
 BIASED = 'general joint="drive" biastype="affine"'
 TIED = '<tendon tendon1="t" tendon2="u"/>'
+COUPLED = '<joint joint1="idle" joint2="drive" polycoef="0 {}"/>'
 GROUP_OFF = '<option actuatorgroupdisable="1"/>'
 # fmt: off
 PAIRS = {
@@ -78,6 +79,8 @@ PAIRS = {
     "the damping of a fixed tendon's motor": (("", fixed("", drive=1) + driven('motor tendon="t" damping="5"')), ("", fixed("", drive=1) + motor()), "damping 5 against 0"),
     "the armature of a spatial tendon's motor": (("", spatial("root", "hole") + driven('motor tendon="t" armature="5"')), ("", spatial("root", "hole") + motor()), "armature of actuator 1"),
     "a motor in a group that is off": (("", GROUP_OFF + driven('motor joint="drive" group="1"')), ("", GROUP_OFF + driven('motor joint="drive"')), "disabled by its group 1 against 0"),
+    "a second coupling that jams the first": ((COUPLED.format(2) + COUPLED.format(1),), (COUPLED.format(1),), "coupling"),
+    "a coupling said twice": ((COUPLED.format(2) + '<joint joint1="drive" joint2="idle" polycoef="0 .5"/>',), (COUPLED.format(2),), None),
     "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
     "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
 }
@@ -150,3 +153,32 @@ def test_a_mimic_with_a_multiplier_of_zero_is_a_lock(leader, tmp_path):
     lock = f'<equality><joint joint1="k" {leader} polycoef="{{}} 0 0 0 0"/></equality>'
     assert said(a, mjcf(tmp_path, bodies, lock.format(0.5))) == []
     assert said(a, mjcf(tmp_path, bodies, lock.format(0.25))) == ["coupling locked at 0.5 against locked at 0.25"]
+
+
+def one_link(folder, moments="1 1 1", rest=""):
+    """As a URDF with an effort of 5 N·m, and as an MJCF."""
+    hinge = joint("j", "continuous", "world", "b", '<limit effort="5" velocity="1"/>')
+    body = (
+        f'<body name="b"><joint name="j" axis="1 0 0"/><inertial mass="1" pos="0 0 0" diaginertia="{moments}"/></body>'
+    )
+    links = f'<link name="world"/><link name="b">{inertial(1, (1, 1, 1))}</link>'
+    return urdf(folder, links + hinge), mjcf(folder, body, rest)
+
+
+def test_an_actuator_in_a_group_that_is_off_gives_no_effort(tmp_path):
+    off, on = (f'<motor joint="j" forcerange="-5 5" group="{group}"/>' for group in (1, 0))
+    assert said(*one_link(tmp_path, rest=f"{GROUP_OFF}<actuator>{off}{on}</actuator>")) == []
+    (message,) = said(*one_link(tmp_path, rest=f"{GROUP_OFF}<actuator>{off}</actuator>"))
+    assert message.startswith("effort limit 5 N·m against none")
+
+
+def test_ignoring_the_reason_does_not_pass_a_file_that_mujoco_refuses(tmp_path):
+    files = one_link(tmp_path, moments="1 1 5")
+    assert [cause.kind for cause in compare(*files, poses=0).causes] == ["tensor"]
+    assert [cause.kind for cause in compare(*files, poses=0, ignore=["tensor"]).causes] == ["unsound"]
+
+
+@pytest.mark.parametrize("value", ["nan", "inf"])
+def test_a_site_that_is_nowhere_equals_no_other(value, tmp_path):
+    a, b = four_bar(tmp_path, name="a.xml"), edit(four_bar(tmp_path), 'pos="0 0 .03"', f'pos="0 0 {value}"')
+    assert {cause.kind for cause in compare(a, b, poses=0).causes} == {"unsound"}

@@ -148,3 +148,14 @@ def test_a_joints_figure_must_be_a_number(attribute, tmp_path):
 def test_a_coupling_must_be_made_of_numbers(tmp_path):
     path = four_bar(tmp_path, '<joint joint1="idle" joint2="drive" polycoef="0 nan 0 0 0"/>')
     assert ("number", "idle") in [(each.rule, each.subject) for each in lint(path).errors]
+
+
+def test_any_figure_of_an_mjcf_must_be_a_number(tmp_path):
+    path = mjcf(tmp_path, hinge(""), '<actuator><motor joint="j" forcerange="-3 nan"/></actuator>')
+    assert [each.rule for each in lint(path).errors] == ["number"]
+
+
+@pytest.mark.parametrize("step", [0, -0.002])
+def test_time_must_advance(step, tmp_path):
+    (error,) = lint(mjcf(tmp_path, hinge(""), f'<option timestep="{step}"/>')).errors
+    assert f"time step is {step} s" in error.message

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from openarm_pipeline import model_path
@@ -9,7 +10,7 @@ from openarm_validation import InputError, compare, lint
 from openarm_validation.readers.any_format import NotAModel, read_model
 
 pytest.importorskip("pxr", reason="usd-core is not installed")
-from pxr import Sdf, UsdUtils
+from pxr import Gf, Sdf, Usd, UsdPhysics, UsdUtils
 
 BODY = '(apiSchemas = ["PhysicsRigidBodyAPI", "PhysicsMassAPI"])'
 SOLID = '(apiSchemas = ["PhysicsCollisionAPI"])'
@@ -113,6 +114,14 @@ def test_hinges_between_the_same_two_bodies_are_one_chain(tmp_path):
         ("mass = 800", "mass = 800; float3 physics:diagonalInertia = (1e4, 1e4, 9e4)", "tensor", "impossible"),
         ("lowerLimit = -30", "lowerLimit = nan", "number", "limit"),
         ("armature = 200000", "armature = nan", "number", "armature"),
+        ("armature = 200000", "maxJointVelocity = nan", "number", "velocity"),
+        ('Sphere "ball"', 'Capsule_1 "ball"', "unread", "Capsule_1"),
+        (
+            'PhysicsJoint "wrist" {',
+            'PhysicsSphericalJoint "wrist" { float physics:coneAngle0Limit = 20',
+            "unread",
+            "cone",
+        ),
         ("radius = 3", "radius = -3", "geometry", "a size above zero"),
         ("upperLimit = 60", "upperLimit = -60", "limits", "above upper limit"),
         ("stiffness = 17453292.5", "stiffness = -1", "dynamics", "stiffness"),
@@ -145,6 +154,7 @@ def test_lint_names_a_fault(tmp_path, capfd, old, new, rule, words):
         ('physics:axis = "Z"', 'physics:axis = "W"', "must be X, Y or Z"),
         ("(2, 2, 2)", "(2, 0, 2)", "a scale of zero"),
         ("metersPerUnit = 0.01", "metersPerUnit = 0", "must be above zero"),
+        ("metersPerUnit = 0.01", "metersPerUnit = 1e300", "must be above zero"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_bad_input(tmp_path, capfd, old, new, words):
@@ -166,6 +176,31 @@ def test_a_joint_may_have_one_limit(tmp_path):
 def test_a_flat_collider_weighs_nothing(tmp_path, last):
     hand = read_model(written(tmp_path, (", (0, 0, 1)]", f"{last}]"))).links["hand"]
     assert hand.inertial.mass == pytest.approx(1000 * math.pi * 0.02**2 * 0.06)  # the drum, of water
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        "point3f physics:centerOfMass = (0.1, 0.2, 0.3)",
+        "float3 physics:diagonalInertia = (3, 4, 5)",
+        "point3f physics:centerOfMass = (0.1, 0.2, 0.3); float3 physics:diagonalInertia = (3, 4, 5)",
+    ],
+)
+def test_a_colliders_own_com_and_tensor_count_as_in_usd_physics(tmp_path, stated):
+    box = 'def Cube "box" (apiSchemas = ["PhysicsCollisionAPI", "PhysicsMassAPI"])'
+    box += f" {{\n double size = 1; float physics:mass = 2; {at(1, 0, 0)}; {stated}\n}}"
+    path = tmp_path / "b.usda"
+    path.write_text(f'#usda 1.0\n(metersPerUnit = 1; upAxis = "Z")\ndef Xform "b" {BODY} {{\n{box}\n}}')
+
+    cube = UsdPhysics.RigidBodyAPI.MassInformation()
+    cube.volume, cube.inertia, cube.centerOfMass = 1.0, Gf.Matrix3f(1 / 6), Gf.Vec3f(0)
+    cube.localPos, cube.localRot = Gf.Vec3f(1, 0, 0), Gf.Quatf(1)
+    stage = Usd.Stage.Open(str(path))
+    mass, moments, com, _ = UsdPhysics.RigidBodyAPI(stage.GetPrimAtPath("/b")).ComputeMassProperties(lambda _: cube)
+    read = read_model(path).links["b"].inertial
+    assert [read.mass, *read.com, *np.linalg.eigvalsh(read.tensor)] == pytest.approx(
+        [mass, *com, *sorted(moments)], 1e-5
+    )
 
 
 def test_a_layer_of_meshes_is_no_model_and_a_missing_file_is_named(tmp_path):

@@ -96,7 +96,7 @@ def compare_models(a: Model, b: Model, settings: Settings) -> Comparison:
 
     # MuJoCo's refusal of an impossible body is explained better by the difference in that body.
     in_a = {side.label: side.name_in_a for side in context.sides}
-    explained = {cause.subject for cause in context.causes}
+    explained = {cause.subject for cause in context.causes if cause.kind not in settings.ignore}
     has_reason = {side for side, finding in faults if in_a[side](finding.subject) in explained}
     causes = [
         cause

@@ -8,6 +8,7 @@ from openarm_validation.model.drives import Tie, close, is_linear, ties
 from openarm_validation.text.wording import figure
 
 _Relation = tuple[float, float]  # multiplier and offset
+_Polynomials = dict[tuple[str, str | None], tuple[float, ...]]  # by follower and leader, if any, under A's names
 
 
 def compare_couplings(context: Context) -> set[str]:
@@ -29,7 +30,7 @@ def compare_couplings(context: Context) -> set[str]:
             if not _same(context, follower, leader, mine, theirs):
                 report(follower, leader, _equation(mine, leader), _equation(theirs, leader))
 
-    curved_a, curved_b = map(_nonlinear, context.sides)
+    curved_a, curved_b = (_beyond_ties(context, *each) for each in zip(context.sides, (ties_a, ties_b), strict=True))
     for follower, leader in curved_a | curved_b:
         first, second = curved_a.get((follower, leader), ()), curved_b.get((follower, leader), ())
         if follower in joints and not close(first, second, context.tolerance):
@@ -41,15 +42,17 @@ def compare_couplings(context: Context) -> set[str]:
     return differing
 
 
-def _nonlinear(side: Side) -> dict[tuple[str, str | None], tuple[float, ...]]:
-    """The polynomials of locks and curves, by follower and leader under A's names. A constant has no leader."""
-    found: dict[tuple[str, str | None], tuple[float, ...]] = {}
+def _beyond_ties(context: Context, side: Side, tied: Mapping[str, Tie]) -> _Polynomials:
+    """Locks, curves, and linear couplings that contradict the others."""
+    found: _Polynomials = {}
     for coupling in side.model.couplings:
         follower, leader = side.joints.get(coupling.follower, coupling.follower), coupling.leader
         if leader is None or not any(coupling.polynomial[1:]):
             found[follower, None] = coupling.polynomial[:1]
-        elif not is_linear(coupling):
-            found[follower, side.joints.get(leader, leader)] = coupling.polynomial
+        elif coupling.follower in tied and leader in tied:
+            implied = _relation(tied, coupling.follower, leader) or ()
+            if not close(coupling.polynomial[::-1], implied, context.tolerance):
+                found[follower, side.joints.get(leader, leader)] = coupling.polynomial
     return found
 
 

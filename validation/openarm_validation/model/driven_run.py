@@ -33,6 +33,8 @@ class Run:
 def driven_run(model: Model, engine: MujocoEngine, home: Mapping[str, float] | None = None) -> Run:
     """Start from the key `home`, or without one from the positions `home`, and run `STEPS` steps."""
     compiled, data = engine.model, mujoco.MjData(engine.model)
+    if not compiled.opt.timestep > 0:
+        return Run(0, f"the driven run cannot start: the time step is {compiled.opt.timestep:g} s", "", {}, {})
     if "home" in model.keys:
         mujoco.mj_resetDataKeyframe(compiled, data, compiled.key("home").id)
     elif known := {name: q for name, q in (home or {}).items() if name in model.joints and model.joints[name].scalar}:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.robot import NO_LIMIT, Actuator, Array, Coupling, Model, Range
+from openarm_validation.model.robot import NO_LIMIT, SWITCHED_OFF, Actuator, Array, Coupling, Model, Range
 from openarm_validation.text.wording import against, figure, in_full
 
 
@@ -50,10 +50,10 @@ def actuators_by_joint(model: Model) -> dict[str, list[Actuator]]:
 
 
 def actuators_by_root(model: Model, tie: Mapping[str, Tie]) -> dict[str, list[Actuator]]:
-    """Those that act on any joint of each coupled set."""
+    """Those that act on any joint of each coupled set, and are not switched off."""
     found: dict[str, list[Actuator]] = {each.root: [] for each in tie.values()}
     for actuator in model.actuators:
-        for root in {tie[name].root for name in actuator.gears}:
+        for root in {tie[name].root for name in actuator.gears if SWITCHED_OFF not in actuator.rest}:
             found[root].append(actuator)
     return found
 
@@ -71,16 +71,15 @@ def efforts(model: Model, together: bool = False) -> dict[str, Range | None]:
     coupling, gets the force along the whole coupled motion: this is what URDF's effort means for a mimic pair.
     With `together`, and in USD, where each joint of a pair has a part of the one motor, every coupled joint does.
     """
-    tie, direct = ties(model), actuators_by_joint(model)
-    shared = actuators_by_root(model, tie)
+    tie = ties(model)
+    by_root = actuators_by_root(model, tie)
     found: dict[str, Range | None] = {}
     for name, joint in model.joints.items():
-        own = direct[name] and all(len(actuator.gears) == 1 for actuator in direct[name])
-        own = own and not together and model.format != "USD"
-        forces = []
-        for actuator in direct[name] if own else shared[tie[name].root]:
-            if gear := gear_at(actuator, name, tie):
-                forces.append(np.sort(np.multiply(actuator.force, gear)))
+        acting = by_root[tie[name].root]
+        direct = [actuator for actuator in acting if name in actuator.gears]
+        if direct and all(len(actuator.gears) == 1 for actuator in direct) and not together and model.format != "USD":
+            acting = direct
+        forces = [np.sort(np.multiply(each.force, gear)) for each in acting if (gear := gear_at(each, name, tie))]
         found[name] = joint.effort
         if forces:
             low, high = np.clip(np.sum(forces, axis=0), *(joint.effort or (None, None)))

@@ -33,6 +33,7 @@ NO_LIMIT = 1e16
 # Exporters also write 999999 or 1e10 for none. Such a limit is compared as written, but no joint is moved to it.
 FAR_LIMIT = 1e5
 SELF_COLLISION = "self-collision"  # among the `disabled` flags
+SWITCHED_OFF = "disabled by its group"  # among the `rest` of an actuator
 UNLIMITED: Range = (-np.inf, np.inf)
 
 

@@ -59,8 +59,9 @@ def _read_usd(path: Path, visuals: bool) -> Model:
 
 def computable(model: Model) -> Model:
     """The model, or only its findings if it has a figure that nothing can be computed from."""
+    frames = (*model.links.values(), *model.sites.values())
     figures = [
-        *((x.name, x.line, (x.X_WL, x.inertial.mass, x.inertial.com, x.inertial.tensor)) for x in model.links.values()),
+        *((x.name, x.line, (x.X_WL, x.inertial.mass, x.inertial.com, x.inertial.tensor)) for x in frames),
         *((shape.link, shape.line, (shape.X_LS, shape.size)) for shape in model.shapes),
         *((joint.name, joint.line, (joint.axis, joint.anchor)) for joint in model.joints.values()),
     ]

@@ -53,7 +53,10 @@ def compile_mjcf(path: Path, root: Element, folders: Iterable[Path], visuals: bo
             result.findings.append(Finding("error", "engine", "", f"MuJoCo refuses the file: {_one_line(error)}"))
             result.model = _compile_leniently(result) if result.stated else None
     for message in dict.fromkeys([*messages, *(str(warning.message) for warning in raised)]):
-        result.findings.append(Finding("warning", "engine", "", f"MuJoCo warns: {_one_line(message)}"))
+        if "XML contains a 'NaN'" not in message:
+            result.findings.append(Finding("warning", "engine", "", f"MuJoCo warns: {_one_line(message)}"))
+        elif not any(finding.rule == "number" for finding in result.findings):
+            result.findings.append(Finding("error", "number", "", "a value is written as nan, which is not a number"))
     return result
 
 

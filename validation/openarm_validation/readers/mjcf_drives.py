@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from openarm_validation.model.drives import as_range
-from openarm_validation.model.robot import UNLIMITED, Actuator, ActuatorKind, Coupling, Figures
+from openarm_validation.model.robot import SWITCHED_OFF, UNLIMITED, Actuator, ActuatorKind, Coupling, Figures
 from openarm_validation.readers.mjcf_options import nonzero
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
@@ -62,7 +62,7 @@ def actuators(model: Any, joints: list[str]) -> Iterator[Actuator]:
 
 def further_figures(model: Any, i: int) -> Figures:
     """What an actuator states beyond its first gain and gear, its servo's gains and its ranges."""
-    general = _kind(model, i) == "general actuator"
+    general, group = _kind(model, i) == "general actuator", int(model.actuator_group[i])
     on_joint = model.actuator_trntype[i] in _ON_JOINT  # then its damping and armature count as the joint's
     stated = {
         "dyntype": model.actuator_dyntype[i],
@@ -74,18 +74,13 @@ def further_figures(model: Any, i: int) -> Figures:
         "actrange": model.actuator_actrange[i] if model.actuator_actlimited[i] else (),
         "actearly": model.actuator_actearly[i],
         "delay": model.actuator_delay[i],
-        "disabled by its group": model.actuator_group[i] in _disabled_groups(model),
+        SWITCHED_OFF: group >= 0 and int(model.opt.disableactuator) >> group & 1,
         "damping": () if on_joint else model.actuator_damping[i],
         "armature": () if on_joint else model.actuator_armature[i],
         "damping of higher order": model.actuator_dampingpoly[i],
         "gear on further axes": model.actuator_gear[model.actuator_outadr[i], 1:],
     }
     return nonzero(stated)
-
-
-def _disabled_groups(model: Any) -> list[int]:
-    bits = int(model.opt.disableactuator)
-    return [group for group in range(bits.bit_length()) if bits >> group & 1]
 
 
 def _kind(model: Any, i: int) -> ActuatorKind:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.robot import MASSLESS, TRACE, WORLD, Array, Inertial, MassSource, Shape
 from openarm_validation.readers.usd.stage import Prim, Stage, name_of, number, rotation, schemas, target, value, vector
 
@@ -56,8 +57,8 @@ def physics_material(prim: Prim) -> Prim | None:
     return None
 
 
-def _stated(prim: Prim, name: str) -> float:
-    return number(prim, f"physics:{name}") if "PhysicsMassAPI" in schemas(prim) else 0.0
+def _density(prim: Prim) -> float:
+    return number(prim, "physics:density") if "PhysicsMassAPI" in schemas(prim) else 0.0
 
 
 def _scaled(inertial: Inertial, factor: float) -> Inertial:
@@ -85,45 +86,52 @@ def _solid(shape: Shape) -> Inertial:
         r, h = size
         tube, caps = 2 * np.pi * r**2 * h, 4 / 3 * np.pi * r**3 * (shape.kind == "capsule")
         across = (tube / 4 + caps / 5) * r**2
-        volume, second = (
-            tube + caps,
-            np.array([across, across, tube * h**2 / 3 + caps * (h**2 + 0.75 * h * r + r**2 / 5)]),
-        )
+        along = tube * h**2 / 3 + caps * (h**2 + 0.75 * h * r + r**2 / 5)
+        volume, second = tube + caps, np.array([across, across, along])
     else:
         return MASSLESS
     return Inertial(float(volume), np.zeros(3), np.diag(second.sum() - second))
 
 
+def _statement(prim: Prim) -> tuple[float, Array | None, Array | None]:
+    """Mass, COM and principal moments, in the file's units. None stands for what it leaves out, or states as zero."""
+    if "PhysicsMassAPI" not in schemas(prim):
+        return 0.0, None, None
+    com, moments = vector(prim, "physics:centerOfMass", -np.inf), vector(prim, "physics:diagonalInertia")
+    return number(prim, "physics:mass"), None if np.isinf(com).all() else com, moments if moments.any() else None
+
+
+def _as_stated(stage: Stage, prim: Prim, scale: Array, solid: Inertial) -> Inertial:
+    """`solid`, in the frame of a body or a collider, with what that prim states in its place."""
+    mass, centre, moments = _statement(prim)
+    mass, com = mass * stage.kilogram or solid.mass, solid.com if centre is None else scale @ centre
+    solid = _scaled(solid, mass / solid.mass) if solid.mass else solid
+    if moments is not None:
+        axes, moments = rotation(prim, "physics:principalAxes"), np.where(moments == TRACE, 0.0, moments)
+        tensor = axes @ np.diag(moments * stage.kilogram * stage.metre**2) @ axes.T
+    else:  # about the COM that is stated, as UsdPhysics has it
+        shift = com - solid.com
+        tensor = solid.tensor + solid.mass * (shift @ shift * np.eye(3) - np.outer(shift, shift))
+    return Inertial(mass, com, tensor)
+
+
 def _of_collider(stage: Stage, body: Body, prim: Prim, shape: Shape) -> Inertial:
-    """Its own mass counts first, then its density, its body's and its material's."""
-    solid, material = _solid(shape).moved(shape.X_LS), physics_material(prim)
-    if solid.mass and (mass := _stated(prim, "mass")):
-        return _scaled(solid, mass * stage.kilogram / solid.mass)
-    density = _stated(prim, "density") or _stated(body.prim, "density")
+    """Its own density counts first, then its body's and its material's."""
+    density, material = _density(prim) or _density(body.prim), physics_material(prim)
     density = density or (number(material, "physics:density") if material else 0.0)
-    return _scaled(solid, density * stage.kilogram / stage.metre**3 or _WATER)
+    solid = _scaled(_solid(shape), density * stage.kilogram / stage.metre**3 or _WATER)
+    X_WP, scale = stage.placement(prim)
+    X_BP = inverse(body.X_WB) @ X_WP
+    return _as_stated(stage, prim, scale, solid.moved(inverse(X_BP) @ shape.X_LS)).moved(X_BP)
 
 
 def body_inertial(stage: Stage, body: Body, colliders: Sequence[tuple[Prim, Shape]]) -> tuple[Inertial, MassSource]:
-    """What the body leaves unstated, or states as zero, comes from its colliders."""
-    prim, states = body.prim, "PhysicsMassAPI" in schemas(body.prim)
-    mass = _stated(prim, "mass") * stage.kilogram
-    centre = vector(prim, "physics:centerOfMass", -np.inf) if states else np.full(3, -np.inf)
-    moments = vector(prim, "physics:diagonalInertia") if states else np.zeros(3)
-    com = None if np.isinf(centre).all() else body.scale @ centre
-    tensor = None
-    if moments.any():
-        axes, moments = rotation(prim, "physics:principalAxes"), np.where(moments == TRACE, 0.0, moments)
-        tensor = axes @ np.diag(moments * stage.kilogram * stage.metre**2) @ axes.T
-    if mass and com is not None and tensor is not None:
-        return Inertial(mass, com, tensor), "inertial"
-
+    """What the body leaves unstated comes from its colliders."""
+    prim, (mass, com, moments) = body.prim, _statement(body.prim)
+    if mass and com is not None and moments is not None:
+        return _as_stated(stage, prim, body.scale, MASSLESS), "inertial"
     solid = Inertial.total([_of_collider(stage, body, *each) for each in colliders] or [MASSLESS])
-    solid = _scaled(solid, mass / solid.mass) if mass and solid.mass else solid
-    if tensor is None:  # about the COM that is stated, as UsdPhysics has it
-        shift = np.zeros(3) if com is None else com - solid.com
-        tensor = solid.tensor + solid.mass * (shift @ shift * np.eye(3) - np.outer(shift, shift))
-    inertial = Inertial(mass or solid.mass, solid.com if com is None else com, tensor)
+    inertial = _as_stated(stage, prim, body.scale, solid)
     lost = not stage.whole and any("PhysicsCollisionAPI" in schemas(each) for each in prim.GetAllChildren())
     if lost and not colliders:
         return inertial, "unknown"

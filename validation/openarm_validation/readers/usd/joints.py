@@ -50,6 +50,8 @@ def freedoms(stage: Stage, prim: Prim, name: str) -> list[Freedom]:
     if type_name == "PhysicsFixedJoint":
         return []
     if type_name == "PhysicsSphericalJoint":
+        if any(number(prim, f"physics:coneAngle{side}Limit", -1.0) >= 0 for side in (0, 1)):
+            stage.report("warning", "unread", name, "its cone limits are left out")
         return [Freedom("ball", 2, "angular")]
     kind: JointKind
     if type_name == "PhysicsJoint":  # free in six directions, but for those whose limits are upside down, or both zero
@@ -99,7 +101,7 @@ def read_joint(stage: Stage, prim: Prim, freedom: Freedom, joint: Joint) -> Join
     return replace(
         joint,
         limits=freedom.limits,
-        velocity=speed * travel if speed < math.inf else None,
+        velocity=None if speed == math.inf else speed * travel,
         damping=damping or number(prim, "mjc:damping"),
         friction=friction * effort,
         armature=armature * _inertia(stage, joint.kind),

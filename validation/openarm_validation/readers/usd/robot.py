@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pxr import UsdGeom
+
 from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.newton_euler import TreeEngine
 from openarm_validation.model.robot import SELF_COLLISION, WORLD, Joint, Link, Model, Shape
@@ -58,12 +60,16 @@ def read_usd(path: Path, visuals: bool) -> Model | None:
 
 def _shapes(stage: Stage, bodies: Mapping[Any, Body], visuals: bool) -> list[tuple[Prim, Shape]]:
     """Without `visuals`, the points of what is only looked at stay on the disk."""
-    prims = ((prim, collider_of(prim, bodies)) for prim in stage.prims if prim.GetTypeName() in SHAPES)
-    return [
-        (prim, read_shape(stage, prim, collider, bodies, visuals))
-        for prim, collider in prims
-        if collider or body_at(prim.GetPath(), bodies)
-    ]
+    shapes = []
+    for prim in (each for each in stage.prims if each.IsA(UsdGeom.Gprim)):
+        collider, kind = collider_of(prim, bodies), prim.GetTypeName()
+        if kind in SHAPES and (collider or body_at(prim.GetPath(), bodies)):
+            shapes.append((prim, read_shape(stage, prim, collider, bodies, visuals)))
+        elif collider:
+            stage.report(
+                "warning", "unread", prim.GetName(), f"a collider of the type {kind} is left out, with its mass"
+            )
+    return shapes
 
 
 def _with_inertials(

@@ -155,8 +155,8 @@ def open_stage(path: Path) -> Iterator[Stage]:
                 raise Tf.ErrorException(*trap.GetErrors())
             findings = _layer_findings(usd, path.absolute().parent)
             metre, kilogram = (float(usd.GetMetadata(key) or 0) for key in ("metersPerUnit", "kilogramsPerUnit"))
-            if not (0 < metre < math.inf and 0 < kilogram < math.inf):
-                raise InputError("metersPerUnit and kilogramsPerUnit must be above zero")
+            if not (0 < metre < NO_LIMIT and 0 < kilogram < NO_LIMIT):
+                raise InputError(f"metersPerUnit and kilogramsPerUnit must be above zero and below {NO_LIMIT:g}")
             R_WS = _Y_UP if UsdGeom.GetStageUpAxis(usd) == "Y" else np.eye(3)
             whole = not findings
             stage = Stage(usd, _prims(usd, whole), _decimal(metre), _decimal(kilogram), R_WS, whole, findings)
