@@ -5,7 +5,7 @@ import pinocchio
 
 from openarm_validation import compare
 from openarm_validation.model.kinematics import GRAVITY, TILTED_GRAVITY, sample_states
-from openarm_validation.model.newton_euler import tree_dynamics
+from openarm_validation.model.newton_euler import TreeEngine
 from openarm_validation.readers.any_format import read_model
 from support.small_robot import Joint, Link, Robot
 from support.small_robot_files import write
@@ -15,7 +15,7 @@ def test_newton_euler_agrees_with_pinocchio(clean):
     model = read_model(clean["urdf"])
     names, gravities = list(model.joints)[1:], np.array([GRAVITY, TILTED_GRAVITY])
     q, v = sample_states([model.joints[name] for name in names], 5, seed=1)
-    ours = tree_dynamics(model, names, q, v, gravities, np.eye(len(names)))
+    ours = TreeEngine(model).evaluate(names, q, v, gravities)
     theirs = model.engine.evaluate(names, q, v, gravities)
     for quantity in ("mass_matrix", "gravity", "coriolis"):
         np.testing.assert_allclose(getattr(ours, quantity), getattr(theirs, quantity), rtol=0, atol=1e-13)

@@ -5,8 +5,6 @@ proof: if they differ and no cause was found, that is reported as a cause too.
 """
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
-from pathlib import Path
 
 from openarm_validation.comparison.cameras import compare_cameras
 from openarm_validation.comparison.context import Context
@@ -24,7 +22,7 @@ from openarm_validation.comparison.structure import compare_structure
 from openarm_validation.comparison.transmissions import compare_transmissions
 from openarm_validation.linting.rules import structural_findings
 from openarm_validation.model.robot import Model
-from openarm_validation.readers.any_format import read_model
+from openarm_validation.readers.any_format import AnyPath, read_model
 from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Cause, Comparison
 from openarm_validation.text.errors import InputError
 
@@ -33,8 +31,8 @@ _FATAL_RULES = ("structure", "number", "axis", "engine", "limits", "mimic", "geo
 
 
 def compare(
-    a: str | PathLike[str],
-    b: str | PathLike[str],
+    a: AnyPath,
+    b: AnyPath,
     *,
     tolerance: float = DEFAULT_TOLERANCE,
     absolute: float | None = None,
@@ -45,19 +43,17 @@ def compare(
     mapping: Mapping[str, str] | None = None,
     ignore: Iterable[str] = (),
     strict: bool = False,
-    srdf: str | PathLike[str] | None = None,
-    packages: Mapping[str, str | PathLike[str]] | None = None,
+    srdf: AnyPath | None = None,
+    packages: Mapping[str, AnyPath] | None = None,
 ) -> Comparison:
     """Compare any two of URDF, MJCF and USD. See `Settings` for the options, and `lint` for `srdf` and `packages`."""
     settings = Settings(
         tolerance, absolute, poses, seed, prefix_a, prefix_b, dict(mapping or {}), frozenset(ignore), strict
     )
-    folders = {name: Path(folder) for name, folder in (packages or {}).items()}
-    excludes = None if srdf is None else Path(srdf)
-    first, second = (read_model(Path(path), srdf=excludes, packages=folders, visuals=False) for path in (a, b))
+    first, second = (read_model(path, srdf=srdf, packages=packages, visuals=False) for path in (a, b))
     if srdf is not None and "URDF" not in (first.format, second.format):
         others = f"both files are {first.format}" if first.format == second.format else "neither file is one"
-        raise InputError(f"an SRDF belongs to a URDF, and {others}", file=excludes)
+        raise InputError(f"an SRDF belongs to a URDF, and {others}", file=str(srdf))
     return compare_models(first, second, settings)
 
 

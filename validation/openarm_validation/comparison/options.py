@@ -51,21 +51,14 @@ _SWITCHED_OFF = {
 
 def switched_off(flag: str, model: Model) -> list[str]:
     """What the model states that a disabled flag of MJCF would switch off."""
-    return [what for what in _SWITCHED_OFF.get(flag, ()) if what in _stated(model)]
-
-
-def _stated(model: Model) -> set[str]:
-    return {
-        what
-        for joint in model.joints.values()
-        for what, present in (
-            ("joint limits", joint.limits != UNLIMITED),
-            ("friction", joint.friction),
-            ("damping", joint.damping),
-            ("effort limits", joint.effort and any(joint.effort)),
-        )
-        if present
+    joints = model.joints.values()
+    stated = {
+        "joint limits": any(joint.limits != UNLIMITED for joint in joints),
+        "friction": any(joint.friction for joint in joints),
+        "damping": any(joint.damping for joint in joints),
+        "effort limits": any(any(joint.effort or ()) for joint in joints),
     }
+    return [what for what in _SWITCHED_OFF.get(flag, ()) if stated[what]]
 
 
 def _extras(side: Side) -> Figures:

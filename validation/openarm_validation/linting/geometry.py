@@ -1,6 +1,7 @@
 """The rules that hold a link's inertial against its shapes, and its collision shapes against its visual ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -22,6 +23,8 @@ _NARROWEST, _LARGEST_SHIFT = 0.4, 0.4
 # A gap below this share of the link's diagonal is a detail, however thin the link is in that direction.
 _DETAIL = 0.1
 _BOX_DIRECTIONS = np.vstack([np.eye(3), -np.eye(3)])
+_OUTWARDS = np.array([[-1.0], [1.0]])  # at the least and the greatest corner
+_Around = Callable[[Sequence[Shape]], Array | None]
 
 
 def mesh_findings(model: Model) -> Iterator[Finding]:
@@ -48,16 +51,16 @@ def fit_findings(model: Model) -> Iterator[Finding]:
             of_body.setdefault(model.heads[shape.link], []).append(shape)
     for name, link in model.links.items():
         own, welded = of_link.get(name, []), of_body.get(model.heads[name], [])
-        boxes = _Boxes(model, link)
+        around = _boxes(model, link)
         if link.mass_from == "inertial" and link.inertial.mass > (TOKEN_MASS if own else _FRAME_MASS):
             for shapes in (_split(own)[0], own, welded):
-                box = boxes.around(shapes)
+                box = around(shapes)
                 misfit = None if box is None else _misfit(link, box, shapes, has_shapes=bool(own))
                 if box is not None and not misfit:
                     break
             if misfit:
                 yield Finding("warning", misfit[0], name, misfit[1], link.line)
-        if message := _collision_misfit(boxes, own, welded):
+        if message := _collision_misfit(around, own, welded):
             yield Finding("warning", "collision", name, message, _split(own)[0][0].line or link.line)
 
 
@@ -66,26 +69,16 @@ def _split(shapes: Sequence[Shape]) -> tuple[list[Shape], list[Shape]]:
     return [shape for shape in shapes if shape.collides], [shape for shape in shapes if not shape.collides]
 
 
-class _Boxes:
-    """Boxes in one link's frame. Each shape is measured once."""
+def _boxes(model: Model, link: Link) -> _Around:
+    """Gives the least and the greatest corner in the link's frame; None unless all shapes are known."""
+    X_LW = inverse(link.X_WL)
+    measured = cache(lambda shape: reach(shape, X_LW @ model.links[shape.link].X_WL, _BOX_DIRECTIONS))
 
-    def __init__(self, model: Model, link: Link) -> None:
-        self._links, self._X_LW = model.links, inverse(link.X_WL)
-        self._reaches: dict[Shape, Array | None] = {}
+    def around(shapes: Sequence[Shape]) -> Array | None:
+        known = [each for each in map(measured, shapes) if each is not None]
+        return np.max(known, axis=0).reshape(2, 3)[::-1] * _OUTWARDS if 0 < len(known) == len(shapes) else None
 
-    def around(self, shapes: Sequence[Shape]) -> Array | None:
-        """The least and the greatest corner; None unless all shapes are known."""
-        known = []
-        for shape in shapes:
-            if shape not in self._reaches:
-                self._reaches[shape] = reach(shape, self._X_LW @ self._links[shape.link].X_WL, _BOX_DIRECTIONS)
-            if (found := self._reaches[shape]) is None:
-                return None
-            known.append(found)
-        if not known:
-            return None
-        furthest = np.max(known, axis=0)
-        return np.array([-furthest[3:], furthest[:3]])
+    return around
 
 
 def _misfit(link: Link, box: Array, shapes: Sequence[Shape], has_shapes: bool) -> tuple[str, str] | None:
@@ -112,21 +105,21 @@ def _misfit(link: Link, box: Array, shapes: Sequence[Shape], has_shapes: bool) -
     return None
 
 
-def _collision_misfit(boxes: _Boxes, own: Sequence[Shape], welded: Sequence[Shape]) -> str:
+def _collision_misfit(around: _Around, own: Sequence[Shape], welded: Sequence[Shape]) -> str:
     if not all(_split(own)):
         return ""
-    solid, seen = map(boxes.around, _split(own))
+    solid, seen = map(around, _split(own))
     if solid is None or seen is None or not _box_misfit(solid, seen, solid, seen):
         return ""
-    all_solid, all_seen = map(boxes.around, _split(welded))
+    all_solid, all_seen = map(around, _split(welded))
     return "" if all_solid is None or all_seen is None else _box_misfit(solid, seen, all_solid, all_seen)
 
 
 def _box_misfit(solid: Array, seen: Array, all_solid: Array, all_seen: Array) -> str:
     """Boxes about a link's collision and visual shapes, and about those of its whole rigid body."""
-    outwards, width = np.array([[-1.0], [1.0]]), seen[1] - seen[0]
-    bare = np.maximum(outwards * (seen - all_solid), 0)  # at each face: seen, but not solid
-    proud = np.maximum(outwards * (solid - all_seen), 0)  # solid, but not seen
+    width = seen[1] - seen[0]
+    bare = np.maximum(_OUTWARDS * (seen - all_solid), 0)  # at each face: seen, but not solid
+    proud = np.maximum(_OUTWARDS * (solid - all_seen), 0)  # solid, but not seen
     shift = np.minimum(bare, proud[::-1]).max(axis=0)
     detail = _DETAIL * norm(width)
     if norm(width) < norm(solid[1] - solid[0]) / 2:

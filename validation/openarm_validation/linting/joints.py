@@ -1,13 +1,12 @@
 """The rules on joints: their limits, couplings, servos, saved poses, twins and strength."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from openarm_validation.model.drives import efforts, ties
 from openarm_validation.model.kinematics import GRAVITY, link_poses, own_weight, sample_states, static_torques, travel
-from openarm_validation.model.robot import FAR_LIMIT, UNLIMITED, Array, Coupling, Joint, Model
+from openarm_validation.model.robot import FAR_LIMIT, UNLIMITED, Array, Coupling, Joint, Link, Model
 from openarm_validation.model.sides import opposite, unequal_sides
 from openarm_validation.results.values import DEFAULT_TOLERANCE, Finding
 from openarm_validation.text.errors import unknown
@@ -21,8 +20,8 @@ _ROUNDING, _SERVO_SLACK = 0.01, 0.1
 _WIDEST_SERVO = 20.0
 
 
-def _warning(rule: str, joint: Joint, message: str) -> Finding:
-    return Finding("warning", rule, joint.name, message, joint.line)
+def warning(rule: str, part: Joint | Link, message: str) -> Finding:
+    return Finding("warning", rule, part.name, message, part.line)
 
 
 def _outside(joint: Joint, least: float, most: float) -> bool:
@@ -31,37 +30,27 @@ def _outside(joint: Joint, least: float, most: float) -> bool:
     return not (low - _ROUNDING * (end - start) <= least and most <= high + _ROUNDING * (end - start))
 
 
-def _number_findings(joint: Joint) -> Iterator[Finding]:
-    """A limit may be infinite, and the other figures may not."""
-    limits = {"limit": joint.limits, "effort limit": joint.effort or (), "velocity limit": (joint.velocity or 0.0,)}
-    others = {
-        "damping": (joint.damping,),
-        "friction": (joint.friction,),
-        "armature": (joint.armature or 0.0,),
-        "spring": joint.spring or (),
-    }
-    for label, values in (limits | others).items():
-        if any(math.isnan(value) or (math.isinf(value) and label in others) for value in values):
-            yield Finding("error", "number", joint.name, f"its {label} is not a finite number", joint.line)
-
-
 def joint_findings(joint: Joint) -> Iterator[Finding]:
-    yield from _number_findings(joint)
+    limits = {"limit": joint.limits, "effort limit": joint.effort, "velocity limit": joint.velocity}
+    passive = {"damping": joint.damping, "friction": joint.friction, "armature": joint.armature}
+    for label, figures in {**limits, **passive, "spring": joint.spring}.items():
+        if np.isnan(figures or 0).any() or (label not in limits and np.isinf(figures or 0).any()):
+            yield Finding("error", "number", joint.name, f"its {label} is not a finite number", joint.line)
     low, high = joint.limits
     effort = None if joint.effort is None else joint.effort[1] - joint.effort[0]
     if low > high:
         yield Finding("error", "limits", joint.name, f"lower limit {low:g} is above upper limit {high:g}", joint.line)
     elif low == high:
-        yield _warning("limits", joint, f"both limits are {low:g}, so it cannot move")
+        yield warning("limits", joint, f"both limits are {low:g}, so it cannot move")
     elif joint.scalar and _LONGEST_TRAVEL[joint.kind] < max(-low, high) < FAR_LIMIT:
         guess = "degrees" if joint.kind == "revolute" else "millimetres"
-        yield _warning("limits", joint, f"limits of {figure(joint.limits)} {joint.unit} look like {guess}")
+        yield warning("limits", joint, f"limits of {figure(joint.limits)} {joint.unit} look like {guess}")
     for label, value in (("effort limit", effort), ("velocity limit", joint.velocity)):
         if value == 0:
-            yield _warning("limits", joint, f"its {label} is 0, which some engines read as none and others as locked")
+            yield warning("limits", joint, f"its {label} is 0, which some engines read as none and others as locked")
         elif value is not None and value < 0:
             yield Finding("error", "limits", joint.name, f"negative {label}", joint.line)
-    for label, value in (("damping", joint.damping), ("friction", joint.friction), ("armature", joint.armature)):
+    for label, value in passive.items():
         if value is not None and value < 0:
             yield Finding("error", "dynamics", joint.name, f"negative {label}, {value:g}", joint.line)
 
@@ -71,7 +60,7 @@ def coupling_findings(model: Model) -> Iterator[Finding]:
     followed = {coupling.follower: coupling for coupling in model.couplings}
     for coupling in model.couplings:
         name, leader = coupling.follower, coupling.leader
-        if not all(map(math.isfinite, coupling.polynomial)):
+        if not np.isfinite(coupling.polynomial).all():
             yield Finding("error", "number", name, "its coupling has a figure that is not finite", coupling.line)
             continue
         if leader is None or name not in model.joints:
@@ -121,7 +110,7 @@ def servo_findings(model: Model) -> Iterator[Finding]:
             hint = "" if shifted or apart else "; a control range is never in degrees"
             allowed = figure((low, high))
             message = f"the control range of {servo.name} is {figure(servo.control)}, but the limits allow {allowed}"
-            yield _warning("servo", joints[0], message + hint)
+            yield warning("servo", joints[0], message + hint)
 
 
 def key_findings(model: Model) -> Iterator[Finding]:
@@ -132,14 +121,13 @@ def key_findings(model: Model) -> Iterator[Finding]:
             if low < high and _outside(joint, q, q):
                 outside.append(f"{name} at {figure(q)} {joint.unit}, outside {figure(joint.limits)}")
         if outside:
-            yield Finding(
-                "warning", "key", f"{'state' if model.format == 'URDF' else 'key'} {key}", f"puts {listed(outside, 3)}"
-            )
+            subject = f"{'state' if model.format == 'URDF' else 'key'} {key}"
+            yield Finding("warning", "key", subject, f"puts {listed(outside, 3)}")
 
 
 def side_findings(model: Model) -> Iterator[Finding]:
     for left, right, how in unequal_sides(model, DEFAULT_TOLERANCE):
-        yield _warning("sides", model.joints[left], f"driven unlike {right}: {how}")
+        yield warning("sides", model.joints[left], f"driven unlike {right}: {how}")
     # Twins by their joints' names, or else by their links', since a fixed joint leaves only its link.
     for name, link in model.links.items():
         joint = link.joint
@@ -172,4 +160,4 @@ def strength_findings(model: Model) -> Iterator[Finding]:
                 f"cannot hold the robot's own weight at most poses: the median load is {needed:.3g} "
                 f"{joint.effort_unit} and its limit {most:g}"
             )
-            yield _warning("strength", joint, message)
+            yield warning("strength", joint, message)

@@ -1,8 +1,6 @@
 """`lint`: is this one file a physically sound robot?"""
 
 from collections.abc import Iterator, Mapping
-from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from openarm_validation.model.driven_run import Run, driven_run
 from openarm_validation.model.engines import MujocoEngine
 from openarm_validation.model.kinematics import rest_pose
 from openarm_validation.model.robot import LinkPair, Model
-from openarm_validation.readers.any_format import read_model
+from openarm_validation.readers.any_format import AnyPath, read_model
 from openarm_validation.results.values import Finding, LintReport
 from openarm_validation.text.wording import millimetres
 
@@ -22,19 +20,13 @@ _RESTING_OVERLAP = 1e-4
 _RUNAWAY = {"revolute": 200.0, "prismatic": 50.0}
 
 
-def lint(
-    path: str | PathLike[str],
-    *,
-    srdf: str | PathLike[str] | None = None,
-    packages: Mapping[str, str | PathLike[str]] | None = None,
-) -> LintReport:
+def lint(path: AnyPath, *, srdf: AnyPath | None = None, packages: Mapping[str, AnyPath] | None = None) -> LintReport:
     """Check one URDF, MJCF or USD. Errors come first; a file that is none of them raises `InputError`.
 
     `srdf` names the link pairs of a URDF that may touch (by default the SRDF of the same name beside it).
     `packages` gives the folder of each ROS package in a `package://` path.
     """
-    folders = {name: Path(folder) for name, folder in (packages or {}).items()}
-    model = read_model(Path(path), srdf=None if srdf is None else Path(srdf), packages=folders)
+    model = read_model(path, srdf=srdf, packages=packages)
     findings = [*static_findings(model), *_contact_findings(model), *_simulation_findings(model)]
     return LintReport(str(path), tuple(sorted(findings, key=lambda f: (f.severity != "error", f.line or 0))))
 

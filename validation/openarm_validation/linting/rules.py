@@ -10,10 +10,11 @@ from openarm_validation.linting.joints import (
     servo_findings,
     side_findings,
     strength_findings,
+    warning,
 )
 from openarm_validation.linting.loops import loop_findings
 from openarm_validation.model.engines import MujocoEngine
-from openarm_validation.model.robot import TOKEN_MASS, WORLD, Link, Model
+from openarm_validation.model.robot import TOKEN_MASS, WORLD, Model
 from openarm_validation.results.values import Finding
 
 
@@ -45,20 +46,16 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
             continue  # the reader has said what PhysX does with it
         if link.joint and link.role == "link" and name not in with_mass:
             if name in carrying and not isinstance(model.engine, MujocoEngine):
-                yield _warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
+                yield warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
             elif name not in carrying:
                 message = f"moves with {link.joint.name} but has no mass, so the mass matrix is singular"
                 yield Finding("error", "massless", name, message, link.line)
         elif model.format == "URDF" and link.mass_from == "nothing" and name != WORLD:
-            yield _warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
+            yield warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
         elif link.mass_from == "geometry" and name not in model.solid_links and not link.joint and inertial.mass > 0:
             message = f"has no <inertial>, so MuJoCo gives it {inertial.mass:.4g} kg from geoms that are only visual"
-            yield _warning("phantom-mass", link, message)
+            yield warning("phantom-mass", link, message)
         elif inertial.mass > TOKEN_MASS and not inertial.tensor.any():
-            yield _warning("tensor", link, f"has {inertial.mass:g} kg but no inertia")
+            yield warning("tensor", link, f"has {inertial.mass:g} kg but no inertia")
         elif inertial.mass == 0 and inertial.tensor.any():
-            yield _warning("tensor", link, "has inertia but no mass")
-
-
-def _warning(rule: str, part: Link, message: str) -> Finding:
-    return Finding("warning", rule, part.name, message, part.line)
+            yield warning("tensor", link, "has inertia but no mass")

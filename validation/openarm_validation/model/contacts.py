@@ -5,7 +5,7 @@ libraries. An MJCF collides under its own rules. Other formats' shapes go into a
 each link. Meshes count as their convex hulls.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
@@ -41,7 +41,7 @@ def overlaps(model: Model, joints: Sequence[str], q: Array, excludes: Collection
         links = list(dict.fromkeys(shape.link for shape in shapes))
         if len(links) < 2:
             return [{} for _ in q]
-        loose = _compiled(model)
+        loose = _loose_bodies(model)
         X_WL = link_poses(model, joints, q)
         found = _collide(loose, [WORLD, *links], np.hstack([_free_qpos(X_WL[name]) for name in links]))
     return [{pair: depth for pair, depth in row.items() if pair not in excludes} for row in found]
@@ -52,10 +52,36 @@ def _solids(model: Model) -> list[Shape]:
 
 
 @lru_cache(maxsize=1)
-def _compiled(model: Model) -> Any:
+def _loose_bodies(model: Model) -> Any:
     """Kept, since a planner asks hundreds of times and the hulls of dense meshes take seconds."""
-    links = list(dict.fromkeys(shape.link for shape in _solids(model)))
-    return _loose_bodies(links, _solids(model), {*(model.excludes or ()), *never_tested(model)})
+    spec, shapes, bodies = mujoco.MjSpec(), _solids(model), {}
+    for number, name in enumerate(dict.fromkeys(shape.link for shape in shapes)):
+        bodies[name] = spec.worldbody.add_body(name=str(number), mass=1, inertia=[1, 1, 1], ipos=[0, 0, 0])
+        bodies[name].explicitinertial = True
+        bodies[name].add_freejoint()
+    meshes: dict[tuple[object, ...], str] = {}
+    for shape in shapes:
+        if shape.kind not in (*_PRIMITIVES, "mesh"):
+            raise NoContacts(f"{shape.link} has a <{shape.kind}>, which is not part of URDF")
+        placed = _free_qpos(shape.X_LS[None])[0]
+        kind = getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}")
+        geom = bodies[shape.link].add_geom(type=kind, pos=placed[:3], quat=placed[3:])
+        if shape.kind != "mesh":
+            geom.size[: len(shape.size)] = shape.size
+            continue
+        key = (shape.file or shape.mesh, *shape.size)
+        if key not in meshes:
+            meshes[key] = str(len(meshes))
+            spec.add_mesh(name=meshes[key], uservert=np.ravel(np.asarray(vertices(shape))).tolist())
+        geom.meshname = meshes[key]
+    for first, second in {*(model.excludes or ()), *never_tested(model)}:
+        if first in bodies and second in bodies:
+            spec.add_exclude(bodyname1=bodies[first].name, bodyname2=bodies[second].name)
+    try:
+        with mujoco_warnings():
+            return spec.compile()
+    except ValueError as error:
+        raise NoContacts(f"MuJoCo cannot use a collision shape ({str(error).splitlines()[0]})") from None
 
 
 def never_tested(model: Model) -> set[LinkPair]:
@@ -107,38 +133,6 @@ def masked_pairs(model: Model, compiled: Any) -> tuple[set[LinkPair], bool]:
 
 def _free_qpos(X: Array) -> Array:
     return np.array([pinocchio.SE3ToXYZQUAT(pinocchio.SE3(each)) for each in X])[:, [0, 1, 2, 6, 3, 4, 5]]
-
-
-def _loose_bodies(links: list[str], shapes: Iterable[Shape], excludes: Iterable[LinkPair]) -> Any:
-    spec = mujoco.MjSpec()
-    bodies = {}
-    for number, name in enumerate(links):
-        bodies[name] = spec.worldbody.add_body(name=str(number), mass=1, inertia=[1, 1, 1], ipos=[0, 0, 0])
-        bodies[name].explicitinertial = True
-        bodies[name].add_freejoint()
-    meshes: dict[tuple[object, ...], str] = {}
-    for shape in shapes:
-        if shape.kind not in (*_PRIMITIVES, "mesh"):
-            raise NoContacts(f"{shape.link} has a <{shape.kind}>, which is not part of URDF")
-        placed = _free_qpos(shape.X_LS[None])[0]
-        kind = getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}")
-        geom = bodies[shape.link].add_geom(type=kind, pos=placed[:3], quat=placed[3:])
-        if shape.kind != "mesh":
-            geom.size[: len(shape.size)] = shape.size
-            continue
-        key = (shape.file or shape.mesh, *shape.size)
-        if key not in meshes:
-            meshes[key] = str(len(meshes))
-            spec.add_mesh(name=meshes[key], uservert=np.ravel(np.asarray(vertices(shape))).tolist())
-        geom.meshname = meshes[key]
-    for first, second in excludes:
-        if first in bodies and second in bodies:
-            spec.add_exclude(bodyname1=bodies[first].name, bodyname2=bodies[second].name)
-    try:
-        with mujoco_warnings():
-            return spec.compile()
-    except ValueError as error:
-        raise NoContacts(f"MuJoCo cannot use a collision shape ({str(error).splitlines()[0]})") from None
 
 
 def _collide(model: Any, bodies: Sequence[str], positions: Array) -> list[Overlaps]:

@@ -11,7 +11,7 @@ import pinocchio
 from numpy.typing import NDArray
 
 from openarm_validation.model.kinematics import pose
-from openarm_validation.model.newton_euler import tree_dynamics
+from openarm_validation.model.newton_euler import TreeEngine
 from openarm_validation.model.robot import WORLD, Array, Dynamics, Model
 
 # Pinocchio's work space grows as the cube of the joints: 66 MB for this many, and 4 GB for 400.
@@ -51,7 +51,7 @@ class PinocchioEngine:
         self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
     ) -> Dynamics:
         if self.tree and self.model.nv > MOST_DENSE_JOINTS:
-            return tree_dynamics(self.tree, joints, q, v, gravities, probes)
+            return TreeEngine(self.tree).evaluate(joints, q, v, gravities, probes)
         model = self.model.copy()
         data = model.createData()
         # The first entry is Pinocchio's "universe", a name that a joint of the file may have too.

@@ -23,60 +23,54 @@ class TreeEngine:
     def evaluate(
         self, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None = None
     ) -> Dynamics:
-        return tree_dynamics(self.tree, joints, q, v, gravities, probes)
+        model = self.tree
+        probes = np.eye(len(joints)) if probes is None else probes
+        X_WL = link_poses(model, joints, q)
+        # One case for each result: the joints' velocities and accelerations, and the gravity.
+        cases = len(probes) + len(gravities) + 1
+        qd, qdd, g = np.zeros((cases, *q.shape)), np.zeros((cases, 1, len(joints))), np.zeros((cases, 1, 3))
+        qdd[: len(probes), 0], g[len(probes) : -1, 0], qd[-1] = probes, gravities, v
+        column = {name: i for i, name in enumerate(joints)}
 
+        # Outwards: angular velocity and acceleration, and the acceleration of each link's origin.
+        zero = np.zeros((cases, len(q), 3))
+        motion, loads, axes = {WORLD: (zero, zero, zero - g)}, {WORLD: (zero, zero)}, {}
+        for name, link in model.links.items():
+            if link.parent is None:
+                continue
+            R, origin = X_WL[name][:, :3, :3], X_WL[name][:, :3, 3]
+            w, dw, a = motion[link.parent]
+            anchor = R @ link.joint.anchor if link.joint else np.zeros(3)
+            a = _at(origin + anchor - X_WL[link.parent][:, :3, 3], w, dw, a)
+            if (joint := link.joint) and joint.name in column:
+                axis = R @ joint.axis
+                axes[name] = axis, anchor
+                speed, rate = (each[..., column[joint.name], None] * axis for each in (qd, qdd))
+                if joint.kind == "revolute":
+                    w, dw = w + speed, dw + rate + cross(w, speed)
+                else:
+                    a = a + rate + 2 * cross(w, speed)
+            a = _at(-anchor, w, dw, a) if anchor.any() else a
+            motion[name] = w, dw, a
+            com, tensor = R @ link.inertial.com, R @ link.inertial.tensor @ R.swapaxes(1, 2)
+            force = link.inertial.mass * _at(com, w, dw, a)
+            momentum, change = (np.einsum("pij,cpj->cpi", tensor, each) for each in (w, dw))
+            loads[name] = force, change + cross(w, momentum) + cross(com, force)
 
-def tree_dynamics(
-    model: Model, joints: Sequence[str], q: Array, v: Array, gravities: Array, probes: Array | None
-) -> Dynamics:
-    """As `Engine.evaluate`."""
-    probes = np.eye(len(joints)) if probes is None else probes
-    X_WL = link_poses(model, joints, q)
-    # One case for each result: the joints' velocities and accelerations, and the gravity.
-    cases = len(probes) + len(gravities) + 1
-    qd, qdd, g = np.zeros((cases, *q.shape)), np.zeros((cases, 1, len(joints))), np.zeros((cases, 1, 3))
-    qdd[: len(probes), 0], g[len(probes) : -1, 0], qd[-1] = probes, gravities, v
-    column = {name: i for i, name in enumerate(joints)}
-
-    # Outwards: angular velocity and acceleration, and the acceleration of each link's origin.
-    zero = np.zeros((cases, len(q), 3))
-    motion, loads, axes = {WORLD: (zero, zero, zero - g)}, {WORLD: (zero, zero)}, {}
-    for name, link in model.links.items():
-        if link.parent is None:
-            continue
-        R, origin = X_WL[name][:, :3, :3], X_WL[name][:, :3, 3]
-        w, dw, a = motion[link.parent]
-        anchor = R @ link.joint.anchor if link.joint else np.zeros(3)
-        a = _at(origin + anchor - X_WL[link.parent][:, :3, 3], w, dw, a)
-        if (joint := link.joint) and joint.name in column:
-            axis = R @ joint.axis
-            axes[name] = axis, anchor
-            speed, rate = (each[..., column[joint.name], None] * axis for each in (qd, qdd))
-            if joint.kind == "revolute":
-                w, dw = w + speed, dw + rate + cross(w, speed)
-            else:
-                a = a + rate + 2 * cross(w, speed)
-        a = _at(-anchor, w, dw, a) if anchor.any() else a
-        motion[name] = w, dw, a
-        com, tensor = R @ link.inertial.com, R @ link.inertial.tensor @ R.swapaxes(1, 2)
-        force = link.inertial.mass * _at(com, w, dw, a)
-        momentum, change = (np.einsum("pij,cpj->cpi", tensor, each) for each in (w, dw))
-        loads[name] = force, change + cross(w, momentum) + cross(com, force)
-
-    # Inwards: the force on each link with all that it carries, and the moment about its origin.
-    torques = np.zeros((cases, *q.shape))
-    for name, link in reversed(list(model.links.items())):
-        if link.parent is None:
-            continue
-        force, moment = loads.pop(name)
-        if link.joint and name in axes:
-            axis, anchor = axes[name]
-            load = moment - cross(anchor, force) if link.joint.kind == "revolute" else force
-            torques[..., column[link.joint.name]] = np.sum(axis * load, axis=-1)
-        lever = X_WL[name][:, :3, 3] - X_WL[link.parent][:, :3, 3]
-        loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + cross(lever, force)
-    by_pose = torques.swapaxes(0, 1)
-    return Dynamics(X_WL, by_pose[:, : len(probes)], by_pose[:, len(probes) : -1], by_pose[:, -1])
+        # Inwards: the force on each link with all that it carries, and the moment about its origin.
+        torques = np.zeros((cases, *q.shape))
+        for name, link in reversed(list(model.links.items())):
+            if link.parent is None:
+                continue
+            force, moment = loads.pop(name)
+            if link.joint and name in axes:
+                axis, anchor = axes[name]
+                load = moment - cross(anchor, force) if link.joint.kind == "revolute" else force
+                torques[..., column[link.joint.name]] = np.sum(axis * load, axis=-1)
+            lever = X_WL[name][:, :3, 3] - X_WL[link.parent][:, :3, 3]
+            loads[link.parent] = loads[link.parent][0] + force, loads[link.parent][1] + moment + cross(lever, force)
+        by_pose = torques.swapaxes(0, 1)
+        return Dynamics(X_WL, by_pose[:, : len(probes)], by_pose[:, len(probes) : -1], by_pose[:, -1])
 
 
 def _at(offset: Array, w: Array, dw: Array, a: Array) -> Array:

@@ -1,7 +1,5 @@
 """Where shapes reach: mesh vertices, support functions and volumes."""
 
-from functools import reduce
-
 import numpy as np
 
 from openarm_validation.model.meshes import read_vertices
@@ -41,9 +39,7 @@ def reach(shape: Shape, X_FL: Array, directions: Array) -> Array | None:
         case "capsule":
             local = size[0] + size[1] * np.abs(d[:, 2])
         case "mesh" if (points := vertices(shape)) is not None:
-            local = reduce(
-                np.maximum, ((d @ points[i : i + _BATCH].T).max(axis=1) for i in range(0, len(points), _BATCH))
-            )
+            local = np.max([(d @ points[i : i + _BATCH].T).max(axis=1) for i in range(0, len(points), _BATCH)], axis=0)
         case _:
             return None
     return np.asarray(local + directions @ X_FS[:3, 3])

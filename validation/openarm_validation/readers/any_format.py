@@ -16,6 +16,7 @@ from openarm_validation.results.values import Finding
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.xmlfile import is_file, load_xml
 
+AnyPath = str | os.PathLike[str]
 _LARGEST = 1e30
 
 
@@ -25,7 +26,7 @@ class NotAModel(InputError):
 
 @np.errstate(all="ignore")  # figures that overflow are reported below
 def read_model(
-    path: Path, *, srdf: Path | None = None, packages: Mapping[str, Path] | None = None, visuals: bool = True
+    file: AnyPath, *, srdf: AnyPath | None = None, packages: Mapping[str, AnyPath] | None = None, visuals: bool = True
 ) -> Model:
     """Read any format. USD is told by the file's ending, and the others by the root element.
 
@@ -33,11 +34,12 @@ def read_model(
     A URDF's excludes come from `srdf`, or else from the SRDF of the same name beside it. `packages` resolves
     `package://` paths. With `visuals` off, MuJoCo does not load meshes that are only looked at, which is much faster.
     """
+    path, folders = Path(file), {name: Path(folder) for name, folder in (packages or {}).items()}
     if path.suffix.lower() in ENDINGS:
         return computable(_read_usd(path, visuals))
     root = load_xml(path)
     if root.tag == "robot" and (root.find("link") is not None or not root.xpath(SRDF_ELEMENTS)):
-        return computable(read_urdf(path, root, srdf, packages or {}))
+        return computable(read_urdf(path, root, None if srdf is None else Path(srdf), folders))
     if root.tag == "mujoco":
         return computable(read_mjcf(path, root, visuals))
     if root.tag == "robot":

@@ -60,9 +60,10 @@ def compiled_model(path: Path, root: Element, compiled: Compiled) -> Model:
     data.qpos = zero_qpos(model)
     mujoco.mj_kinematics(model, data)
     links = {link.name: link for link in _links(compiled, data, bodies, joints, lines)}
-    armature = {link.joint.name: link.joint.armature or 0.0 for link in links.values() if link.joint}
+    moving = [link.joint for link in links.values() if link.joint]
+    armature = {joint.name: joint.armature or 0.0 for joint in moving}
     engine = MujocoEngine(model, bodies, {name: i for i, name in enumerate(joints)}, armature)
-    scalar = {link.joint.name: link.joint for link in links.values() if link.joint and link.joint.scalar}
+    scalar = [joint.name for joint in moving if joint.scalar]
     return Model(
         path,
         "MJCF",
@@ -116,17 +117,8 @@ def _links(
             mass_from = "unknown" if any(geom.meshname in missing for geom in heavy) else "geometry"
         elif compiled.refused:
             inertial = stated or MASSLESS
-        X_WL = pose(data.xmat[i].reshape(3, 3), data.xpos[i])
-        yield Link(
-            name,
-            parent,
-            X_WL,
-            inertial,
-            joint,
-            mass_from=mass_from,
-            line=lines.get(("body", name)),
-            named=bool(model.body(i).name),
-        )
+        X_WL, line = pose(data.xmat[i].reshape(3, 3), data.xpos[i]), lines.get(("body", name))
+        yield Link(name, parent, X_WL, inertial, joint, mass_from=mass_from, line=line, named=bool(model.body(i).name))
 
 
 def _joint(model: Any, j: int, name: str, link: str, line: int | None) -> Joint:

@@ -16,14 +16,10 @@ def lint_as_junit(reports: Sequence[LintReport], strict: bool = False) -> str:
     """A suite for each file: errors fail, warnings too if `strict`, and a clean file has one passing test."""
     suites = []
     for report in reports:
-        cases = [
-            (
-                f"{f.rule}: {f.subject or 'file'}",
-                "failure" if strict or f.severity == "error" else "",
-                f"{f.severity}: {f}",
-            )
-            for f in report.findings
-        ]
+        cases = []
+        for f in report.findings:
+            outcome = "failure" if strict or f.severity == "error" else ""
+            cases.append((f"{f.rule}: {f.subject or 'file'}", outcome, f"{f.severity}: {f}"))
         suites.append((report.path, cases or [("lint", "", "")]))
     return _document("lint", suites)
 

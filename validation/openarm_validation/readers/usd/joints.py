@@ -32,10 +32,6 @@ def _travel(stage: Stage, kind: JointKind) -> float:
     return stage.metre if kind == "prismatic" else math.radians(1.0)
 
 
-def _inertia(stage: Stage, kind: JointKind) -> float:
-    return stage.kilogram * (1.0 if kind == "prismatic" else stage.metre**2)
-
-
 def _effort(stage: Stage, kind: JointKind) -> float:
     return stage.kilogram * stage.metre ** (1 if kind == "prismatic" else 2)
 
@@ -104,7 +100,7 @@ def read_joint(stage: Stage, prim: Prim, freedom: Freedom, joint: Joint) -> Join
         velocity=None if speed == math.inf else speed * travel,
         damping=damping or number(prim, "mjc:damping"),
         friction=friction * effort,
-        armature=armature * _inertia(stage, joint.kind),
+        armature=armature * (stage.kilogram if joint.kind == "prismatic" else effort),
     )
 
 

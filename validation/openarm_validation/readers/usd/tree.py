@@ -66,10 +66,8 @@ def _check_drawn(stage: Stage, joint: Connection, free: list[Freedom], X_WB: Map
     else:
         turn = 0.0
     if gaps := [millimetres(shift)] * (shift > _APART) + [degrees(turn)] * bool(turn > _APART):
-        message = (
-            f"its bodies are drawn {' and '.join(gaps)} from where it holds them, and jump there at the first step"
-        )
-        stage.report("warning", "pose", joint.name, message)
+        drawn = f"its bodies are drawn {' and '.join(gaps)} from where it holds them"
+        stage.report("warning", "pose", joint.name, f"{drawn}, and jump there at the first step")
 
 
 def _links_of(stage: Stage, stack: list[Connection], parent: Link, X_WB: Mapping[str, Array]) -> Iterator[Link]:
