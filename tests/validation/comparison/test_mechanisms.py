@@ -5,7 +5,7 @@ import pytest
 
 from openarm_validation import compare
 from support.small_robot_files import edit, write
-from support.tiny_files import four_bar, inertial, joint, urdf
+from support.tiny_files import four_bar, inertial, joint, mjcf, urdf
 
 PINNED = '<connect site1="tip" site2="hole"/>'
 WELDED = '<weld site1="tip" site2="hole"/>'
@@ -36,6 +36,8 @@ def driven(actuator):
 CRANK = 'motor cranksite="tip" slidersite="root"'
 BIASED = 'general joint="drive" biastype="affine"'
 TIED = '<tendon tendon1="t" tendon2="u"/>'
+COUPLED = '<joint joint1="idle" joint2="drive" polycoef="0 {}"/>'
+GROUP_OFF = '<option actuatorgroupdisable="1"/>'
 # fmt: off
 PAIRS = {
     "a connect by bodies": ((PINNED,), ('<connect name="x" body1="rod" body2="lever" anchor=".3 0 0"/>',), None),
@@ -70,6 +72,15 @@ PAIRS = {
     "gravity compensated by the actuators": (("", "", 'actuatorgravcomp="true"'), ("",), "only in"),
     "a limit's margin": (("", "", 'range="-1 1" margin=".001"'), ("", "", 'range="-1 1"'), "0.001 against 0"),
     "a margin within the tolerance": (("", "", 'range="-1 1" margin="-1e-7"'), ("", "", 'range="-1 1"'), None),
+    "a stop opposite a far one": (("", "", 'range="0 1e9"'), ("", "", 'range="-3 1e9"'), "limits (0, 1e+09) rad against (-3, 1e+09)"),
+    "a stop on one side only": (("", "", 'range="0 inf"'), ("", "", 'range="0 1"'), "limits (0, inf) rad against (0, 1)"),
+    "a stiff spring's rest": (("", "", 'stiffness="1e5" springref=".5"'), ("", "", 'stiffness="1e5" springref="1"'), "0.5) against (1e+05, 1)"),
+    "a stiff servo's damping": (("", driven('position site="hole" kp="1e5" kv="1"')), ("", driven('position site="hole" kp="1e5" kv="2"')), "biasprm"),
+    "the damping of a fixed tendon's motor": (("", fixed("", drive=1) + driven('motor tendon="t" damping="5"')), ("", fixed("", drive=1) + motor()), "damping 5 against 0"),
+    "the armature of a spatial tendon's motor": (("", spatial("root", "hole") + driven('motor tendon="t" armature="5"')), ("", spatial("root", "hole") + motor()), "armature of actuator 1"),
+    "a motor in a group that is off": (("", GROUP_OFF + driven('motor joint="drive" group="1"')), ("", GROUP_OFF + driven('motor joint="drive"')), "disabled by its group 1 against 0"),
+    "a second coupling that jams the first": ((COUPLED.format(2) + COUPLED.format(1),), (COUPLED.format(1),), "coupling"),
+    "a coupling said twice": ((COUPLED.format(2) + '<joint joint1="drive" joint2="idle" polycoef="0 .5"/>',), (COUPLED.format(2),), None),
     "an integrator": (("", '<option integrator="implicitfast"/>'), ("",), "implicitfast against Euler"),
     "a flag": (("", '<option><flag limit="disable"/></option>'), ("",), "disabled only in A"),
 }
@@ -129,3 +140,45 @@ def test_soft_limits(tmp_path):
     assert said(a, arm("b.urdf", soft.format("9e-1"))) == []
     assert said(a, arm("b.urdf", soft.format(0.5))) == ["safety controller: soft_upper_limit 0.9 against 0.5"]
     assert said(a, arm("b.urdf", "")) == ["safety controller: only in A"]
+
+
+@pytest.mark.parametrize("leader", ['joint2="j"', ""])
+def test_a_mimic_with_a_multiplier_of_zero_is_a_lock(leader, tmp_path):
+    links = "".join(f'<link name="{name}">{inertial(1)}</link>' for name in "bc")
+    mimic = '<mimic joint="j" multiplier="0" offset=".5"/>'
+    joints = joint("j", "continuous", "world", "b") + joint("k", "continuous", "b", "c", mimic)
+    a = urdf(tmp_path, f'<link name="world"/>{links}{joints}')
+    body = '<body name="{}"><joint name="{}" axis="1 0 0"/><inertial mass="1" pos="0 0 0" diaginertia=".01 .01 .01"/>'
+    bodies = body.format("b", "j") + body.format("c", "k") + "</body></body>"
+    lock = f'<equality><joint joint1="k" {leader} polycoef="{{}} 0 0 0 0"/></equality>'
+    assert said(a, mjcf(tmp_path, bodies, lock.format(0.5))) == []
+    assert said(a, mjcf(tmp_path, bodies, lock.format(0.25))) == ["coupling locked at 0.5 against locked at 0.25"]
+
+
+def one_link(folder, moments="1 1 1", rest=""):
+    """As a URDF with an effort of 5 N·m, and as an MJCF."""
+    hinge = joint("j", "continuous", "world", "b", '<limit effort="5" velocity="1"/>')
+    body = (
+        f'<body name="b"><joint name="j" axis="1 0 0"/><inertial mass="1" pos="0 0 0" diaginertia="{moments}"/></body>'
+    )
+    links = f'<link name="world"/><link name="b">{inertial(1, (1, 1, 1))}</link>'
+    return urdf(folder, links + hinge), mjcf(folder, body, rest)
+
+
+def test_an_actuator_in_a_group_that_is_off_gives_no_effort(tmp_path):
+    off, on = (f'<motor joint="j" forcerange="-5 5" group="{group}"/>' for group in (1, 0))
+    assert said(*one_link(tmp_path, rest=f"{GROUP_OFF}<actuator>{off}{on}</actuator>")) == []
+    (message,) = said(*one_link(tmp_path, rest=f"{GROUP_OFF}<actuator>{off}</actuator>"))
+    assert message.startswith("effort limit 5 N·m against none")
+
+
+def test_ignoring_the_reason_does_not_pass_a_file_that_mujoco_refuses(tmp_path):
+    files = one_link(tmp_path, moments="1 1 5")
+    assert [cause.kind for cause in compare(*files, poses=0).causes] == ["tensor"]
+    assert [cause.kind for cause in compare(*files, poses=0, ignore=["tensor"]).causes] == ["unsound"]
+
+
+@pytest.mark.parametrize("value", ["nan", "inf"])
+def test_a_site_that_is_nowhere_equals_no_other(value, tmp_path):
+    a, b = four_bar(tmp_path, name="a.xml"), edit(four_bar(tmp_path), 'pos="0 0 .03"', f'pos="0 0 {value}"')
+    assert {cause.kind for cause in compare(a, b, poses=0).causes} == {"unsound"}

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 
 from openarm_validation.comparison.context import STRUCTURAL, Context
+from openarm_validation.comparison.matching import Side
 from openarm_validation.model.drives import Tie, close, is_linear, ties
 from openarm_validation.text.wording import figure
 
 _Relation = tuple[float, float]  # multiplier and offset
+_Polynomials = dict[tuple[str, str | None], tuple[float, ...]]  # by follower and leader, if any, under A's names
 
 
 def compare_couplings(context: Context) -> set[str]:
@@ -28,12 +30,7 @@ def compare_couplings(context: Context) -> set[str]:
             if not _same(context, follower, leader, mine, theirs):
                 report(follower, leader, _equation(mine, leader), _equation(theirs, leader))
 
-    curved_a = {(c.follower, c.leader): c.polynomial for c in context.a.couplings if not is_linear(c)}
-    curved_b = {
-        (in_a.get(c.follower, c.follower), in_a.get(c.leader or "", c.leader)): c.polynomial
-        for c in context.b.couplings
-        if not is_linear(c)
-    }
+    curved_a, curved_b = (_beyond_ties(context, *each) for each in zip(context.sides, (ties_a, ties_b), strict=True))
     for follower, leader in curved_a | curved_b:
         first, second = curved_a.get((follower, leader), ()), curved_b.get((follower, leader), ())
         if follower in joints and not close(first, second, context.tolerance):
@@ -43,6 +40,20 @@ def compare_couplings(context: Context) -> set[str]:
         message = f"coupling {in_first or 'none'} against {in_second or 'none'}"
         context.cause("coupling", follower, message, STRUCTURAL / 2)
     return differing
+
+
+def _beyond_ties(context: Context, side: Side, tied: Mapping[str, Tie]) -> _Polynomials:
+    """Locks, curves, and linear couplings that contradict the others."""
+    found: _Polynomials = {}
+    for coupling in side.model.couplings:
+        follower, leader = side.joints.get(coupling.follower, coupling.follower), coupling.leader
+        if leader is None or not any(coupling.polynomial[1:]):
+            found[follower, None] = coupling.polynomial[:1]
+        elif coupling.follower in tied and leader in tied:
+            implied = _relation(tied, coupling.follower, leader) or ()
+            if not close(coupling.polynomial[::-1], implied, context.tolerance):
+                found[follower, side.joints.get(leader, leader)] = coupling.polynomial
+    return found
 
 
 def _relation(tied: Mapping[str, Tie], follower: str, leader: str) -> _Relation | None:

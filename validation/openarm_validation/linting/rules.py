@@ -10,10 +10,11 @@ from openarm_validation.linting.joints import (
     servo_findings,
     side_findings,
     strength_findings,
+    warning,
 )
 from openarm_validation.linting.loops import loop_findings
 from openarm_validation.model.engines import MujocoEngine
-from openarm_validation.model.robot import TOKEN_MASS, WORLD, Link, Model
+from openarm_validation.model.robot import TOKEN_MASS, WORLD, Model
 from openarm_validation.results.values import Finding
 
 
@@ -25,7 +26,7 @@ def structural_findings(model: Model) -> list[Finding]:
 
 def static_findings(model: Model) -> list[Finding]:
     rules = [mesh_findings, side_findings, servo_findings, key_findings]
-    if all(link.mass_from != "unknown" for link in model.links.values()):
+    if model.masses_known:
         rules += [fit_findings, strength_findings]
     loops = loop_findings(model, model.engine) if isinstance(model.engine, MujocoEngine) else ()
     return [*structural_findings(model), *(finding for rule in rules for finding in rule(model)), *loops]
@@ -39,27 +40,22 @@ def _mass_findings(model: Model) -> Iterator[Finding]:
     for link in reversed(list(model.links.values())):
         if link.parent and (link.inertial.mass or link.name in carrying):
             carrying.add(link.parent)
-    solid = {shape.link for shape in model.shapes if shape.collides}
     for name, link in model.links.items():
         inertial = link.inertial
         if model.format == "USD" and link.mass_from == "nothing":
             continue  # the reader has said what PhysX does with it
         if link.joint and link.role == "link" and name not in with_mass:
             if name in carrying and not isinstance(model.engine, MujocoEngine):
-                yield _warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
+                yield warning("massless", link, f"moves with {link.joint.name} but has no mass, which MuJoCo refuses")
             elif name not in carrying:
                 message = f"moves with {link.joint.name} but has no mass, so the mass matrix is singular"
                 yield Finding("error", "massless", name, message, link.line)
         elif model.format == "URDF" and link.mass_from == "nothing" and name != WORLD:
-            yield _warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
-        elif link.mass_from == "geometry" and name not in solid and not link.joint and inertial.mass > 0:
+            yield warning("phantom-mass", link, "has no <inertial>, so PyBullet gives it 1 kg; state a mass of 0")
+        elif link.mass_from == "geometry" and name not in model.solid_links and not link.joint and inertial.mass > 0:
             message = f"has no <inertial>, so MuJoCo gives it {inertial.mass:.4g} kg from geoms that are only visual"
-            yield _warning("phantom-mass", link, message)
+            yield warning("phantom-mass", link, message)
         elif inertial.mass > TOKEN_MASS and not inertial.tensor.any():
-            yield _warning("tensor", link, f"has {inertial.mass:g} kg but no inertia")
+            yield warning("tensor", link, f"has {inertial.mass:g} kg but no inertia")
         elif inertial.mass == 0 and inertial.tensor.any():
-            yield _warning("tensor", link, "has inertia but no mass")
-
-
-def _warning(rule: str, part: Link, message: str) -> Finding:
-    return Finding("warning", rule, part.name, message, part.line)
+            yield warning("tensor", link, "has inertia but no mass")

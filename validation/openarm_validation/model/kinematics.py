@@ -8,12 +8,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pinocchio
 
-from openarm_validation.model.robot import NO_LIMIT, Array, Joint, Model, Range
+from openarm_validation.model.robot import FAR_LIMIT, Array, Joint, Model, Range
 
 GRAVITY = np.array([0.0, 0.0, -9.81])
 # No axis or face diagonal, so that every joint of an upright robot feels it.
 TILTED_GRAVITY = 9.81 * np.array([3.0, -6.0, -2.0]) / 7
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 _FREE_TRAVEL = {"revolute": np.pi, "prismatic": 0.5}
 
 
@@ -28,7 +29,11 @@ def inverse(X: Array) -> Array:
 
 
 def rotation_from_wxyz(quaternion: Array) -> Array:
-    return np.array(pinocchio.Quaternion(np.roll(quaternion, -1).astype(float)).normalized().matrix())
+    return np.array(pinocchio.Quaternion(*map(float, quaternion)).normalized().matrix())
+
+
+def pose_from_wxyz(quaternion: Array, position: Array) -> Array:
+    return pose(rotation_from_wxyz(quaternion), position)
 
 
 def angle_between(R_a: Array, R_b: Array) -> Array:
@@ -40,11 +45,23 @@ def norm(vector: Array) -> float:
     return float(np.linalg.norm(vector))
 
 
+def cross(a: Array, b: Array) -> Array:
+    """On arrays this small, `np.cross` spends most of its time on checks."""
+    return np.asarray(a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT])
+
+
 def travel(joint: Joint) -> Range:
-    """The joint's limits, or a stand-in where it has none."""
-    if min(map(abs, joint.limits)) < NO_LIMIT:
-        return min(joint.limits), max(joint.limits)
-    return joint.reference - _FREE_TRAVEL[joint.kind], joint.reference + _FREE_TRAVEL[joint.kind]
+    """The joint's limits, with a stand-in at each end that has none."""
+    low, high = sorted(joint.limits)
+    has_low, has_high = abs(low) < FAR_LIMIT, abs(high) < FAR_LIMIT
+    if has_low and has_high:
+        return low, high
+    free, start = _FREE_TRAVEL[joint.kind], joint.reference
+    if has_low:
+        return low, max(low, start) + free
+    if has_high:
+        return min(high, start) - free, high
+    return start - free, start + free
 
 
 def sample_states(joints: Sequence[Joint], count: int, seed: int) -> tuple[Array, Array]:
@@ -99,7 +116,7 @@ def static_torques(
         if (joint := link.joint) and joint.scalar:
             R, p = X_WL[link.name][:, :3, :3], X_WL[link.name][:, :3, 3]
             lever = moment - mass * (R @ joint.anchor + p)
-            load = np.cross(lever, gravity) if joint.kind == "revolute" else mass * gravity
+            load = cross(lever, gravity) if joint.kind == "revolute" else mass * gravity
             torques[joint.name] = -np.sum((R @ joint.axis) * load, axis=1)
         parent_mass, parent_moment = carried.get(link.parent, (0.0, np.zeros(3)))
         carried[link.parent] = (parent_mass + mass, parent_moment + moment)

@@ -18,6 +18,7 @@ Array: TypeAlias = NDArray[np.float64]
 Range: TypeAlias = tuple[float, float]
 LinkPair: TypeAlias = tuple[str, str]  # in alphabetical order
 JointKind: TypeAlias = Literal["floating", "ball", "prismatic", "revolute", "planar"]  # as in mjtJoint, and one more
+ActuatorKind: TypeAlias = Literal["motor", "position servo", "velocity servo", "general actuator"]
 MassSource: TypeAlias = Literal["inertial", "nothing", "geometry", "unknown"]
 Figures: TypeAlias = Mapping[str, tuple[float, ...]]
 
@@ -29,7 +30,10 @@ TOKEN_MASS = 1e-6
 TRACE = 1e-14
 # Where a format demands a limit, this or more stands for none, as in SDFormat.
 NO_LIMIT = 1e16
+# Exporters also write 999999 or 1e10 for none. Such a limit is compared as written, but no joint is moved to it.
+FAR_LIMIT = 1e5
 SELF_COLLISION = "self-collision"  # among the `disabled` flags
+SWITCHED_OFF = "disabled by its group"  # among the `rest` of an actuator
 UNLIMITED: Range = (-np.inf, np.inf)
 
 
@@ -170,7 +174,7 @@ class Actuator:
     """
 
     name: str
-    kind: Literal["motor", "position servo", "velocity servo", "general actuator"]
+    kind: ActuatorKind
     gears: Mapping[str, float]
     gain: float
     kp: float
@@ -272,6 +276,15 @@ class Model:
     @cached_property
     def joints(self) -> dict[str, Joint]:
         return {link.joint.name: link.joint for link in self.links.values() if link.joint}
+
+    @cached_property
+    def solid_links(self) -> frozenset[str]:
+        """Those that have a collision shape."""
+        return frozenset(shape.link for shape in self.shapes if shape.collides)
+
+    @property
+    def masses_known(self) -> bool:
+        return all(link.mass_from != "unknown" for link in self.links.values())
 
     @cached_property
     def heads(self) -> dict[str, str]:

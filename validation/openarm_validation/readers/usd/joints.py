@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from openarm_validation.model.drives import close
-from openarm_validation.model.robot import UNLIMITED, Actuator, Coupling, Joint, JointKind, Range
-from openarm_validation.readers.usd.stage import Prim, Stage, number, schemas, target, value
-from openarm_validation.text.errors import InputError
+from openarm_validation.model.robot import UNLIMITED, Actuator, ActuatorKind, Coupling, Joint, JointKind, Range
+from openarm_validation.readers.usd.stage import Prim, Stage, axis_index, number, schemas, target, value
 from openarm_validation.text.wording import against
 
 _SAME = 1e-6
@@ -33,10 +32,6 @@ def _travel(stage: Stage, kind: JointKind) -> float:
     return stage.metre if kind == "prismatic" else math.radians(1.0)
 
 
-def _inertia(stage: Stage, kind: JointKind) -> float:
-    return stage.kilogram * (1.0 if kind == "prismatic" else stage.metre**2)
-
-
 def _effort(stage: Stage, kind: JointKind) -> float:
     return stage.kilogram * stage.metre ** (1 if kind == "prismatic" else 2)
 
@@ -51,6 +46,8 @@ def freedoms(stage: Stage, prim: Prim, name: str) -> list[Freedom]:
     if type_name == "PhysicsFixedJoint":
         return []
     if type_name == "PhysicsSphericalJoint":
+        if any(number(prim, f"physics:coneAngle{side}Limit", -1.0) >= 0 for side in (0, 1)):
+            stage.report("warning", "unread", name, "its cone limits are left out")
         return [Freedom("ball", 2, "angular")]
     kind: JointKind
     if type_name == "PhysicsJoint":  # free in six directions, but for those whose limits are upside down, or both zero
@@ -64,9 +61,8 @@ def freedoms(stage: Stage, prim: Prim, name: str) -> list[Freedom]:
     if low <= 0 <= high and 0 < high - low < _LOCKED:
         stage.report("warning", "unread", name, f"its limits lock this {kind} joint, so it is read as a fixed one")
         return []
-    if (axis := value(prim, "physics:axis", "X")) not in ("X", "Y", "Z"):
-        raise InputError(f"{prim.GetPath()}.physics:axis must be X, Y or Z, not {axis!r}")
-    return [Freedom(kind, "XYZ".index(axis), "linear" if kind == "prismatic" else "angular", (low, high))]
+    axis = axis_index(prim, "physics:axis", "X")
+    return [Freedom(kind, axis, "linear" if kind == "prismatic" else "angular", (low, high))]
 
 
 def _figure(stage: Stage, prim: Prim, joint: str, what: str, physx: tuple[str, ...], newton: str, none: float) -> float:
@@ -93,19 +89,18 @@ def read_joint(stage: Stage, prim: Prim, freedom: Freedom, joint: Joint) -> Join
     speed = figure(
         "speed limit", "velocityLimit", f"{own}maxJointVelocity", "physxJoint:maxJointVelocity", none=math.inf
     )
-    if not close(
-        static := number(prim, f"{own}staticFrictionEffort"), number(prim, f"{own}dynamicFrictionEffort"), _SAME
-    ):
+    static, dynamic = (number(prim, f"{own}{which}FrictionEffort") for which in ("static", "dynamic"))
+    if not close(static, dynamic, _SAME):
         stage.report("warning", "unread", joint.name, f"its static friction of {static * effort:g} is left out")
     if coefficient := number(prim, "physxJoint:jointFriction"):
         stage.report("warning", "unread", joint.name, f"its friction of {coefficient:g} times the load is left out")
     return replace(
         joint,
         limits=freedom.limits,
-        velocity=speed * travel if speed < math.inf else None,
+        velocity=None if speed == math.inf else speed * travel,
         damping=damping or number(prim, "mjc:damping"),
         friction=friction * effort,
-        armature=armature * _inertia(stage, joint.kind),
+        armature=armature * (stage.kilogram if joint.kind == "prismatic" else effort),
     )
 
 
@@ -124,7 +119,7 @@ def read_drive(stage: Stage, prim: Prim, joint: Joint) -> Actuator | None:
     for label, figure in (("stiffness", kp), ("damping", kv), ("force limit", most)):
         if not figure >= 0:
             stage.report("error", "dynamics", joint.name, f"its drive's {label} is {figure:g}")
-    kind: Any = "position servo" if kp else "velocity servo" if kv else "motor"
+    kind: ActuatorKind = "position servo" if kp else "velocity servo" if kv else "motor"
     if (kp or kv) and value(prim, f"{drive}type") == "acceleration":  # its gains grow with the inertia that it moves
         kind = "general actuator"
     return Actuator(joint.name, kind, {joint.name: 1.0}, kp or kv or 1.0, kp, kv, UNLIMITED, (-most, most))

@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pxr import UsdGeom
+
 from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.newton_euler import TreeEngine
 from openarm_validation.model.robot import SELF_COLLISION, WORLD, Joint, Link, Model, Shape
@@ -58,12 +60,16 @@ def read_usd(path: Path, visuals: bool) -> Model | None:
 
 def _shapes(stage: Stage, bodies: Mapping[Any, Body], visuals: bool) -> list[tuple[Prim, Shape]]:
     """Without `visuals`, the points of what is only looked at stay on the disk."""
-    prims = ((prim, collider_of(prim, bodies)) for prim in stage.prims if prim.GetTypeName() in SHAPES)
-    return [
-        (prim, read_shape(stage, prim, collider, bodies, visuals))
-        for prim, collider in prims
-        if collider or body_at(prim.GetPath(), bodies)
-    ]
+    shapes = []
+    for prim in (each for each in stage.prims if each.IsA(UsdGeom.Gprim)):
+        collider, kind = collider_of(prim, bodies), prim.GetTypeName()
+        if kind in SHAPES and (collider or body_at(prim.GetPath(), bodies)):
+            shapes.append((prim, read_shape(stage, prim, collider, bodies, visuals)))
+        elif collider:
+            stage.report(
+                "warning", "unread", prim.GetName(), f"a collider of the type {kind} is left out, with its mass"
+            )
+    return shapes
 
 
 def _with_inertials(
@@ -85,14 +91,14 @@ def _frames(stage: Stage, bodies: Mapping[Any, Body], links: Mapping[str, Link])
     """An Xform of the kind `subcomponent` is a link without mass, and one with nothing below it is a site."""
     xforms = [prim for prim in stage.prims if prim.GetTypeName() == "Xform" and prim.GetPath() not in bodies]
     massless = [prim for prim in xforms if prim.GetMetadata("kind") == "subcomponent"]
+    names = dict(zip((prim.GetPath() for prim in massless), unique_names(massless, links), strict=True))
     sites = [
         prim
         for prim in xforms
-        if not (prim in massless or prim.IsInstance() or prim.GetAllChildren() or prim.HasAuthoredReferences())
+        if not (prim.GetPath() in names or prim.IsInstance() or prim.GetAllChildren() or prim.HasAuthoredReferences())
         and prim.GetName() not in ("visuals", "collisions")  # Isaac Sim's groups, where they are empty
         and "PhysicsCollisionAPI" not in schemas(prim)
     ]
-    names = dict(zip((prim.GetPath() for prim in massless), unique_names(massless, links), strict=True))
     found = {}
     for prim, name in zip((*massless, *sites), (*names.values(), *unique_names(sites)), strict=True):
         link, X_LP, _ = in_link(stage, prim, bodies)
