@@ -1,6 +1,6 @@
 """`contact`: Cartesian impedance, hybrid position and force control, and admittance, each against its closed form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import mujoco
@@ -27,6 +27,8 @@ LINE_LIMIT = 0.002
 _TURNING_STIFFNESS, _LINE_STIFFNESS = 30.0, 3000.0  # N·m/rad, N/m
 _PUSH_TIME, _SETTLE_TIME, _ADMITTANCE_TIME = 0.5, 1.0, 1.2
 _JUDGED_TIME = 0.5  # the end of the settling; with friction compensated the arm hunts, and one instant could be lucky
+_AT_REST = 0.01  # of F/K: how far the TCP may still move in that time
+_MOST_WAITS = 8  # of that time, for an arm that still moves
 _PRESS_TIME, _SLIDE_TIME = 0.8, 2.0
 _FORCE_SHARE, _FORCE_GAIN = 1.0, 30.0  # of the force error: proportional, and integral in 1/s
 _PROBE, _SURFACE, _PROBE_RADIUS, _GAP, _SURFACE_FRICTION = "trial probe", "trial surface", 0.01, 0.001, 0.3
@@ -38,95 +40,128 @@ _DIAGONAL = np.ones(3) / np.sqrt(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class Setup:
+    """One arm in its working pose `q`."""
+
     robot: Robot
     chain: Chain
     q: Array
-    force: float
-    usage: Usage
+    sim: Simulation
+
+    @property
+    def label(self) -> str:
+        return self.robot.label(self.chain)
+
+    def curve(self, values: Array) -> Curve:
+        return Curve(self.label, list(self.sim.times(len(values))), list(values))
 
 
 @watched
 def contact(options: Contact) -> TrialResult:
-    subject, pose, force = options.subject(), options.pose, options.force
-    stiffness, mass, damping = options.stiffness, options.mass, options.damping
-    springs: list[list[Cell]] = []
-    lines: list[list[Cell]] = []
-    responses: list[list[Cell]] = []
-    pushes, presses, yields, usage, still = [], [], [], Usage(), force / stiffness
-    notes = ["Joint friction is on. Hybrid control and admittance read an ideal force sensor at the TCP."]
-    for robot in robots_of(subject, options.variant, options.arm):
-        for chain in robot.chains(options.arm):
-            if (count := robot.freedom(chain)) < 6:
-                raise InputError(
-                    f"{robot.label(chain)} has {counted(count, 'joint')}, and `contact` needs six, to control the TCP "
-                    "in every direction; `gravity`, `payload`, `pick`, `balance` and `carrier` run with fewer"
-                )
-            sim = Simulation(robot, load_spec(robot))
-            (q,) = [_working_pose(sim, chain)] if pose is None else poses.chosen(robot, [chain], pose).values()
-            bench, label = Bench(robot, chain, q, force, usage), robot.label(chain)
-            _check_pose(bench, still)
-            poses.check_clear(sim, q)
-            notes.append(f"{label} works at {figure(q[chain.columns].round(3))}.")
-            within("--damping", damping, 0, mass / sim.dt, "N·s/m, for this --mass and the model's time step")
-            within("--stiffness", stiffness, 1, mass / sim.dt**2, "N/m, for this --mass and the model's time step")
-            for axis, direction in zip("xyz", np.eye(3), strict=True):
-                path = np.array(list(_push(bench, sim, stiffness, direction)))
-                error = np.linalg.norm(path[-sim.steps(_JUDGED_TIME) :] - still * direction, axis=1).max() / still
-                springs.append([label, axis, 1e3 * still, 1e3 * path[-1] @ direction, 100 * error])
-            pushes.append(_curve(label, sim, 1e3 * path[:, 2]))
-
-            length = _LINE * robot.length(chain)
-            normal, drag, off_line = np.array(list(_slide(bench, length))).T
-            sliding = slice(sim.steps(_PRESS_TIME), None)
-            held, error = normal[sliding], np.abs(normal[sliding] / force - 1).max()
-            off = 1e3 * off_line[sliding].max()
-            lines.append([label, 1e3 * length, drag.max(), held.min(), held.max(), 100 * error, off])
-            presses.append(_curve(label, sim, normal))
-
-            path = np.array(list(_give_way(bench, sim, mass, damping, stiffness)))
-            theory = step_response(mass, damping, stiffness, force, sim.times(len(path)))
-            error = np.linalg.norm(path - np.outer(theory, _DIAGONAL), axis=1).max() / theory.max()
-            responses.append([label, 1e3 * theory.max(), 1e3 * (path @ _DIAGONAL).max(), 100 * error])
-            yields.append(_curve(label, sim, 1e3 * path @ _DIAGONAL))
-            usage.add(sim)
-    tables = [
-        Table(
-            f"Impedance: {force:g} N against {stiffness:g} N/m",
-            ("arm", "along", "F/K, mm", "deflection, mm", "error, %"),
-            springs,
-        ),
-        Table(
-            f"Hybrid: {force:g} N on a surface of friction {_SURFACE_FRICTION}, along a line in {_SLIDE_TIME:g} s",
-            ("arm", "line, mm", "drag, N", "least force, N", "most force, N", "error, %", "off the path, mm"),
-            lines,
-        ),
-        Table(
-            f"Admittance: a step of {force:g} N on {mass:g} kg, {damping:g} N·s/m and {stiffness:g} N/m",
-            ("arm", "peak in theory, mm", "peak, mm", "error, %"),
-            responses,
-        ),
-    ]
-    names = (
-        "impedance: deflection against F/K",
-        "hybrid: force against the command",
-        "admittance: path against theory",
-    )
+    subject, usage = options.subject(), Usage()
+    robots = robots_of(subject, options.variant, options.arm)
+    arms = [_set_up(robot, chain, options) for robot in robots for chain in robot.chains(options.arm)]
+    springs, spring_panel, friction_notes = _impedance(arms, options)
+    lines, line_panel = _hybrid(arms, options.force, usage)
+    responses, response_panel = _admittance(arms, options)
+    for arm in arms:
+        usage.add(arm.sim)
     limits = [
-        at_most(name, float(np.max(table.column("error, %"))), TOLERANCE, "%")
-        for name, table in zip(names, tables, strict=True)
+        at_most(name, float(np.max(table.column(column))), limit, unit)
+        for name, table, column, limit, unit in (
+            ("impedance: deflection against F/K", springs, "error, %", TOLERANCE, "%"),
+            ("hybrid: force against the command", lines, "error, %", TOLERANCE, "%"),
+            ("admittance: path against theory", responses, "error, %", TOLERANCE, "%"),
+            ("hybrid: off the path", lines, "off the path, mm", 1e3 * LINE_LIMIT, "mm"),
+        )
     ]
-    off = float(np.max(tables[1].column("off the path, mm")))
-    limits += [at_most("hybrid: off the path", off, 1e3 * LINE_LIMIT, "mm"), *usage.limits()]
-    pushes.append(Curve("F/K", [0, pushes[0].x[-1]], [1e3 * still] * 2, "dashed"))
-    presses.append(Curve("command", [0, presses[0].x[-1]], [force] * 2, "dashed"))
-    yields.append(Curve("m ẍ + d ẋ + k x = F", yields[-1].x, list(1e3 * theory), "dashed"))
-    panels = [
-        Panel("Impedance, pushed along z", "time, s", "deflection, mm", pushes),
-        Panel(f"Hybrid, sliding from {_PRESS_TIME} s", "time, s", "normal force, N", presses),
-        Panel("Admittance", "time, s", "displacement, mm", yields),
+    notes = [
+        "Joint friction is on. Hybrid control and admittance read an ideal force sensor at the TCP.",
+        *(f"{arm.label} works at {figure(arm.q[arm.chain.columns].round(3))}." for arm in arms),
+        *friction_notes,
     ]
-    return TrialResult("contact", subject.manifest.name, tables, limits, notes, panels)
+    tables, panels = [springs, lines, responses], [spring_panel, line_panel, response_panel]
+    return TrialResult("contact", subject.manifest.name, tables, [*limits, *usage.limits()], notes, panels)
+
+
+def _set_up(robot: Robot, chain: Chain, options: Contact) -> Setup:
+    label, longest = robot.label(chain), _LINE * robot.length(chain)
+    if (count := robot.freedom(chain)) < 6:
+        raise InputError(
+            f"{label} has {counted(count, 'joint')}, and `contact` needs six, to control the TCP "
+            "in every direction; `gravity`, `payload`, `pick`, `balance` and `carrier` run with fewer"
+        )
+    sim = Simulation(robot, load_spec(robot))
+    (q,) = [_working_pose(sim, chain)] if options.pose is None else poses.chosen(robot, [chain], options.pose).values()
+    if _dexterity(robot, chain, q) < _SINGULAR:
+        raise InputError(f"{label} is singular in this pose, or nearly; give a --pose with the arm bent")
+    if (deflection := options.force / options.stiffness) > longest:
+        raise InputError(
+            f"--force over --stiffness is {millimetres(deflection)}; "
+            f"for {label} it must be at most {millimetres(longest)}"
+        )
+    poses.check_clear(sim, q)
+    stable = "for this --mass and the model's time step"
+    within("--damping", options.damping, 0, options.mass / sim.dt, f"N·s/m, {stable}")
+    within("--stiffness", options.stiffness, 1, options.mass / sim.dt**2, f"N/m, {stable}")
+    return Setup(robot, chain, q, sim)
+
+
+def _impedance(arms: Sequence[Setup], options: Contact) -> tuple[Table, Panel, list[str]]:
+    """With a note if an arm fails by no more than its dry friction can explain."""
+    force, stiffness = options.force, options.stiffness
+    rows: list[list[Cell]] = []
+    curves, notes, expected = [], {}, force / stiffness
+    for arm in arms:
+        held = _held_by_friction(arm)
+        for axis, direction in zip("xyz", np.eye(3), strict=True):
+            path = _push(arm, force, stiffness, direction)
+            error = np.linalg.norm(path[-arm.sim.steps(_JUDGED_TIME) :] - expected * direction, axis=1).max() / expected
+            rows.append([arm.label, axis, 1e3 * expected, 1e3 * path[-1] @ direction, 100 * error])
+            if TOLERANCE / 100 < error <= held / force:
+                notes[arm.label] = (
+                    f"{arm.label}: the joints' dry friction can hold {held:.3g} N at the TCP, so it may stick up to "
+                    f"{100 * held / force:.0f} % from F/K; a larger --force lessens that."
+                )
+        curves.append(arm.curve(1e3 * path[:, 2]))
+    curves.append(Curve("F/K", [0, max(curve.x[-1] for curve in curves)], [1e3 * expected] * 2, "dashed"))
+    title = f"Impedance: {force:g} N against {stiffness:g} N/m"
+    table = Table(title, ("arm", "along", "F/K, mm", "deflection, mm", "error, %"), rows)
+    return table, Panel("Impedance, pushed along z", "time, s", "deflection, mm", curves), list(notes.values())
+
+
+def _hybrid(arms: Sequence[Setup], force: float, usage: Usage) -> tuple[Table, Panel]:
+    rows: list[list[Cell]] = []
+    curves = []
+    for arm in arms:
+        length = _LINE * arm.robot.length(arm.chain)
+        normal, drag, off_line = np.array(list(_slide(arm, force, length, usage))).T
+        sliding = slice(arm.sim.steps(_PRESS_TIME), None)
+        held, off = normal[sliding], 1e3 * off_line[sliding].max()
+        error = np.abs(held / force - 1).max()
+        rows.append([arm.label, 1e3 * length, drag.max(), held.min(), held.max(), 100 * error, off])
+        curves.append(arm.curve(normal))
+    curves.append(Curve("command", [0, curves[0].x[-1]], [force] * 2, "dashed"))
+    title = f"Hybrid: {force:g} N on a surface of friction {_SURFACE_FRICTION}, along a line in {_SLIDE_TIME:g} s"
+    columns = ("arm", "line, mm", "drag, N", "least force, N", "most force, N", "error, %", "off the path, mm")
+    panel = Panel(f"Hybrid, sliding from {_PRESS_TIME} s", "time, s", "normal force, N", curves)
+    return Table(title, columns, rows), panel
+
+
+def _admittance(arms: Sequence[Setup], options: Contact) -> tuple[Table, Panel]:
+    force, mass, damping, stiffness = options.force, options.mass, options.damping, options.stiffness
+    rows: list[list[Cell]] = []
+    curves = []
+    for arm in arms:
+        path = np.array(list(_give_way(arm, options)))
+        theory = step_response(mass, damping, stiffness, force, arm.sim.times(len(path)))
+        error = np.linalg.norm(path - np.outer(theory, _DIAGONAL), axis=1).max() / theory.max()
+        rows.append([arm.label, 1e3 * theory.max(), 1e3 * (path @ _DIAGONAL).max(), 100 * error])
+        curves.append(arm.curve(1e3 * path @ _DIAGONAL))
+    curves.append(Curve("m ẍ + d ẋ + k x = F", curves[-1].x, list(1e3 * theory), "dashed"))
+    title = f"Admittance: a step of {force:g} N on {mass:g} kg, {damping:g} N·s/m and {stiffness:g} N/m"
+    table = Table(title, ("arm", "peak in theory, mm", "peak, mm", "error, %"), rows)
+    return table, Panel("Admittance", "time, s", "displacement, mm", curves)
 
 
 def step_response(mass: float, damping: float, stiffness: float, force: float, time: Array) -> Array:
@@ -153,16 +188,10 @@ def _working_pose(sim: Simulation, chain: Chain) -> Array:
     return max(places, key=lambda q: _dexterity(robot, chain, q) * (1 - np.abs(travel_used(robot, chain, q)).max()))
 
 
-def _check_pose(bench: Bench, deflection: float) -> None:
-    robot, chain = bench.robot, bench.chain
-    length = robot.length(chain)
-    if _dexterity(robot, chain, bench.q) < _SINGULAR:
-        raise InputError(f"{robot.label(chain)} is singular in this pose, or nearly; give a --pose with the arm bent")
-    if deflection > _LINE * length:
-        raise InputError(
-            f"--force over --stiffness is {millimetres(deflection)}; "
-            f"for {robot.label(chain)} it must be at most {millimetres(_LINE * length)}"
-        )
+def _held_by_friction(arm: Setup) -> float:
+    """The largest force along one of the world's axes that the joints' dry friction can hold: |J⁺ᵀ| τ."""
+    forces = np.linalg.pinv(arm.robot.jacobian(arm.chain, arm.q).T)[:3]
+    return float((np.abs(forces) @ arm.robot.friction[arm.chain.columns]).max())
 
 
 def _gains(stiffness: float) -> Array:
@@ -176,21 +205,29 @@ def _apply(sim: Simulation, chain: Chain, force: Array) -> None:
     body.xfrc_applied[3:] = pinocchio.skew(body.xpos - body.xipos) @ force
 
 
-def _push(bench: Bench, sim: Simulation, stiffness: float, direction: Array) -> Iterator[Array]:
-    """The TCP's offset from its goal while a force builds up and stays."""
-    robot, chain = bench.robot, bench.chain
-    sim.reset(bench.q)
-    law, goal = Impedance(robot, chain, bench.q, _gains(stiffness), sim.dt), robot.tcp(chain, bench.q)
-    for step in range(sim.steps(_PUSH_TIME + _SETTLE_TIME)):
-        _apply(sim, chain, bench.force * minimum_jerk(step * sim.dt, _PUSH_TIME)[0] * direction)
-        sim.step(law.torque(sim, goal, STILL, STILL))
-        yield sim.position(chain) - goal.translation
+def _push(arm: Setup, force: float, stiffness: float, direction: Array) -> Array:
+    """The TCP's offset from its goal while a force builds up, and stays until the arm has come to rest.
+
+    The damping is tuned without the rotors' inertia, which URDF cannot state. So an arm with heavy ones rings longer.
+    """
+    robot, chain, sim = arm.robot, arm.chain, arm.sim
+    sim.reset(arm.q)
+    law, goal = Impedance(robot, chain, arm.q, _gains(stiffness), sim.dt), robot.tcp(chain, arm.q)
+    path: list[Array] = []
+    for end in _PUSH_TIME + _SETTLE_TIME + _JUDGED_TIME * np.arange(_MOST_WAITS):
+        for step in range(len(path), sim.steps(end)):
+            _apply(sim, chain, force * minimum_jerk(step * sim.dt, _PUSH_TIME)[0] * direction)
+            sim.step(law.torque(sim, goal, STILL, STILL))
+            path.append(sim.position(chain) - goal.translation)
+        if norm(np.ptp(path[-sim.steps(_JUDGED_TIME) :], axis=0)) < _AT_REST * force / stiffness:
+            break
+    return np.array(path)
 
 
-def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
+def _slide(arm: Setup, force: float, length: float, usage: Usage) -> Iterator[tuple[float, float, float]]:
     """The normal force, the drag, and the error along a surface that faces the hand and a ball at the TCP."""
-    robot, chain = bench.robot, bench.chain
-    X_WS = robot.tcp(chain, bench.q)
+    robot, chain = arm.robot, arm.chain
+    X_WS = robot.tcp(chain, arm.q)
     inward = X_WS.rotation @ robot.pointing(chain)
     axis = np.eye(3)[2 if abs(inward[2]) < 0.7 else 0]
     along = axis - (axis @ inward) * inward
@@ -206,14 +243,14 @@ def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
         geomname1=_PROBE, geomname2=_SURFACE, condim=3, friction=[_SURFACE_FRICTION] * 2 + [0, 0, 0], **_RUBBER
     )
     sim = Simulation(robot, spec)
-    sim.reset(bench.q)
+    sim.reset(arm.q)
     # Stiff enough that the drag takes up only half of the limit.
-    stiffness = max(_LINE_STIFFNESS, 2 * _SURFACE_FRICTION * bench.force / LINE_LIMIT)
-    law = Impedance(robot, chain, bench.q, _gains(stiffness), sim.dt, free=inward)
+    stiffness = max(_LINE_STIFFNESS, 2 * _SURFACE_FRICTION * force / LINE_LIMIT)
+    law = Impedance(robot, chain, arm.q, _gains(stiffness), sim.dt, free=inward)
     integral = measured = 0.0
     for step in range(sim.steps(_PRESS_TIME + _SLIDE_TIME)):
         time = step * sim.dt
-        wanted = bench.force * minimum_jerk(time, _PRESS_TIME / 2)[0]
+        wanted = force * minimum_jerk(time, _PRESS_TIME / 2)[0]
         integral += _FORCE_GAIN * (wanted - measured) * sim.dt * (measured > 0)
         share, rate, _ = minimum_jerk(time - _PRESS_TIME, _SLIDE_TIME)
         goal = pinocchio.SE3(X_WS.rotation, X_WS.translation + length * share * along)
@@ -225,20 +262,16 @@ def _slide(bench: Bench, length: float) -> Iterator[tuple[float, float, float]]:
         sensed, error = sim.force_on(_PROBE), sim.position(chain) - goal.translation
         measured = float(-sensed @ inward)
         yield measured, float(-sensed @ along), norm(error - (error @ inward) * inward)
-    bench.usage.add(sim)
+    usage.add(sim)
 
 
-def _give_way(bench: Bench, sim: Simulation, mass: float, damping: float, stiffness: float) -> Iterator[Array]:
+def _give_way(arm: Setup, options: Contact) -> Iterator[Array]:
     """The TCP's displacement under a step of force along all three axes at once."""
-    robot, chain, force = bench.robot, bench.chain, bench.force * _DIAGONAL
-    sim.reset(bench.q)
-    law = Admittance(robot, chain, bench.q, mass, damping, stiffness, sim.dt)
-    start = robot.position(chain, bench.q)
+    robot, chain, sim, force = arm.robot, arm.chain, arm.sim, options.force * _DIAGONAL
+    sim.reset(arm.q)
+    law = Admittance(robot, chain, arm.q, options.mass, options.damping, options.stiffness, sim.dt)
+    start = robot.position(chain, arm.q)
     for _ in range(sim.steps(_ADMITTANCE_TIME)):
         _apply(sim, chain, force)
         sim.step(law.torque(sim, force))
         yield sim.position(chain) - start
-
-
-def _curve(label: str, sim: Simulation, values: Array) -> Curve:
-    return Curve(label, list(sim.times(len(values))), list(values))
