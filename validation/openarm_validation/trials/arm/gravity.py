@@ -4,6 +4,7 @@ import numpy as np
 
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_most
+from openarm_validation.text.wording import counted
 from openarm_validation.trials.arm.options import Gravity
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
@@ -20,7 +21,9 @@ def gravity(options: Gravity) -> TrialResult:
     subject, poses, extra_mass = options.subject(), options.poses, options.extra_mass
     rows: list[list[Cell]] = []
     limits, curves, usage = [], [], Usage()
+    notes = ["Dry friction, damping, joint stops and contacts are off, so only the motors hold the arm."]
     for robot in robots_of(subject, options.variant):
+        notes += robot.unit_notes("N for N·m and mm for mrad")
         places = [robot.home, *sampled(Simulation(robot, load_spec(robot)), poses, options.seed)][:poses]
         sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
         if extra_mass:
@@ -36,13 +39,12 @@ def gravity(options: Gravity) -> TrialResult:
         curves.append(Curve(robot.name, list(range(poses)), _decades(1e3 * drifts.max(axis=1)), "points"))
     curves.append(Curve("limit", [0, poses - 1], _decades(np.full(2, 1e3 * DRIFT_LIMIT)), "dashed"))
     columns = ("variant", "joint", "gravity torque, N·m", "URDF against MJCF, N·m", "drift, mrad")
-    notes = ["Dry friction, damping, joint stops and contacts are off, so only the motors hold the arm."]
     if extra_mass:
         notes.append(f"Each TCP carries {extra_mass:g} kg that the controller does not know of.")
     return TrialResult(
         "gravity",
         subject.manifest.name,
-        [Table(f"Largest over home and {poses - 1} random poses", columns, rows)],
+        [Table(f"Largest over home and {counted(poses - 1, 'random pose')}", columns, rows)],
         [*limits, *usage.limits()],
         notes,
         [Panel(f"Largest joint drift in {DURATION} s", "pose", "log₁₀ of drift in mrad", curves)],

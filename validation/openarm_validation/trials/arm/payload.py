@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from openarm_validation.model.kinematics import GRAVITY
 from openarm_validation.model.robot import Array
 from openarm_validation.readers import manifest
 from openarm_validation.results.values import at_most
@@ -30,16 +29,17 @@ class Capacity:
     column: int
 
 
-def capacity(robot: Robot, chain: Chain, q: Array, torques: Array, each: Array | None = None) -> Capacity:
-    """m = min over joints of (τ − sign(u) g(q)) / |u|, where u = −Jᵀ g, or `each`, is the torque for a kilogram."""
-    own, limit = robot.holding(q)[chain.columns], torques[chain.columns]
+def capacity(robot: Robot, loaded: Robot, chain: Chain, q: Array, torques: Array) -> Capacity:
+    """m = min over joints of (τ − sign(u) g(q)) / |u|, where u is the torque for the kilogram that `loaded` adds."""
+    columns = robot.bearing(chain)
+    own, limit = robot.holding(q)[columns], torques[columns]
     if np.any(np.abs(own) > limit):
-        return Capacity(0.0, int(chain.columns[np.argmax(np.abs(own) / limit)]))
-    each = _per_kilogram(robot, chain, q) if each is None else each
+        return Capacity(0.0, int(columns[np.argmax(np.abs(own) / limit)]))
+    each = loaded.holding(q)[columns] - own
     with np.errstate(divide="ignore"):
         masses = (limit - np.sign(each) * own) / np.abs(each)
     mass = float(masses.min())
-    return Capacity(mass if mass < _MOST_LOAD * robot.mass else math.inf, int(chain.columns[masses.argmin()]))
+    return Capacity(mass if mass < _MOST_LOAD * robot.mass else math.inf, int(columns[masses.argmin()]))
 
 
 @watched
@@ -56,20 +56,21 @@ def payload(options: Payload) -> TrialResult:
         drawn = poses.sampled(solid, samples, options.seed)
         for chain in robot.chains(arm):
             label, places = robot.label(chain), poses.chosen(robot, [chain], options.pose)
+            loaded, bearing = robot.carrying(1.0, chain), robot.bearing(chain)
             notes += poses.collision_notes(solid, places)
             for rating, torques in (("rated", robot.rated), ("peak", robot.peak)):
                 sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
-                sim.strength[chain.columns] = np.minimum(sim.strength, torques)[chain.columns]
+                sim.strength[bearing] = np.minimum(sim.strength, torques)[bearing]
                 for name, q in places.items():
-                    found = capacity(robot, chain, q, torques)
+                    found = capacity(robot, loaded, chain, q, torques)
                     joint = robot.joints[found.column] if found.mass < math.inf else None
                     held.append([label, name, rating, found.mass, joint, _confirmed(sim, chain, q, found)])
-                masses = sorted(capacity(robot, chain, q, torques).mass for q in drawn)
+                masses = sorted(capacity(robot, loaded, chain, q, torques).mass for q in drawn)
                 spread.append([label, rating, masses[0], masses[len(masses) // 2]])
                 shown = masses[: math.ceil(0.9 * samples)]  # the rest runs off toward infinity
                 curves[rating].append(Curve(label, shown, [100 * (1 - k / samples) for k in range(len(shown))]))
                 if stated:
-                    published.append([label, rating, *_beside(stated, rating, robot, chain, torques)])
+                    published.append([label, rating, *_against_published(stated, rating, robot, chain, torques)])
     tables = [
         Table("Payload", ("arm", "pose", "torque", "payload, kg", "limiting joint", "MuJoCo agrees"), held),
         Table(f"Over {samples} random poses", ("arm", "torque", "least, kg", "median, kg"), spread),
@@ -81,7 +82,7 @@ def payload(options: Payload) -> TrialResult:
         tables.append(Table(title, (*columns, "difference, kg", "if at the last joint, kg"), published))
         notes.append("The published figures are shown for comparison; they do not decide the result.")
     if math.inf in tables[0].column("payload, kg"):
-        notes.append("Where the payload is inf the load hangs along the links, and no motor limits it.")
+        notes.append(f"A payload of inf is over {_MOST_LOAD} times the robot's mass, as when it hangs along the links.")
     wrong = tables[0].column("MuJoCo agrees").count(False)
     limit = at_most(f"payloads that MuJoCo does not confirm within {100 * BRACKET:g} %", wrong, 0)
     panels = [
@@ -91,15 +92,12 @@ def payload(options: Payload) -> TrialResult:
     return TrialResult("payload", subject.manifest.name, tables, [limit], notes, panels)
 
 
-def _per_kilogram(robot: Robot, chain: Chain, q: Array) -> Array:
-    return np.asarray(-GRAVITY @ robot.jacobian(chain, q)[:3])
-
-
 def _confirmed(sim: Simulation, chain: Chain, q: Array, found: Capacity) -> bool:
     """Whether the simulation holds a little less, and the limiting joint gives way under a little more."""
     if found.mass == math.inf:
         return bool(_sag(sim, chain, q, sim.robot.mass).max() < _GIVES_WAY)
-    holds = found.mass == 0 or _sag(sim, chain, q, (1 - BRACKET) * found.mass)[chain.columns].max() < _GIVES_WAY
+    bearing = sim.robot.bearing(chain)
+    holds = found.mass == 0 or _sag(sim, chain, q, (1 - BRACKET) * found.mass)[bearing].max() < _GIVES_WAY
     return bool(holds and _sag(sim, chain, q, (1 + BRACKET) * found.mass)[found.column] > _GIVES_WAY)
 
 
@@ -110,14 +108,13 @@ def _sag(sim: Simulation, chain: Chain, q: Array, mass: float) -> Array:
     return np.abs(sim.q - q)
 
 
-def _beside(stated: manifest.Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
+def _against_published(stated: manifest.Payload, rating: str, robot: Robot, chain: Chain, torques: Array) -> list[Cell]:
     """A maker seldom says where the load sits, so the kindest reading is given too: all of it at the last joint."""
     q = poses.named(robot, [chain], "reach")
     end_effector = float(robot.model.inertias[robot.last_joint(chain)].mass)
     counted = end_effector if stated.includes_end_effector else 0.0
-    found, figure = capacity(robot, chain, q, torques), getattr(stated, rating)
+    found, figure = capacity(robot, robot.carrying(1.0, chain), chain, q, torques), getattr(stated, rating)
     bare, loaded = (robot.with_end_effector(chain, mass) for mass in (0.0, 1.0))
-    each = (loaded.holding(q) - bare.holding(q))[chain.columns]
-    at_wrist = capacity(bare, chain, q, torques, each).mass - (end_effector - counted)
+    at_wrist = capacity(bare, loaded, chain, q, torques).mass - (end_effector - counted)
     computed = found.mass + counted
     return [end_effector, computed, robot.joints[found.column], figure, computed - figure, at_wrist]

@@ -116,6 +116,12 @@ class Robot:
     def label(self, chain: Chain) -> str:
         return self.name if len(self.variant.arms) == 1 else f"{self.name}/{chain.name}"
 
+    def unit_notes(self, reading: str) -> list[str]:
+        """For a table whose headings have the units of joints that turn."""
+        if not (slides := [joint for joint in self.joints if self.urdf.joints[joint].kind == "prismatic"]):
+            return []
+        return [f"For {listed(slides)}, which slide{'s' * (len(slides) == 1)}, read {reading}."]
+
     def frame(self, link: str) -> int:
         link = self.variant.files["URDF"].link_names.get(link, link)
         if not self.model.existFrame(link, pinocchio.FrameType.BODY):
@@ -134,23 +140,27 @@ class Robot:
         """Pinocchio's number for the joint that carries the TCP."""
         return int(self.model.frames[chain.frame].parentJoint)
 
-    def _carrying_joints(self, chain: Chain) -> list[int]:
+    def _own_joints(self, chain: Chain) -> list[int]:
         """From the chain's base to its TCP, by Pinocchio's numbers."""
         supports = list(self.model.supports[self.last_joint(chain)])[1:]
         return [joint for joint in supports if self.coupling[joint - 1, chain.columns].any()]
 
     def freedom(self, chain: Chain) -> int:
         """How many of the chain's motors move its TCP."""
-        return int(self.coupling[[joint - 1 for joint in self._carrying_joints(chain)]].any(axis=0).sum())
+        return int(self.coupling[[joint - 1 for joint in self._own_joints(chain)]].any(axis=0).sum())
+
+    def bearing(self, chain: Chain) -> NDArray[np.intp]:
+        """The columns of the chain's joints, and of those that carry it, such as a lift or a waist."""
+        supports = [joint - 1 for joint in list(self.model.supports[self.last_joint(chain)])[1:]]
+        return np.union1d(chain.columns, np.flatnonzero(self.coupling[supports].any(axis=0)))
 
     def raised(self, chain: Chain) -> "Robot | None":
-        """The same robot with the joints that carry the arm, such as a lift, at home in mid-range; else None."""
-        supports = [joint - 1 for joint in list(self.model.supports[self.last_joint(chain)])[1:]]
-        carrying = np.asarray(self.coupling[supports].any(axis=0))
-        carrying[chain.columns] = False
+        """The same robot with the joints that carry the arm at home in mid-range; None if there are none."""
+        carrying = np.setdiff1d(self.bearing(chain), chain.columns)
         other = self._copy()
-        other.home = np.where(carrying, (self.lower + self.upper) / 2, self.home)
-        return other if carrying.any() else None
+        other.home = self.home.copy()
+        other.home[carrying] = (self.lower + self.upper)[carrying] / 2
+        return other if len(carrying) else None
 
     def with_end_effector(self, chain: Chain, mass: float) -> "Robot":
         """The same robot with all that the chain's last joint moves replaced by a point mass at that joint."""
@@ -193,7 +203,7 @@ class Robot:
     def origins(self, chain: Chain) -> Array:
         """The chain's joints and then its TCP, at home."""
         tip, X_WJ = self.position(chain, self.home), self._dynamics.poses(self.model, self.spread(self.home))
-        return np.array([*(X_WJ[joint].translation for joint in self._carrying_joints(chain)), tip])
+        return np.array([*(X_WJ[joint].translation for joint in self._own_joints(chain)), tip])
 
     def length(self, chain: Chain) -> float:
         """From joint to joint to the TCP: the scale of default workspaces."""

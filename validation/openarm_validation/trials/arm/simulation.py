@@ -172,9 +172,10 @@ class Simulation:
         return np.array(self.data.body(chain.tcp).xpos)
 
     def overlapping(self, q: Array) -> list[str]:
-        """Resets to `q`, and names the pairs of bodies that overlap there."""
+        """Resets to `q`, and names the pairs of bodies that overlap there by more than the variant allows."""
         self.reset(q)
-        pairs = self.model.geom_bodyid[self.data.contact.geom[self.data.contact.dist < 0]]
+        deep = self.data.contact.dist < -self.robot.variant.overlap_tolerance
+        pairs = self.model.geom_bodyid[self.data.contact.geom[deep]]
         return list(dict.fromkeys(" and ".join(self.model.body(body).name for body in pair) for pair in pairs))
 
     def contacts(self, geom: str) -> Iterable[tuple[int, Any, Array]]:

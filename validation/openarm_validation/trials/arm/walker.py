@@ -78,6 +78,7 @@ def on_walker(bare: Robot, chain: Chain, q: Array, options: Carrier) -> TrialRes
     notes = [
         "No legs are simulated. They have no mass and no limits here: the torso is driven, level and at one height,",
         "along the pendulum's path, so there is no impact at a footfall. Joint friction is off during the walk.",
+        *robot.unit_notes("N for N·m"),
         *low.notes,
     ]
     if load and not chain.arm.hand:
