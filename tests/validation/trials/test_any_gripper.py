@@ -139,6 +139,13 @@ def test_gravity_holds_a_mimic_joint_and_fails_a_wrong_coupling(tmp_path, foldin
     assert "bench: drift in 0.5 s" in trial("gravity", "--poses", 4, robot=wrong).failures
 
 
+@pytest.mark.slow
+def test_creep_is_not_hidden_by_a_cube_that_one_jaw_has_pushed_aside():
+    """It creeps at a steady rate, so the time for which it is watched must not matter."""
+    outcomes = [trial("audit", "--mass", 0.045, "--seconds", s, robot=built_gripper("screw")) for s in (0.1, 0.5)]
+    assert outcomes[0].value("creep") == pytest.approx(outcomes[1].value("creep"), rel=0.05)
+
+
 def test_audit_loads_fingers_that_are_meshes(tmp_path):
     blocks = gripper_blocks("rack")
     for name in ("left_finger", "right_finger"):

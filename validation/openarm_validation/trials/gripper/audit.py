@@ -6,6 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.errors import InputError
@@ -37,14 +38,15 @@ class Hold:
     touches: list[Touch]
     budget: FrictionBudget
     times: Array
-    sag: Array
+    crept: Array
+    """How far the cube is from where it had settled under its weight."""
     forces: Array
     dropped: bool
 
     @property
     def creep(self) -> float:
         """In mm/s; infinite if it fell."""
-        return np.inf if self.dropped else float(1e3 * (self.sag[-1] - self.sag[0]) / self.times[-1])
+        return np.inf if self.dropped else float(1e3 * self.crept[-1] / self.times[-1])
 
     @property
     def creep_text(self) -> str:
@@ -61,13 +63,12 @@ def _hold(hand: HandModel, mass: float, width: float, force: float | None, secon
     rows = []
     for wait in [SETTLE, *[seconds / _SAMPLES] * _SAMPLES]:
         bench.run(wait)
-        rows.append(
-            [bench.data.time, np.linalg.norm(bench.load_pose()[:3, 3] - cube.seat.centre), bench.jaw_forces().mean()]
-        )
-        if (dropped := rows[-1][1] > 2 * width) and len(rows) > 1:
+        place = bench.load_pose()[:3, 3]
+        rows.append((bench.data.time, place, bench.jaw_forces().mean()))
+        if (dropped := norm(place - cube.seat.centre) > 2 * width) and len(rows) > 1:
             break
-    times, sag, forces = np.array(rows).T
-    return Hold(touches, budget, times - times[0], sag, forces, bool(dropped))
+    times, places, forces = map(np.array, zip(*rows, strict=True))
+    return Hold(touches, budget, times - times[0], np.linalg.norm(places - places[0], axis=1), forces, dropped)
 
 
 def _contact_items(hold: Hold, turn: bool) -> list[Item]:
@@ -172,9 +173,7 @@ def audit(options: Audit) -> TrialResult:
     title = f"Pinching a {width * 1e3:.4g} mm cube of {mass:g} kg for {seconds:g} s"
     table = Table(title, ["check", "found", "passed"], [(i.limit.name, i.found, i.limit.passed) for i in items])
     shown = {"as the model is": hold} | ({} if noslip is hold else {"with noslip": noslip})
-    curves = [
-        Curve(label, each.times.tolist(), (1e3 * (each.sag - each.sag[0])).tolist()) for label, each in shown.items()
-    ]
+    curves = [Curve(label, each.times.tolist(), (1e3 * each.crept).tolist()) for label, each in shown.items()]
     notes = [f"For {item.limit.name}: {item.remedy}." for item in items if not item.limit.passed]
     panel = Panel(title, "time, s", "creep, mm", curves)
     return TrialResult("audit", hand.label, [table], [item.limit for item in items], notes, [panel])
