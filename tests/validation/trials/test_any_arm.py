@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from openarm_validation.text.errors import InputError
 from support.bench import MOTOR, bench, hinge, inertial
 from support.projects import CHECKOUT, emit
 from support.trials import trial
@@ -54,6 +55,14 @@ def test_a_sliding_joint_is_not_reported_in_the_units_of_a_turning_one(tmp_path)
     outcome = trial("gravity", "--poses", 1, robot=robot)
     assert outcome.rows("Largest")[0]["gravity torque, N·m"] == pytest.approx(0.5 * 9.81)
     assert "For lift, which slides, read N for N·m and mm for mrad." in outcome.printed["notes"]
+
+
+@pytest.mark.parametrize("arguments", [("balance", "--polygon", "-1,-1 1,-1 0,1"), ("carrier", "--only", "walker")])
+def test_a_base_without_mass_cannot_be_balanced(tmp_path, arguments):
+    links = {"base": {"frame_only": True}, "tip": tip("arm", 0.1)}
+    robot = models(bench(tmp_path, {"inertial": inertial(com=(0, 0, 0.1))}, links))
+    with pytest.raises(InputError, match="needs the mass of 'base'"):
+        trial(*arguments, robot=robot)
 
 
 @pytest.mark.slow

@@ -29,3 +29,8 @@ def test_an_empty_folder_tries_the_packaged_robot_and_saves_a_plot(tmp_path, mon
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         trial(*arguments)
+
+
+def test_a_robot_whose_name_is_too_long_for_a_file_is_refused():
+    with pytest.raises(InputError, match="too long"):
+        trial("gravity", "--robot", "x" * 300, robot=None)

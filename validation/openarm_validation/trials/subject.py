@@ -1,5 +1,6 @@
 """The robot under trial, as `robot.json` describes it."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ class Subject:
     @staticmethod
     def from_path(path: Path) -> "Subject":
         """`path` is a `robot.json` or its folder."""
-        file = path / "robot.json" if path.is_dir() else path
+        file = path / "robot.json" if os.path.isdir(path) else path  # noqa: PTH112, which raises on long names
         return Subject(file.parent, read_manifest(file))
 
     def variants(self, name: str | None = None, arm: str | None = None) -> dict[str, Variant]:

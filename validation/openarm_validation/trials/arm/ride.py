@@ -47,8 +47,7 @@ def ride(robot: Robot, chain: Chain, q: Array, walk: Walk, ground: Array, mass: 
     `robot` already carries `mass`. MuJoCo has it as a cube in the gripper, or without one as a point at the TCP.
     """
     spec = load_spec(robot)
-    root = root_body(robot, spec)
-    R_WB = Simulation(robot, spec).data.body(root.name).xmat.reshape(3, 3).copy()
+    root, _, R_WB = root_body(robot, spec)
     inertia, slide = _SLIDE_INERTIA * robot.mass, mujoco.mjtJoint.mjJNT_SLIDE
     for name, axis in zip("xy", R_WB, strict=False):
         root.add_joint(name=f"trial {name}", type=slide, axis=axis, armature=inertia)

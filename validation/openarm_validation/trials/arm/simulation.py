@@ -67,13 +67,16 @@ def load_spec(robot: Robot, *, collisions: bool = True) -> Any:
     return spec
 
 
-def root_body(robot: Robot, spec: Any) -> Any:
-    """The body that carries the whole robot."""
-    bodies = spec.worldbody.bodies
-    roots = [body for body in bodies if body.find_all(mujoco.mjtObj.mjOBJ_JOINT)]
+def root_body(robot: Robot, spec: Any) -> tuple[Any, Array, Array]:
+    """The body that carries the whole robot, for a trial to set in motion, with its position and rotation."""
+    roots = [body for body in spec.worldbody.bodies if body.find_all(mujoco.mjtObj.mjOBJ_JOINT)]
     if len(roots) != 1:
         raise InputError(f"this trial moves {robot.name!r} as one piece, but it is {len(roots)} separate ones")
-    return roots[0]
+    sim, name = Simulation(robot, spec), roots[0].name
+    model, fixed = sim.model, sim.data.body(name)
+    if not model.body_mass[(model.body_rootid == fixed.id) & (model.body_weldid == 0)].any():
+        raise InputError(f"this trial needs the mass of {name!r}, the base of {robot.name!r}, which has none")
+    return roots[0], fixed.xpos.copy(), fixed.xmat.reshape(3, 3).copy()
 
 
 class Simulation:

@@ -40,9 +40,7 @@ class FreeStanding:
         ballast: tuple[float, Array] | None = None,
     ) -> None:
         spec = load_spec(robot, collisions=False)
-        root = root_body(robot, spec)
-        fixed = Simulation(robot, spec).data.body(root.name)
-        p_WB, R_WB = fixed.xpos.copy(), fixed.xmat.reshape(3, 3).copy()
+        root, p_WB, R_WB = root_body(robot, spec)
         root.add_freejoint()
         apart = {"contype": 0, "conaffinity": 0}
         plane = mujoco.mjtGeom.mjGEOM_PLANE
