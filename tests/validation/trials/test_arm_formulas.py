@@ -11,7 +11,8 @@ from openarm_validation.trials.arm.paths import between
 from openarm_validation.trials.arm.support import Reaction, Support
 
 PLATE = Support.around([(-0.2, -0.1), (0.2, -0.1), (0.2, 0.1), (-0.2, 0.1), (0, 0)], 0.0)
-GAIT, OMEGA = Gait(), 3.0
+GAIT = Gait(4, step_length=0.25, step_time=0.6, double_support=0.2, stance=0.2, foot=(0.22, 0.1), swing_height=0.05)
+OMEGA = 3.0
 WALK = Walk.planned(GAIT, OMEGA)
 
 

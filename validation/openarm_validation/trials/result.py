@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
+from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_most
 from openarm_validation.text.json_output import JsonResult
 from openarm_validation.text.tables import columns
 from openarm_validation.text.wording import printable
 
 Cell = float | int | str | bool | None
+Style = Literal["line", "dashed", "points", "cloud"]
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,15 @@ class Table:
 @dataclass(frozen=True)
 class Curve:
     label: str
-    x: Sequence[float]
-    y: Sequence[float]
-    style: Literal["line", "dashed", "points", "cloud"] = "line"
+    x: Sequence[float] | Array
+    y: Sequence[float] | Array
+    style: Style = "line"
+
+    @staticmethod
+    def through(label: str, points: Array | Sequence[Array], style: Style = "line") -> "Curve":
+        """By the first two coordinates of each point."""
+        x, y = np.asarray(points).T[:2]
+        return Curve(label, x, y, style)
 
 
 @dataclass(frozen=True)

@@ -16,17 +16,7 @@ from openarm_validation.trials.arm.paths import joint_move
 from openarm_validation.trials.arm.robot import STILL, Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, Usage, load_spec, watched
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT, ZMP_LIMIT, FreeStanding, MomentumLog
-from openarm_validation.trials.arm.support import (
-    G,
-    Polygon,
-    Reaction,
-    Support,
-    base_support,
-    hold_upright,
-    on_base,
-    standing_robot,
-    trace,
-)
+from openarm_validation.trials.arm.support import G, Reaction, Support, base_support, on_base, standing_robot
 from openarm_validation.trials.inputs import points
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
@@ -51,15 +41,17 @@ def balance(options: Balance) -> TrialResult:
     polygon = None if options.polygon is None else points("--polygon", options.polygon)
     bare = standing_robot(subject, options.variant, options.arm, needs_footprint=polygon is None)
     base, chains = bare.variant.base, bare.chains(options.arm)
-    support = base_support(bare, *((polygon, "--polygon") if polygon is not None else (_footprint(bare), "footprint")))
+    footprint = base.footprint if base else ()
+    support = base_support(bare, *((footprint, "footprint") if polygon is None else (polygon, "--polygon")))
     bolts = on_base(bare, base.bolts if base else ())
-    bolted = hold_upright(bolts)
+    bolted = len(bolts) > 2 and np.linalg.matrix_rank(bolts - bolts[0], tol=1e-9) > 1  # else they are on one line
     robot, places, usage = bare.carrying(payload, *chains), poses.chosen(bare, chains, options.pose), Usage()
     still: list[list[Cell]] = []
     tipping: list[list[Cell]] = []
     moving: list[list[Cell]] = []
     loads: list[list[Cell]] = []
-    above, against_time, gaps, margins = [support.outline("support")], [], [], []
+    above = [Curve.through("support", [*support.corners, support.corners[0]])]
+    against_time, gaps, margins = [], [], []
     for name, q in places.items():
         com = robot.com(q)
         height, inside = com[2] - support.floor, support.margin(com)
@@ -72,7 +64,7 @@ def balance(options: Balance) -> TrialResult:
         still.append([name, *_millimetres(com), 1e3 * inside, math.degrees(math.atan2(inside, height))])
         tipping.append([name, inside > 0, centre is not None, predicted, measured])
         margins.append(inside)
-        above.append(trace(f"{name}: at rest", [com]))
+        above.append(Curve.through(f"{name}: at rest", [com], "points"))
         reactions = [Reaction.of(robot.mass, com, STILL, STILL)]
         if not np.array_equal(q, robot.home):
             swing = _swing(robot, support, q, payload, chains, duration, usage)
@@ -82,7 +74,7 @@ def balance(options: Balance) -> TrialResult:
             moving.append([name, *worst, *_millimetres(swing.capture[np.argmin(capture), :2]), 1e3 * min(capture)])
             margins.append(min(zmp))
             reactions.append(swing.reaction)
-            above.append(trace(f"{name}: ZMP on the way", swing.zmp))
+            above.append(Curve.through(f"{name}: ZMP on the way", swing.zmp))
             against_time.append(_margins_panel(name, support, swing))
         if bolted:
             forces = [each.max(axis=0).round(6) for reaction in reactions for each in reaction.on_bolts(bolts)]
@@ -126,11 +118,6 @@ def balance(options: Balance) -> TrialResult:
     return TrialResult("balance", f"{subject.manifest.name}, {robot.name}", tables, limits, notes, panels)
 
 
-def _footprint(robot: Robot) -> Polygon:
-    assert robot.variant.base is not None
-    return robot.variant.base.footprint
-
-
 def _millimetres(point: Array) -> list[float]:
     return list(np.round(1e3 * point, 3))
 
@@ -161,7 +148,7 @@ def _swing(
 def _margins_panel(name: str, support: Support, swing: Swing) -> Panel:
     paths = {"COM": swing.com, "capture point": swing.capture, "ZMP": swing.zmp, "ZMP in MuJoCo": swing.measured}
     curves = [
-        Curve(label, list(swing.time), [1e3 * support.margin(p) for p in path], "dashed" if k == 3 else "line")
+        Curve(label, swing.time, [1e3 * support.margin(p) for p in path], "dashed" if k == 3 else "line")
         for k, (label, path) in enumerate(paths.items())
     ]
     return Panel(f"From home to {name}", "time, s", "margin, mm", curves)

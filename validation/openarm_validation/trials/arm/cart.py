@@ -1,7 +1,5 @@
 """The robot bolted to a cart: how hard the cart may accelerate, and where to park it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from openarm_validation.model.robot import Array
@@ -9,10 +7,10 @@ from openarm_validation.results.values import at_least, at_most
 from openarm_validation.trials.arm.options import Carrier
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.standing import ZMP_LIMIT, FreeStanding
-from openarm_validation.trials.arm.support import base_support, trace
+from openarm_validation.trials.arm.support import base_support
 from openarm_validation.trials.arm.whole_body import Reach, target_above
 from openarm_validation.trials.inputs import points
-from openarm_validation.trials.result import Cell, Panel, Table, TrialResult
+from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
 _DIRECTIONS = {"forward": (1.0, 0.0), "backward": (-1.0, 0.0), "left": (0.0, 1.0), "right": (0.0, -1.0)}
 _STAND_OFF = 0.05  # m, from the foremost wheel to the target
@@ -52,7 +50,7 @@ def on_cart(robot: Robot, chain: Chain, q: Array, options: Carrier) -> TrialResu
         *parking.limits,
     ]
     safe = (com[:2] - support.corners) * support.frequency(com) ** 2
-    curves = [trace("predicted", np.vstack([safe, safe[:1]])), replace(trace("MuJoCo", dots), style="points")]
+    curves = [Curve.through("predicted", [*safe, safe[0]]), Curve.through("MuJoCo", dots, "points")]
     panel = Panel("Cart: accelerations that do not tip it", "forward, m/s²", "left, m/s²", curves, equal_axes=True)
     notes = [
         f"The cart is a rigid {options.cart_mass:g} kg with its deck {options.deck:g} m high; its wheels do not slide.",

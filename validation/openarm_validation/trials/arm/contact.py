@@ -53,7 +53,7 @@ class Setup:
         return self.robot.label(self.chain)
 
     def curve(self, values: Array) -> Curve:
-        return Curve(self.label, list(self.sim.times(len(values))), list(values))
+        return Curve(self.label, self.sim.times(len(values)), values)
 
 
 @watched
@@ -158,7 +158,7 @@ def _admittance(arms: Sequence[Setup], options: Contact) -> tuple[Table, Panel]:
         error = np.linalg.norm(path - np.outer(theory, _DIAGONAL), axis=1).max() / theory.max()
         rows.append([arm.label, 1e3 * theory.max(), 1e3 * (path @ _DIAGONAL).max(), 100 * error])
         curves.append(arm.curve(1e3 * path @ _DIAGONAL))
-    curves.append(Curve("m ẍ + d ẋ + k x = F", curves[-1].x, list(1e3 * theory), "dashed"))
+    curves.append(Curve("m ẍ + d ẋ + k x = F", curves[-1].x, 1e3 * theory, "dashed"))
     title = f"Admittance: a step of {force:g} N on {mass:g} kg, {damping:g} N·s/m and {stiffness:g} N/m"
     table = Table(title, ("arm", "peak in theory, mm", "peak, mm", "error, %"), rows)
     return table, Panel("Admittance", "time, s", "displacement, mm", curves)
@@ -254,11 +254,8 @@ def _slide(arm: Setup, force: float, length: float, usage: Usage) -> Iterator[tu
         integral += _FORCE_GAIN * (wanted - measured) * sim.dt * (measured > 0)
         share, rate, _ = minimum_jerk(time - _PRESS_TIME, _SLIDE_TIME)
         goal = pinocchio.SE3(X_WS.rotation, X_WS.translation + length * share * along)
-        sim.step(
-            law.torque(
-                sim, goal, length * rate * along, (wanted + integral + _FORCE_SHARE * (wanted - measured)) * inward
-            )
-        )
+        push = wanted + integral + _FORCE_SHARE * (wanted - measured)
+        sim.step(law.torque(sim, goal, length * rate * along, push * inward))
         sensed, error = sim.force_on(_PROBE), sim.position(chain) - goal.translation
         measured = float(-sensed @ inward)
         yield measured, float(-sensed @ along), norm(error - (error @ inward) * inward)

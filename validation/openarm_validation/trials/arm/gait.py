@@ -17,13 +17,13 @@ _WEIGHT_SHIFT = 1.0  # s on both feet, before the first step and after the last
 class Gait:
     """In SI. `double_support` is the share of `step_time` spent on both feet. A last step brings the feet together."""
 
-    steps: int = 4
-    step_length: float = 0.25
-    step_time: float = 0.6
-    double_support: float = 0.2
-    stance: float = 0.2
-    foot: tuple[float, float] = (0.22, 0.1)
-    swing_height: float = 0.05
+    steps: int
+    step_length: float
+    step_time: float
+    double_support: float
+    stance: float
+    foot: tuple[float, float]
+    swing_height: float
 
     @property
     def footsteps(self) -> Array:

@@ -4,7 +4,6 @@ import numpy as np
 
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import at_most
-from openarm_validation.text.wording import counted
 from openarm_validation.trials.arm.options import Gravity
 from openarm_validation.trials.arm.poses import sampled
 from openarm_validation.trials.arm.robot import robots_of
@@ -36,15 +35,16 @@ def gravity(options: Gravity) -> TrialResult:
             at_most(f"{robot.name}: drift in {DURATION} s", 1e3 * drifts.max(), 1e3 * DRIFT_LIMIT, "mrad"),
             at_most(f"{robot.name}: torque, URDF against MJCF", gaps.max(), TORQUE_LIMIT, "N·m"),
         ]
-        curves.append(Curve(robot.name, list(range(poses)), _decades(1e3 * drifts.max(axis=1)), "points"))
-    curves.append(Curve("limit", [0, poses - 1], _decades(np.full(2, 1e3 * DRIFT_LIMIT)), "dashed"))
+        shown = np.maximum(drifts.max(axis=1), 1e-12)  # zero has no logarithm
+        curves.append(Curve(robot.name, range(poses), np.log10(1e3 * shown), "points"))
+    curves.append(Curve("limit", [0, poses - 1], np.log10([1e3 * DRIFT_LIMIT] * 2), "dashed"))
     columns = ("variant", "joint", "gravity torque, N·m", "URDF against MJCF, N·m", "drift, mrad")
     if extra_mass:
         notes.append(f"Each TCP carries {extra_mass:g} kg that the controller does not know of.")
     return TrialResult(
         "gravity",
         subject.manifest.name,
-        [Table(f"Largest over home and {counted(poses - 1, 'random pose')}", columns, rows)],
+        [Table(f"Largest over home and {poses - 1} random poses", columns, rows)],
         [*limits, *usage.limits()],
         notes,
         [Panel(f"Largest joint drift in {DURATION} s", "pose", "log₁₀ of drift in mrad", curves)],
@@ -61,8 +61,3 @@ def _release(sim: Simulation, q: Array) -> tuple[Array, Array, Array]:
         sim.step(robot.holding(sim.q))
         drift = np.maximum(drift, np.abs(sim.q - q))
     return torque, gap, drift
-
-
-def _decades(values: Array) -> list[float]:
-    """Drifts below a picoradian, zero among them, are drawn there."""
-    return list(np.log10(np.maximum(values, 1e-9)))

@@ -8,7 +8,6 @@ from typing import Any
 
 import mujoco
 import numpy as np
-import pinocchio
 
 from openarm_validation.model.kinematics import angle_between, norm
 from openarm_validation.model.robot import Array
@@ -20,9 +19,10 @@ from openarm_validation.trials.arm.cube import CubeGrasp
 from openarm_validation.trials.arm.ik import Unreachable
 from openarm_validation.trials.arm.options import Pick
 from openarm_validation.trials.arm.paths import Move
-from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, default_size, find_centre, yawed
+from openarm_validation.trials.arm.pick_plan import MOST_YAW, Picker, Spot, Workspace, find_centre, yawed
 from openarm_validation.trials.arm.robot import Chain, Robot, robots_of
 from openarm_validation.trials.arm.simulation import Simulation, Usage, add_cube, load_spec, watched
+from openarm_validation.trials.gripper.rig import wxyz
 from openarm_validation.trials.inputs import numbers, within
 from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialResult
 
@@ -114,7 +114,7 @@ def _set_up(
     picker: Picker, centre: Sequence[float] | None, size: Sequence[float] | None, may_rise: bool = True
 ) -> tuple[Picker, Workspace, Array]:
     """With the joint positions to start from. An arm that finds no room, and stands on a lift, is raised."""
-    robot, sides = picker.robot, np.array(size) if size else default_size(picker).round(2)
+    robot, sides = picker.robot, np.array(size) if size else picker.default_size
     try:
         middle = np.array(centre) if centre else find_centre(picker, sides, Simulation(robot, load_spec(robot)))
         return picker, Workspace(middle, sides), picker.ready(middle)
@@ -139,8 +139,7 @@ def _attempt(picker: Picker, sim: Simulation, start: Array, source: Spot, goal: 
     except Unreachable as error:
         return Outcome(str(error))
     sim.reset(start)
-    turn = pinocchio.Quaternion(yawed(picker.heading + source.yaw))
-    sim.data.joint(_CUBE).qpos = [*source.position, turn.w, turn.x, turn.y, turn.z]
+    sim.data.joint(_CUBE).qpos = [*source.position, *wxyz(yawed(picker.heading + source.yaw))]
     sim.put_fingers(chain, picker.cube.fingers.positions(picker.cube.open_travel))
     sim.grip(chain, picker.cube.target(closed=False))
     off_line, loaded = 0.0, robot.carrying(mass, chain, at=picker.cube.X_TC.translation)
@@ -209,9 +208,9 @@ def _worst(outcomes: Sequence[Outcome]) -> list[Cell]:
 
 def _panel(label: str, space: Workspace, jobs: Sequence[tuple[Spot, Spot]], outcomes: Sequence[Outcome]) -> Panel:
     corners = [space.at(x, y, 0).position for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))]
-    curves = [Curve("workspace", [p[0] for p in corners], [p[1] for p in corners], "dashed")]
+    curves = [Curve.through("workspace", corners, "dashed")]
     for name, end, failed in (("picked", 0, False), ("placed", 1, False), ("failed, from", 0, True)):
         spots = [job[end].position for job, each in zip(jobs, outcomes, strict=True) if bool(each.fault) == failed]
         if spots:
-            curves.append(Curve(name, [p[0] for p in spots], [p[1] for p in spots], "points"))
+            curves.append(Curve.through(name, spots, "points"))
     return Panel(label, "x, m", "y, m", curves, equal_axes=True)

@@ -57,6 +57,10 @@ class Picker:
         rise = 0.0 if cube.fingers.parallel else max(_GAP - cube.lowest(R_WC) - cube.size / 2, 0)
         return Picker(robot, chain, cube, heading, R_WC, _CLEARANCE * robot.length(chain), rise)
 
+    @property
+    def default_size(self) -> Array:
+        return np.asarray(self.robot.length(self.chain) * np.array(_WORKSPACE)).round(2)
+
     def grasp(self, spot: Spot, up: float = 0.0, back: float = 0.0, holding: bool = True) -> Any:
         """The TCP's pose at the cube, or some clearances above it or back along the hand.
 
@@ -100,10 +104,6 @@ class Workspace:
     def at(self, x: float, y: float, yaw: float) -> Spot:
         """Each argument runs from −1 to 1."""
         return Spot(self.centre + np.array([*(self.size * (x, y) / 2), 0]), yaw * MOST_YAW)
-
-
-def default_size(picker: Picker) -> Array:
-    return np.asarray(picker.robot.length(picker.chain) * np.array(_WORKSPACE))
 
 
 def find_centre(picker: Picker, size: Array, sim: Simulation) -> Array:

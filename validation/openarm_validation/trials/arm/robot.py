@@ -200,14 +200,11 @@ class Robot:
         """(6, the chain's joints): the TCP's linear, then angular velocity."""
         return self._dynamics.jacobian(self.model, self.spread(q), chain.frame) @ self.coupling[:, chain.columns]
 
-    def origins(self, chain: Chain) -> Array:
-        """The chain's joints and then its TCP, at home."""
-        tip, X_WJ = self.position(chain, self.home), self._dynamics.poses(self.model, self.spread(self.home))
-        return np.array([*(X_WJ[joint].translation for joint in self._own_joints(chain)), tip])
-
     def length(self, chain: Chain) -> float:
-        """From joint to joint to the TCP: the scale of default workspaces."""
-        return float(np.linalg.norm(np.diff(self.origins(chain), axis=0), axis=1).sum())
+        """From joint to joint to the TCP, at home: the scale of default workspaces."""
+        tip, X_WJ = self.position(chain, self.home), self._dynamics.poses(self.model, self.spread(self.home))
+        points = np.array([*(X_WJ[joint].translation for joint in self._own_joints(chain)), tip])
+        return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
 
     def pointing(self, chain: Chain) -> Array:
         """In the TCP's frame, the direction from the last joint to the TCP; its z axis if they coincide."""
@@ -217,8 +214,7 @@ class Robot:
 
     def between(self, chain: Chain, link: str) -> Any:
         """X_TL: a link in the TCP's frame, at home."""
-        X_WT = self.tcp(chain, self.home)
-        return X_WT.actInv(self._pose(self.frame(link), self.home))
+        return self.tcp(chain, self.home).actInv(self._pose(self.frame(link), self.home))
 
     def torque(self, q: Array, v: Array, a: Array, base_acceleration: Array = STILL) -> Array:
         """Inverse dynamics. A base that accelerates without turning only changes gravity, to g − a."""

@@ -1,9 +1,8 @@
 """The MJCF in MuJoCo, with torque sources that keep to the motors' limits."""
 
-import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, ParamSpec
+from typing import Any, TypeVar
 
 import mujoco
 import numpy as np
@@ -17,16 +16,15 @@ from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.result import TrialResult
 from openarm_validation.trials.subject import read_spec
 
-Options = ParamSpec("Options")
+Options = TypeVar("Options")
 
 
-def watched(trial: Callable[Options, TrialResult]) -> Callable[Options, TrialResult]:
+def watched(trial: Callable[[Options], TrialResult]) -> Callable[[Options], TrialResult]:
     """MuJoCo resets a run that diverges and only warns, so a warning fails the trial."""
 
-    @functools.wraps(trial)
-    def run(*args: Options.args, **options: Options.kwargs) -> TrialResult:
+    def run(options: Options) -> TrialResult:
         with mujoco_warnings() as messages:
-            result = trial(*args, **options)
+            result = trial(options)
         notes = [*result.notes, *(f"MuJoCo warns: {message}" for message in messages[:3])]
         limit = at_most("warnings from MuJoCo", len(messages), 0)
         return replace(result, notes=notes, limits=[*result.limits, limit])
@@ -97,15 +95,14 @@ class Simulation:
         motors = [model.actuator(drive.actuator).id for drive in robot.drives]
         self._controls, self._gears = model.actuator_ctrladr[motors], model.actuator_gear[motors, 0]
         self.strength: Array = np.minimum(robot.peak, [_torque_source(model, motor) for motor in motors])
-        for drive in (
-            drive for arm in robot.variant.arms.values() for drive in arm.drives if drive not in robot.drives
-        ):
+        arms = robot.variant.arms.values()
+        for drive in (drive for arm in arms for drive in arm.drives if drive not in robot.drives):
             _torque_source(model, model.actuator(drive.actuator).id)  # on a mimic joint, which its leader moves
         if not friction:
             model.dof_damping[self._moving_dofs] = model.dof_frictionloss[self._moving_dofs] = 0
         if not stops:
             model.jnt_limited[moving] = False
-        self._hands = [arm.hand for arm in robot.variant.arms.values() if arm.hand]
+        self._hands = [arm.hand for arm in arms if arm.hand]
         if gripper := robot.subject.manifest.gripper:
             for hand in self._hands:
                 _position_servo(model, hand, gripper.kp, gripper.kv)

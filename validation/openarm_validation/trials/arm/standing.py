@@ -11,12 +11,11 @@ from openarm_validation.model.robot import Array
 from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.arm.simulation import Simulation, load_spec, root_body
 from openarm_validation.trials.arm.support import G, Reaction, Support
+from openarm_validation.trials.gripper.rig import HARD, NO_SLIP
 
 ZMP_LIMIT = 0.001  # m: between a predicted ZMP or tipping point and MuJoCo's
 MOVING_ZMP_LIMIT = 0.002  # m: a simulation that moves also lags its plan a little
 _FLOOR, _FOOT_RADIUS = "trial floor", 0.002
-_FOOT_FRICTION = 20.0  # so that it tips and does not slide
-_STIFF = (0.9999, 0.9999, 1e-4, 0.5, 2.0)
 _LOCKED = 1e6  # an armature that no load turns in the time watched
 # A body of size s whose ZMP is δ beyond an edge leans by about δ / s in the time _WATCH sqrt(s / g).
 _WATCH, _TIPPED = 1.5, 5e-5  # m
@@ -48,10 +47,10 @@ class FreeStanding:
         # MuJoCo drops a contact whose gap opens by a hair, and the robot would rattle. So the feet have a margin and no
         # spring: they only stop moving down or sideways, as on a rigid floor.
         contact = {
-            "friction": [_FOOT_FRICTION] * 2 + [0] * 3,
+            "friction": [NO_SLIP] * 2 + [0] * 3,
             "margin": _FOOT_RADIUS,
             "solref": [0, -0.5 / spec.option.timestep],
-            "solimp": _STIFF,
+            "solimp": HARD,
         }
         for number, corner in enumerate(support.corners):
             place = (np.array([*corner, support.floor + _FOOT_RADIUS]) - p_WB) @ R_WB

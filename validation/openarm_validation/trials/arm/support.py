@@ -13,7 +13,6 @@ from openarm_validation.model.robot import Array
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.wording import listed
 from openarm_validation.trials.arm.robot import Robot, robots_of
-from openarm_validation.trials.result import Curve
 from openarm_validation.trials.subject import Subject
 
 G = norm(GRAVITY)
@@ -51,9 +50,6 @@ class Support:
 
     def moved(self, offset: Array) -> "Support":
         return Support(self.corners + offset[:2], self.floor + float(offset[2]))
-
-    def outline(self, label: str) -> Curve:
-        return trace(label, np.vstack([self.corners, self.corners[:1]]))
 
     def frequency(self, com: Array) -> float:
         """ω = sqrt(g / h) of the linear inverted pendulum."""
@@ -100,17 +96,6 @@ class Reaction:
         return -forces[..., 2], np.linalg.norm(forces[..., :2], axis=-1)
 
 
-def hold_upright(bolts: Array) -> bool:
-    """Whether the bolts alone can take any moment: three or more, not on one line."""
-    return len(bolts) > 2 and bool(np.linalg.matrix_rank(bolts - bolts[0], tol=1e-9) > 1)
-
-
-def trace(label: str, points: Array | Sequence[Array]) -> Curve:
-    """A path seen from above; a single point is drawn as a dot."""
-    x, y = np.asarray(points).T[:2]
-    return Curve(label, list(x), list(y), "points" if len(x) == 1 else "line")
-
-
 def standing_robot(subject: Subject, variant: str | None, arm: str | None, needs_footprint: bool) -> Robot:
     """The variant named, else the first that has a footprint, else the first."""
     robots = robots_of(subject, variant, arm)
@@ -132,10 +117,6 @@ def on_base(robot: Robot, points: Polygon) -> Array:
     if frame.parentJoint or frame.placement.rotation[2, 2] < 1 - 1e-9:
         raise InputError(f"the footprint's link {frame.name!r} must be fixed and upright for this trial")
     return np.asarray(flat @ frame.placement.rotation.T + frame.placement.translation)
-
-
-def base_origin(robot: Robot) -> Array:
-    return np.asarray(on_base(robot, [(0, 0)])[0])
 
 
 def base_support(robot: Robot, polygon: Polygon, name: str) -> Support:

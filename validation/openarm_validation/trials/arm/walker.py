@@ -1,7 +1,6 @@
 """The robot as the torso of a walker. No legs are simulated: the torso is moved along the pendulum's path."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from openarm_validation.trials.arm.poses import farthest
 from openarm_validation.trials.arm.ride import Carried, Ride, ride
 from openarm_validation.trials.arm.robot import STILL, Chain, Robot
 from openarm_validation.trials.arm.standing import MOVING_ZMP_LIMIT
-from openarm_validation.trials.arm.support import G, base_origin, trace
+from openarm_validation.trials.arm.support import G, on_base
 from openarm_validation.trials.arm.whole_body import Reach, target_above
 from openarm_validation.trials.friction import FrictionBudget
 from openarm_validation.trials.inputs import numbers, within
@@ -41,7 +40,7 @@ def on_walker(bare: Robot, chain: Chain, q: Array, options: Carrier) -> TrialRes
     grasp = CubeGrasp.of(bare, chain, options.cube) if load and chain.arm.hand else None
     robot = bare.carrying(load, chain, at=grasp.X_TC.translation if grasp else STILL)
     gait, com = _gait(options), robot.com(q)
-    ground = np.array([*com[:2], base_origin(robot)[2] - options.hip])
+    ground = np.array([*com[:2], on_base(robot, [(0, 0)])[0, 2] - options.hip])
     standing = gait.support(0).moved(ground)
     if options.low_target is None:
         lowest = robot.position(chain, farthest(robot, chain, np.array([0, 0, -1.0])))
@@ -50,16 +49,8 @@ def on_walker(bare: Robot, chain: Chain, q: Array, options: Carrier) -> TrialRes
     else:
         target = target_above("--low-target", options.low_target, ground[2])
     bounds = -options.hip * np.array([_SWAY, _SWAY, _CROUCH]), options.hip * np.array([_SWAY, _SWAY, 0])
-    reach = Reach(
-        bare.carrying(load, chain),
-        chain,
-        standing,
-        False,
-        *bounds,
-        target,
-        margin,
-        asked=options.low_target is not None,
-    )
+    asked = options.low_target is not None
+    reach = Reach(bare.carrying(load, chain), chain, standing, False, *bounds, target, margin, asked)
     low = reach.report("Walker: a low target, with both feet on the ground", load)
 
     walk = Walk.planned(gait, standing.frequency(com))
@@ -145,13 +136,13 @@ def _panels(gait: Gait, walk: Walk, run: Ride) -> list[Panel]:
     time = run.time[::2]
     paths = {"ZMP plan": walk.zmp(time), "COM": walk.com(time)[0], "capture point": walk.capture_point(time)}
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (np.nan, np.nan)]) * gait.foot / 2
-    above = [trace(label, points) for label, points in paths.items()]
-    above.append(replace(trace("ZMP in MuJoCo", run.zmp), style="dashed"))
-    above.append(trace("feet", np.vstack([foot + corners for foot in gait.footsteps])))
-    sideways = [Curve(label, list(time), list(points[:, 1])) for label, points in paths.items()]
-    sideways.append(Curve("ZMP in MuJoCo", list(run.time), list(run.zmp[:, 1]), "dashed"))
+    above = [Curve.through(label, points) for label, points in paths.items()]
+    above.append(Curve.through("ZMP in MuJoCo", run.zmp, "dashed"))
+    above.append(Curve.through("feet", np.vstack([foot + corners for foot in gait.footsteps])))
+    sideways = [Curve(label, time, points[:, 1]) for label, points in paths.items()]
+    sideways.append(Curve("ZMP in MuJoCo", run.time, run.zmp[:, 1], "dashed"))
     feet = np.array([gait.feet(t) for t in time])
-    swings = [trace(name, feet[:, side, ::2]) for side, name in enumerate(("right", "left"))]
+    swings = [Curve.through(name, feet[:, side, ::2]) for side, name in enumerate(("right", "left"))]
     return [
         Panel("Walker from above", "x, m", "y, m", above, equal_axes=True),
         Panel("Walker's sway", "time, s", "y, m", sideways),

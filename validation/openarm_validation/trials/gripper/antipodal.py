@@ -73,16 +73,13 @@ class Jaws:
         sides = {model.body(name).weldid[0]: side for name, side in zip(hand.fingers, (1, -1), strict=True)}
         pieces = []
         for geom in colliding_geoms(model):
-            points, side = (
-                geom_points(model, bench.data, geom),
-                sides.get(model.body_weldid[model.geom_bodyid[geom]], 0),
-            )
+            points = geom_points(model, bench.data, geom)
+            side = sides.get(model.body_weldid[model.geom_bodyid[geom]], 0)
+            opened = np.array([0, side * gap, 0])
             # It comes in with the jaws open by `gap`, then closes to just short of the touch.
-            pieces.append(
-                Piece.swept(points + np.array([0, side * gap, 0]), side, np.array([0, 0, -hand.shape.widest]))
-            )
+            pieces.append(Piece.swept(points + opened, side, np.array([0, 0, -hand.shape.widest])))
             if side:
-                pieces.append(Piece.swept(points + np.array([0, side * 1e-6, 0]), side, np.array([0, side * gap, 0])))
+                pieces.append(Piece.swept(points + np.array([0, side * 1e-6, 0]), side, opened))
         bench = Bench(hand, Load.block(hand, hand.cube_side(None), hand.cube_side(None)))
         bench.grasp()
         torsion = min((touch.torsion for touch in bench.touches()), default=0.0)

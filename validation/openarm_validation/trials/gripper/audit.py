@@ -21,7 +21,6 @@ from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 CREEP_LIMIT = 0.1  # mm/s
 _SAMPLES = 100
 _NOSLIP_ITERATIONS = 3
-_IMPLICIT = ("implicit", "implicitfast", "discrete")
 
 
 @dataclass(frozen=True)
@@ -110,6 +109,7 @@ def _contact_items(hold: Hold, turn: bool) -> list[Item]:
 
 def _option_items(option: Any) -> list[Item]:
     integrator = mujoco.mjtIntegrator(option.integrator).name.removeprefix("mjINT_").lower()
+    implicit = integrator in ("implicit", "implicitfast", "discrete")
     cone = mujoco.mjtCone(option.cone).name.removeprefix("mjCONE_").lower()
     flags = {"multiccd": mujoco.mjtDisableBit.mjDSBL_MULTICCD, "nativeccd": mujoco.mjtDisableBit.mjDSBL_NATIVECCD}
     disabled = [name for name, bit in flags.items() if option.disableflags & int(bit)]
@@ -119,11 +119,7 @@ def _option_items(option: Any) -> list[Item]:
             f"{' and '.join(disabled)} disabled" if disabled else "multiccd and nativeccd enabled",
             "leave multiccd and nativeccd enabled",
         ),
-        Item(
-            at_least("integrator", integrator in _IMPLICIT, 1, "implicit"),
-            integrator,
-            'set integrator="implicitfast"',
-        ),
+        Item(at_least("integrator", implicit, 1, "implicit"), integrator, 'set integrator="implicitfast"'),
         Item(at_least("cone", cone == "elliptic", 1, "elliptic"), cone, 'set cone="elliptic"'),
         Item(at_least("impratio", option.impratio, 10), f"{option.impratio:g}", 'set impratio="10"'),
     ]
@@ -173,7 +169,7 @@ def audit(options: Audit) -> TrialResult:
     title = f"Pinching a {width * 1e3:.4g} mm cube of {mass:g} kg for {seconds:g} s"
     table = Table(title, ["check", "found", "passed"], [(i.limit.name, i.found, i.limit.passed) for i in items])
     shown = {"as the model is": hold} | ({} if noslip is hold else {"with noslip": noslip})
-    curves = [Curve(label, each.times.tolist(), (1e3 * each.crept).tolist()) for label, each in shown.items()]
+    curves = [Curve(label, each.times, 1e3 * each.crept) for label, each in shown.items()]
     notes = [f"For {item.limit.name}: {item.remedy}." for item in items if not item.limit.passed]
     panel = Panel(title, "time, s", "creep, mm", curves)
     return TrialResult("audit", hand.label, [table], [item.limit for item in items], notes, [panel])

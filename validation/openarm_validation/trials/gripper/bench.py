@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import mujoco
@@ -163,24 +164,25 @@ class Bench:
     def steps(self, seconds: float) -> int:
         return max(round(seconds / self.model.opt.timestep), 1)
 
-    def _check(self, messages: Sequence[str]) -> None:
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        with mujoco_warnings() as messages:
+            yield
         if self.data.warning.number.any():
             raise Diverged(self.hand.label, " ".join(" ".join(messages[:1]).split()))
 
     def run(self, seconds: float) -> None:
         """At least one step."""
-        with mujoco_warnings() as messages:
+        with self._watched():
             mujoco.mj_step(self.model, self.data, self.steps(seconds))
-        self._check(messages)
 
     def record(self, seconds: float) -> Array:
         """Each finger's travel, now and after each step."""
         rows = [self.travel]
-        with mujoco_warnings() as messages:
+        with self._watched():
             for _ in range(self.steps(seconds)):
                 mujoco.mj_step(self.model, self.data)
                 rows.append(self.travel)
-        self._check(messages)
         return np.array(rows)
 
     def carry(self, move: Array, duration: float, rest: float) -> Carried:
@@ -192,14 +194,13 @@ class Bench:
         model, data, h = self.model, self.data, self.model.opt.timestep
         position, velocity, omega = data.qpos, data.qvel, _BANDWIDTH / h
         start, rows = position[:3].copy(), [np.r_[velocity[:3], position[-7:-4] - position[:3]]]
-        with mujoco_warnings() as messages:
+        with self._watched():
             for step in range(self.steps(duration + rest)):
                 s, rate, _ = minimum_jerk(step * h, duration)
                 wanted = omega**2 * (start + s * move - position[:3]) + 2 * omega * (rate * move - velocity[:3])
                 data.qfrc_applied[:3] = CARRIAGE_MASS * wanted
                 mujoco.mj_step(model, data)
                 rows.append(np.concatenate([velocity[:3], position[-7:-4] - position[:3]]))
-        self._check(messages)
         # Velocities are differenced since `qacc` is not what an implicit integrator applies.
         states = np.array(rows)
         change = np.diff(states, axis=0) / h

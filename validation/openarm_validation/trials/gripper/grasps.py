@@ -92,9 +92,9 @@ def _panels(solid: Solid, hand: HandModel, grasps: list[Grasp]) -> list[Panel]:
     cloud = sample(solid.triangles, 3000, np.random.default_rng(0))[0] * 1e3
     panels = []
     for title, (a, b) in {"Front": (0, 2), "Side": (1, 2), "Top": (0, 1)}.items():
-        curves = [Curve("surface", cloud[:, a].tolist(), cloud[:, b].tolist(), "cloud")]
+        curves = [Curve("surface", cloud[:, a], cloud[:, b], "cloud")]
         for rank, line in enumerate((_sketch(hand, grasp) for grasp in grasps), 1):
-            curves.append(Curve(f"grasp {rank}", line[:, a].tolist(), line[:, b].tolist()))
+            curves.append(Curve(f"grasp {rank}", line[:, a], line[:, b]))
         panels.append(Panel(title, f"{'xyz'[a]}, mm", f"{'xyz'[b]}, mm", curves, equal_axes=True))
     return panels
 

@@ -134,13 +134,10 @@ def _forces(hand: HandModel, gripper: Gripper, target: float | None) -> Part:
         np.c_[(widths * 1e3).round(2), predicted, *runs.values()].round(3).tolist(),
     )
     millimetres, line = table.column("width, mm"), _pull(gripper, fine, target) / fine_rates
-    curves = [Curve("predicted", (fine_widths * 1e3).tolist(), line.tolist(), "dashed")]
-    curves += [
-        Curve(f"fixed block, jaw {i}", millimetres, table.column(f"fixed {i}, N"), "points")
-        for i in (1, 2)
-        if shape.parallel
-    ]
-    curves.append(Curve(f"free {thing}", millimetres, runs["free"].mean(axis=1).tolist(), "points"))
+    curves = [Curve("predicted", fine_widths * 1e3, line, "dashed")]
+    if shape.parallel:
+        curves += [Curve(f"fixed block, jaw {i}", millimetres, table.column(f"fixed {i}, N"), "points") for i in (1, 2)]
+    curves.append(Curve(f"free {thing}", millimetres, runs["free"].mean(axis=1), "points"))
     return table, limits, Panel(f"Jaw force, {aim}", "width, mm", "force, N", curves)
 
 
@@ -163,10 +160,8 @@ def _opening(hand: HandModel, gripper: Gripper, seconds: float) -> Part:
         at_most("error of the opened fingers", _percent(travel[-1], gripper.stroke), _TOLERANCE, "%"),
     ]
     shown = travel[: 2 * opened[0] if len(opened) else None] * scale
-    times = (np.arange(len(shown)) * h).tolist()
-    curves = [
-        Curve(f"finger {i + 1}", times, each.tolist(), "dashed" if i else "line") for i, each in enumerate(shown.T)
-    ]
+    times = np.arange(len(shown)) * h
+    curves = [Curve(f"finger {i + 1}", times, each, "dashed" if i else "line") for i, each in enumerate(shown.T)]
     panel = Panel("Opening from closed", "time, s", f"travel, {unit}", curves)
     return Table("Opening from fully closed", ["quantity", "value"], rows), limits, panel
 
@@ -215,8 +210,8 @@ def _step(hand: HandModel, gripper: Gripper) -> Part:
     limits.append(at_most("step response off its closed form", error, _RESPONSE_TOLERANCE, "%"))
     rows = [(f"{name}, {of}", a, float(f"{b:.4g}")) for name, of, a, b, _ in figures]
     curves = [
-        Curve("measured", times.tolist(), (response * step * scale).tolist()),
-        Curve("from kp, kv and armature", times.tolist(), (predicted * step * scale).tolist(), "dashed"),
+        Curve("measured", times, response * step * scale),
+        Curve("from kp, kv and armature", times, predicted * step * scale, "dashed"),
     ]
     table = Table(f"Step of {_shown(gripper, step)}", ["parameter", "stated", "from the motion"], rows)
     return table, limits, Panel("Step response", "time, s", f"travel, {unit}", curves)

@@ -27,10 +27,6 @@ class Names:
     link: str | None = None
     pad_centre: Sequence[float] | None = None
 
-    @staticmethod
-    def from_hand(hand: Hand) -> "Names":
-        return Names(hand.joints, (hand.actuator,), (*hand.pads[0], *hand.pads[1]), hand.link, hand.pad_centre)
-
 
 @dataclass(frozen=True, eq=False)
 class HandModel:
@@ -97,7 +93,8 @@ def find_hand(subject: Subject, variant: str | None = None, arm: str | None = No
 def load_stated_hand(path: Path, hand: Hand, label: str) -> HandModel:
     if bare := [finger for finger, pads in zip(hand.fingers, hand.pads, strict=True) if not pads]:
         raise InputError(f"{label}: {bare[0]} has no pad; give one of its collision shapes `pad: true`")
-    return load_hand(path, Names.from_hand(hand), label)
+    names = Names(hand.joints, (hand.actuator,), (*hand.pads[0], *hand.pads[1]), hand.link, hand.pad_centre)
+    return load_hand(path, names, label)
 
 
 def load_hand(path: Path, names: Names, label: str) -> HandModel:

@@ -75,8 +75,8 @@ def _forces(exact: HandModel, gripper: Gripper, positions: Array, torque: float)
     fine = np.linspace(0, gripper.stroke, 89)
     ends, reduced = [0, gripper.stroke * 1e3], gripper.force_limit * torque / gripper.peak_torque
     curves = [
-        Curve("τ/J", (fine * 1e3).tolist(), (torque / crank_slider(gripper).jacobian(fine)).tolist()),
-        Curve("exact model", (positions * 1e3).tolist(), measured.tolist(), "points"),
+        Curve("τ/J", fine * 1e3, torque / crank_slider(gripper).jacobian(fine)),
+        Curve("exact model", positions * 1e3, measured, "points"),
         Curve("reduced model", ends, [reduced, reduced], "dashed"),
     ]
     return table, limits, Panel(f"Force under {torque:g} N·m", "q, mm", "both jaws, N", curves)

@@ -20,7 +20,7 @@ LOAD = "trial/load"
 CARRIAGE = "trial/carriage"
 CARRIAGE_MASS = 1e3  # kg, so that neither the load nor its slipping disturbs the move
 TIP_RADIUS = 5e-4  # m
-_GAUGE_FRICTION, _HARD = 20.0, (0.9999, 0.9999, 1e-4, 0.5, 2.0)  # a tip neither slips nor sinks in
+NO_SLIP, HARD = 20.0, (0.9999, 0.9999, 1e-4, 0.5, 2.0)  # the friction and solimp of what neither slips nor sinks in
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,8 @@ def _add_load(spec: Any, load: Load, pad: Any) -> None:
     if load.box is not None:
         body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=load.box)
     for tip in load.tips:
-        geom = body.add_geom(pos=tip, size=[TIP_RADIUS, 0, 0], solref=pad.solref, solimp=_HARD)
-        geom.priority, geom.friction[0] = pad.priority[0] + 1, _GAUGE_FRICTION
+        geom = body.add_geom(pos=tip, size=[TIP_RADIUS, 0, 0], solref=pad.solref, solimp=HARD)
+        geom.priority, geom.friction[0] = pad.priority[0] + 1, NO_SLIP
     for index, points in enumerate(load.hulls):
         shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
         mesh = spec.add_mesh(name=f"{LOAD}{index}", uservert=points.ravel(), inertia=shell)

@@ -48,11 +48,8 @@ def coulomb_slip(accelerations: Array, step: float, budget: FrictionBudget) -> f
     velocity, position, farthest = 0j, 0j, 0.0
     for x, _, z in accelerations.tolist():
         velocity += complex(-x, budget.gravity - z) * step
-        velocity *= (
-            max(1 - budget.limit(velocity.real, velocity.imag) / budget.mass * step / abs(velocity), 0)
-            if velocity
-            else 0
-        )
+        if velocity:
+            velocity *= max(1 - budget.limit(velocity.real, velocity.imag) / budget.mass * step / abs(velocity), 0)
         position += velocity * step
         farthest = max(farthest, abs(position))
     return farthest
@@ -65,9 +62,8 @@ class Grasp:
         cube = Load.block(hand, width, width, task.mass)
         bench = self._closed(hand, task, cube)
         if hand.shape.turn and bench.jaw_forces().all():  # the budget is for a load that does not twist the cube out
-            bench = self._closed(
-                hand, task, replace(cube, com=contact_centres(bench)[0].mean(axis=0) - cube.seat.centre)
-            )
+            between = contact_centres(bench)[0].mean(axis=0)
+            bench = self._closed(hand, task, replace(cube, com=between - cube.seat.centre))
         self.bench, self.budget = bench, grasp_budget(bench, task.mass)
         self._settled, self._timestep = copy.copy(bench.data), float(bench.model.opt.timestep)
 
