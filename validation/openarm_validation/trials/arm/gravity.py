@@ -20,7 +20,9 @@ def gravity(options: Gravity) -> TrialResult:
     subject, poses, extra_mass = options.subject(), options.poses, options.extra_mass
     rows: list[list[Cell]] = []
     limits, curves, usage = [], [], Usage()
+    notes = ["Dry friction, damping, joint stops and contacts are off, so only the motors hold the arm."]
     for robot in robots_of(subject, options.variant):
+        notes += robot.unit_notes("N for N·m and mm for mrad")
         places = [robot.home, *sampled(Simulation(robot, load_spec(robot)), poses, options.seed)][:poses]
         sim = Simulation(robot, load_spec(robot, collisions=False), friction=False, stops=False)
         if extra_mass:
@@ -33,10 +35,10 @@ def gravity(options: Gravity) -> TrialResult:
             at_most(f"{robot.name}: drift in {DURATION} s", 1e3 * drifts.max(), 1e3 * DRIFT_LIMIT, "mrad"),
             at_most(f"{robot.name}: torque, URDF against MJCF", gaps.max(), TORQUE_LIMIT, "N·m"),
         ]
-        curves.append(Curve(robot.name, list(range(poses)), _decades(1e3 * drifts.max(axis=1)), "points"))
-    curves.append(Curve("limit", [0, poses - 1], _decades(np.full(2, 1e3 * DRIFT_LIMIT)), "dashed"))
+        shown = np.maximum(drifts.max(axis=1), 1e-12)  # zero has no logarithm
+        curves.append(Curve(robot.name, range(poses), np.log10(1e3 * shown), "points"))
+    curves.append(Curve("limit", [0, poses - 1], np.log10([1e3 * DRIFT_LIMIT] * 2), "dashed"))
     columns = ("variant", "joint", "gravity torque, N·m", "URDF against MJCF, N·m", "drift, mrad")
-    notes = ["Dry friction, damping, joint stops and contacts are off, so only the motors hold the arm."]
     if extra_mass:
         notes.append(f"Each TCP carries {extra_mass:g} kg that the controller does not know of.")
     return TrialResult(
@@ -59,8 +61,3 @@ def _release(sim: Simulation, q: Array) -> tuple[Array, Array, Array]:
         sim.step(robot.holding(sim.q))
         drift = np.maximum(drift, np.abs(sim.q - q))
     return torque, gap, drift
-
-
-def _decades(values: Array) -> list[float]:
-    """Drifts below a picoradian, zero among them, are drawn there."""
-    return list(np.log10(np.maximum(values, 1e-9)))

@@ -1,9 +1,8 @@
 """The MJCF in MuJoCo, with torque sources that keep to the motors' limits."""
 
-import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, ParamSpec
+from typing import Any, TypeVar
 
 import mujoco
 import numpy as np
@@ -17,16 +16,15 @@ from openarm_validation.trials.arm.robot import Chain, Robot
 from openarm_validation.trials.result import TrialResult
 from openarm_validation.trials.subject import read_spec
 
-Options = ParamSpec("Options")
+Options = TypeVar("Options")
 
 
-def watched(trial: Callable[Options, TrialResult]) -> Callable[Options, TrialResult]:
+def watched(trial: Callable[[Options], TrialResult]) -> Callable[[Options], TrialResult]:
     """MuJoCo resets a run that diverges and only warns, so a warning fails the trial."""
 
-    @functools.wraps(trial)
-    def run(*args: Options.args, **options: Options.kwargs) -> TrialResult:
+    def run(options: Options) -> TrialResult:
         with mujoco_warnings() as messages:
-            result = trial(*args, **options)
+            result = trial(options)
         notes = [*result.notes, *(f"MuJoCo warns: {message}" for message in messages[:3])]
         limit = at_most("warnings from MuJoCo", len(messages), 0)
         return replace(result, notes=notes, limits=[*result.limits, limit])
@@ -67,13 +65,16 @@ def load_spec(robot: Robot, *, collisions: bool = True) -> Any:
     return spec
 
 
-def root_body(robot: Robot, spec: Any) -> Any:
-    """The body that carries the whole robot."""
-    bodies = spec.worldbody.bodies
-    roots = [body for body in bodies if body.find_all(mujoco.mjtObj.mjOBJ_JOINT)]
+def root_body(robot: Robot, spec: Any) -> tuple[Any, Array, Array]:
+    """The body that carries the whole robot, for a trial to set in motion, with its position and rotation."""
+    roots = [body for body in spec.worldbody.bodies if body.find_all(mujoco.mjtObj.mjOBJ_JOINT)]
     if len(roots) != 1:
         raise InputError(f"this trial moves {robot.name!r} as one piece, but it is {len(roots)} separate ones")
-    return roots[0]
+    sim, name = Simulation(robot, spec), roots[0].name
+    model, fixed = sim.model, sim.data.body(name)
+    if not model.body_mass[(model.body_rootid == fixed.id) & (model.body_weldid == 0)].any():
+        raise InputError(f"this trial needs the mass of {name!r}, the base of {robot.name!r}, which has none")
+    return roots[0], fixed.xpos.copy(), fixed.xmat.reshape(3, 3).copy()
 
 
 class Simulation:
@@ -94,15 +95,14 @@ class Simulation:
         motors = [model.actuator(drive.actuator).id for drive in robot.drives]
         self._controls, self._gears = model.actuator_ctrladr[motors], model.actuator_gear[motors, 0]
         self.strength: Array = np.minimum(robot.peak, [_torque_source(model, motor) for motor in motors])
-        for drive in (
-            drive for arm in robot.variant.arms.values() for drive in arm.drives if drive not in robot.drives
-        ):
+        arms = robot.variant.arms.values()
+        for drive in (drive for arm in arms for drive in arm.drives if drive not in robot.drives):
             _torque_source(model, model.actuator(drive.actuator).id)  # on a mimic joint, which its leader moves
         if not friction:
             model.dof_damping[self._moving_dofs] = model.dof_frictionloss[self._moving_dofs] = 0
         if not stops:
             model.jnt_limited[moving] = False
-        self._hands = [arm.hand for arm in robot.variant.arms.values() if arm.hand]
+        self._hands = [arm.hand for arm in arms if arm.hand]
         if gripper := robot.subject.manifest.gripper:
             for hand in self._hands:
                 _position_servo(model, hand, gripper.kp, gripper.kv)
@@ -172,9 +172,10 @@ class Simulation:
         return np.array(self.data.body(chain.tcp).xpos)
 
     def overlapping(self, q: Array) -> list[str]:
-        """Resets to `q`, and names the pairs of bodies that overlap there."""
+        """Resets to `q`, and names the pairs of bodies that overlap there by more than the variant allows."""
         self.reset(q)
-        pairs = self.model.geom_bodyid[self.data.contact.geom[self.data.contact.dist < 0]]
+        deep = self.data.contact.dist < -self.robot.variant.overlap_tolerance
+        pairs = self.model.geom_bodyid[self.data.contact.geom[deep]]
         return list(dict.fromkeys(" and ".join(self.model.body(body).name for body in pair) for pair in pairs))
 
     def contacts(self, geom: str) -> Iterable[tuple[int, Any, Array]]:

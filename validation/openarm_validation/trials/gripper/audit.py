@@ -6,6 +6,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from openarm_validation.model.kinematics import norm
 from openarm_validation.model.robot import Array
 from openarm_validation.results.values import Measure, at_least, at_most
 from openarm_validation.text.errors import InputError
@@ -20,7 +21,6 @@ from openarm_validation.trials.result import Curve, Panel, Table, TrialResult
 CREEP_LIMIT = 0.1  # mm/s
 _SAMPLES = 100
 _NOSLIP_ITERATIONS = 3
-_IMPLICIT = ("implicit", "implicitfast", "discrete")
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,15 @@ class Hold:
     touches: list[Touch]
     budget: FrictionBudget
     times: Array
-    sag: Array
+    crept: Array
+    """How far the cube is from where it had settled under its weight."""
     forces: Array
     dropped: bool
 
     @property
     def creep(self) -> float:
         """In mm/s; infinite if it fell."""
-        return np.inf if self.dropped else float(1e3 * (self.sag[-1] - self.sag[0]) / self.times[-1])
+        return np.inf if self.dropped else float(1e3 * self.crept[-1] / self.times[-1])
 
     @property
     def creep_text(self) -> str:
@@ -61,13 +62,12 @@ def _hold(hand: HandModel, mass: float, width: float, force: float | None, secon
     rows = []
     for wait in [SETTLE, *[seconds / _SAMPLES] * _SAMPLES]:
         bench.run(wait)
-        rows.append(
-            [bench.data.time, np.linalg.norm(bench.load_pose()[:3, 3] - cube.seat.centre), bench.jaw_forces().mean()]
-        )
-        if (dropped := rows[-1][1] > 2 * width) and len(rows) > 1:
+        place = bench.load_pose()[:3, 3]
+        rows.append((bench.data.time, place, bench.jaw_forces().mean()))
+        if (dropped := norm(place - cube.seat.centre) > 2 * width) and len(rows) > 1:
             break
-    times, sag, forces = np.array(rows).T
-    return Hold(touches, budget, times - times[0], sag, forces, bool(dropped))
+    times, places, forces = map(np.array, zip(*rows, strict=True))
+    return Hold(touches, budget, times - times[0], np.linalg.norm(places - places[0], axis=1), forces, dropped)
 
 
 def _contact_items(hold: Hold, turn: bool) -> list[Item]:
@@ -109,6 +109,7 @@ def _contact_items(hold: Hold, turn: bool) -> list[Item]:
 
 def _option_items(option: Any) -> list[Item]:
     integrator = mujoco.mjtIntegrator(option.integrator).name.removeprefix("mjINT_").lower()
+    implicit = integrator in ("implicit", "implicitfast", "discrete")
     cone = mujoco.mjtCone(option.cone).name.removeprefix("mjCONE_").lower()
     flags = {"multiccd": mujoco.mjtDisableBit.mjDSBL_MULTICCD, "nativeccd": mujoco.mjtDisableBit.mjDSBL_NATIVECCD}
     disabled = [name for name, bit in flags.items() if option.disableflags & int(bit)]
@@ -118,11 +119,7 @@ def _option_items(option: Any) -> list[Item]:
             f"{' and '.join(disabled)} disabled" if disabled else "multiccd and nativeccd enabled",
             "leave multiccd and nativeccd enabled",
         ),
-        Item(
-            at_least("integrator", integrator in _IMPLICIT, 1, "implicit"),
-            integrator,
-            'set integrator="implicitfast"',
-        ),
+        Item(at_least("integrator", implicit, 1, "implicit"), integrator, 'set integrator="implicitfast"'),
         Item(at_least("cone", cone == "elliptic", 1, "elliptic"), cone, 'set cone="elliptic"'),
         Item(at_least("impratio", option.impratio, 10), f"{option.impratio:g}", 'set impratio="10"'),
     ]
@@ -172,9 +169,7 @@ def audit(options: Audit) -> TrialResult:
     title = f"Pinching a {width * 1e3:.4g} mm cube of {mass:g} kg for {seconds:g} s"
     table = Table(title, ["check", "found", "passed"], [(i.limit.name, i.found, i.limit.passed) for i in items])
     shown = {"as the model is": hold} | ({} if noslip is hold else {"with noslip": noslip})
-    curves = [
-        Curve(label, each.times.tolist(), (1e3 * (each.sag - each.sag[0])).tolist()) for label, each in shown.items()
-    ]
+    curves = [Curve(label, each.times, 1e3 * each.crept) for label, each in shown.items()]
     notes = [f"For {item.limit.name}: {item.remedy}." for item in items if not item.limit.passed]
     panel = Panel(title, "time, s", "creep, mm", curves)
     return TrialResult("audit", hand.label, [table], [item.limit for item in items], notes, [panel])
