@@ -7,15 +7,9 @@ import typer
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, derived, say, show
+from openarm_validation.cli import _pairs
 
 _Names = list[str] | None
-
-
-def _pair(option: str, text: str) -> tuple[str, str]:
-    ours, sign, theirs = text.partition("=")
-    if not sign:
-        raise InputError(f"{option} takes OURS=THEIRS, not {text!r}")
-    return ours, theirs
 
 
 def apply(
@@ -41,8 +35,11 @@ def apply(
     from openarm_pipeline.tools.apply.result import Choices
 
     say(f"Applying {shown(find_description(description))}")
-    pairs, prefixes = dict(_pair("--map", text) for text in mapping or ()), _pair("--prefix", prefix)
-    choices = Choices(variant, pairs, prefixes, tuple(skip or ()), tuple(merge or ()), tuple(moved or ()))
+    ours, sign, theirs = prefix.partition("=")
+    if not sign:
+        raise InputError(f"--prefix takes OURS=THEIRS, not {prefix!r}")
+    pairs = _pairs("--map", "OURS=THEIRS", mapping or ())
+    choices = Choices(variant, pairs, (ours, theirs), tuple(skip or ()), tuple(merge or ()), tuple(moved or ()))
     result = applying.apply(files, derived(description), choices, write=write)
     show(result.as_json() if as_json else result.as_text())
     raise typer.Exit(1 if not result.passed or (check and result.files) else 0)

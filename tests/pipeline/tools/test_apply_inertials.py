@@ -295,3 +295,9 @@ def test_a_malformed_frame_stops_the_run_but_a_malformed_mass_is_mended(tmp_path
     with pytest.raises(InputError, match=r"a\.urdf:\d+: elbow"):
         apply(saved(tmp_path, "a.urdf", replaced(urdf, ('"0.3 0 0"', '"0,3 0 0"'))), arm)
     mended(saved(tmp_path, "a.urdf", replaced(urdf, ('<mass value="9"', '<mass value="TODO"'))), arm, right)
+
+
+def test_an_expression_of_a_template_is_not_overwritten(tmp_path, arm, urdf):
+    path = saved(tmp_path, "a.urdf.xacro", urdf.replace('<mass value="9"', '<mass value="${2 * m}"', 1))
+    with pytest.raises(InputError, match=r"xacro:\d+: .*2 \* m.*xacro template"):
+        apply(path, arm, write=True)

@@ -71,6 +71,34 @@ def test_each_kind_of_servo_acts_as_ours_does(tmp_path, drive, control_per_metre
     assert finger_force(path, 0, 0.044) == pytest.approx(-FORCE)
 
 
+@pytest.mark.parametrize(
+    ("drive", "change", "reason"),
+    [
+        ('<position tendon="split"/>', ('joint2" coef="0.5"', 'joint2" coef="-0.5"'), "has no gear"),
+        ('<position tendon="split"/>', ('polycoef="0 1 ', 'polycoef="0 2 '), "travel equally far"),
+        ('<position joint="openarm_finger_joint1"/>' * 2, (" polycoef=", ' active="false" polycoef='), "couples"),
+    ],
+)
+def test_a_drive_that_does_not_move_the_fingers_as_ours_does_is_refused(tmp_path, drive, change, reason):
+    result = apply(saved(tmp_path, "a.xml", replaced(with_drive(drive), change)), PUBLISHED)
+    assert not result.passed and all(reason in remark.message for remark in result.models[0].unplaced)
+
+
+def test_the_gear_is_that_along_the_coupled_motion(tmp_path):
+    text = replaced(with_drive('<position tendon="split"/>'), ('joint2" coef="0.5"', 'joint2" coef="-0.25"'))
+    path = saved(tmp_path, "a.xml", text)
+    assert apply(path, PUBLISHED, write=True).passed
+    assert finger_force(path, 0.02 * 0.25, 0.01, 0.1) == pytest.approx(KP * 0.01 - KV * 0.1)
+    assert finger_force(path, 0, 0.044) == pytest.approx(-FORCE)
+
+
+def test_a_name_that_is_mapped_twice_is_refused(tmp_path):
+    path = saved(tmp_path, "a.xml", generated("openarm", "mjcf"))
+    pairs = ["--map", "openarm_hand=openarm_link7", "--map", "openarm_hand=openarm_hand"]
+    with pytest.raises(InputError, match="'openarm_hand' is given twice"):
+        CliRunner().invoke(app, ["apply", str(path), "-d", str(PUBLISHED), *pairs], catch_exceptions=False)
+
+
 def test_a_motor_gets_the_force_limit_and_no_gains(tmp_path):
     path = saved(tmp_path, "a.xml", with_drive('<motor name="m" tendon="split" ctrlrange="-5 5" forcerange="-5 5"/>'))
     [remark] = apply(path, PUBLISHED, write=True).models[0].unplaced

@@ -19,7 +19,7 @@ def _moved(inertia: SpatialInertia, X_AB: Array) -> SpatialInertia:
     return inertia.transformed(Pose(X_AB[:3, :3], X_AB[:3, 3]))
 
 
-def _strangers(fit: Fit) -> list[Link]:
+def _extra_links(fit: Fit) -> list[Link]:
     """The file's links that have mass and are not ours."""
     ours = set(fit.links.values())
     links = (link for name, link in fit.match.b.links.items() if name not in ours)
@@ -46,7 +46,7 @@ def _absent(
             continue
         rivals = [
             link.name
-            for link in _strangers(fit)
+            for link in _extra_links(fit)
             if fit.match.in_b.mover[link.name] == fit.match.in_a.mover[name]
             and (link.mass_from == "unknown" or link.inertial.mass > _TOKEN * inertia.mass)
         ]
@@ -88,6 +88,6 @@ def wanted_inertials(fit: Fit, choices: Choices, plan: Plan) -> dict[str, Spatia
             ]
             for remark in filter(None, remarks):
                 plan.note(theirs, remark)
-    for link in _strangers(fit):
+    for link in _extra_links(fit):
         plan.note(link.name, "not in the description; keeps its mass")
     return wanted

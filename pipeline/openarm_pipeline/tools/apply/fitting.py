@@ -33,11 +33,11 @@ class Fit:
 
     def descendants(self, name: str) -> list[str]:
         """Our links beyond one."""
-        beyond = [name]
+        beyond = {name: None}
         for link in self.match.a.links.values():
             if link.parent in beyond:
-                beyond.append(link.name)
-        return beyond[1:]
+                beyond[link.name] = None
+        return list(beyond)[1:]
 
 
 def our_models(derivation: Derivation, choices: Choices) -> list[tuple[Robot, Model]]:

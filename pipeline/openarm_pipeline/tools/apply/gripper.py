@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from openarm_pipeline.tools.apply.source import Source
 from openarm_pipeline.tools.apply.text import Edit
 from openarm_pipeline.tools.apply.values import Figure, agree, plain, write
 from openarm_validation.model import robot as read
+from openarm_validation.model.drives import Tie, ties
 from openarm_validation.text.xmlfile import Element
 
 _READ_BACK = 1e-9
@@ -90,6 +92,25 @@ def _set_force(source: Source, setting: _Setting, theirs: read.Actuator, force: 
     return None
 
 
+def _gear(actuator: read.Actuator, tie: Mapping[str, Tie]) -> float:
+    """Its length for a unit of each finger's travel. Coupled fingers move as one, so their gears may cancel."""
+    by_root: dict[str, float] = defaultdict(float)
+    for joint, gear in actuator.gears.items():
+        by_root[tie[joint].root] += gear * math.copysign(1, tie[joint].multiplier)
+    return math.fsum(map(abs, by_root.values()))
+
+
+def _unlike_ours(fingers: list[str], drives: list[read.Actuator], tie: Mapping[str, Tie]) -> str | None:
+    """Why figures for fingers that move together and equally far do not hold for the file's."""
+    driven = {tie[joint].root for actuator in drives for joint in actuator.gears}
+    if any(tie[finger].root not in driven for finger in fingers):
+        return "our figures are for both fingers together, and nothing couples the file's"
+    for a, b in combinations((tie[finger] for finger in fingers), 2):
+        if a.root == b.root and not math.isclose(abs(a.multiplier), abs(b.multiplier)):
+            return "our figures are for fingers that travel equally far, and the file's do not"
+    return None
+
+
 def _actuator_settings(source: Source, ours: Actuator, fingers: list[str], plan: Plan) -> list[_Setting]:
     """With gear G, an actuator's length is G q and its force counts G times; n actuators share the motor's work."""
     actuators, elements = source.model.actuators, actuator_elements(source)
@@ -97,19 +118,20 @@ def _actuator_settings(source: Source, ours: Actuator, fingers: list[str], plan:
     drives = [(index, actuator) for index, actuator in enumerate(actuators) if actuator.gears.keys() & set(fingers)]
     if not drives:
         plan.refuse(ours.name, "no actuator drives the fingers; add one, or leave it out with --skip")
-    settings = []
+    settings, tie = [], ties(source.model)
+    unlike = _unlike_ours(fingers, [actuator for _, actuator in drives], tie)
     for index, theirs in drives:
         element = elements[index] if len(elements) == len(actuators) else named.get(theirs.name)
-        gear = math.fsum(map(abs, theirs.gears.values()))
+        gear = _gear(theirs, tie)
         if element is None or not gear or theirs.gears.keys() - set(fingers):
             plan.refuse(theirs.name, "drives more than the fingers, has no gear, or has no element of its own")
+            continue
+        if unlike:
+            plan.refuse(theirs.name, unlike)
             continue
         setting = _Setting(theirs.name, element)
         if len(drives) > 1:
             plan.note(theirs.name, f"one of {len(drives)} that stand for one motor; each gets an equal share")
-        elif len(theirs.gears) < len(fingers) and not any(c.follower in fingers for c in source.model.couplings):
-            plan.refuse(theirs.name, "our figures are for both fingers together, and nothing couples the file's")
-            continue
         if not math.isclose(gear, 1):
             plan.note(theirs.name, f"its gear is {gear:g}; gains and force are scaled to match")
         if reason := _set_force(source, setting, theirs, ours.limit / len(drives) / gear):

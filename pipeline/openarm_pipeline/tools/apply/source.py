@@ -38,6 +38,9 @@ def load_documents(path: Path) -> dict[Path, Document]:
         paths = list(vet_sources(path, root))
     elif root.tag == "robot" and root.find("link") is not None:
         paths = [path]
+        if found := root.xpath("(link/inertial/*/@* | joint/limit/@*)[contains(., '${') or contains(., '$(')]"):
+            cause = f"{str(found[0])!r} is an expression of a xacro template; expand it with `xacro` first"
+            raise InputError(cause, file=shown(path), line=found[0].getparent().sourceline)
     else:
         raise InputError(
             f"{shown(path)}: neither a URDF (<robot> with links) nor an MJCF (<mujoco>). "
