@@ -37,6 +37,8 @@ def swap(
 
     if out and out.exists():
         raise InputError("exists already; remove it or choose another name", file=out)
+    if out and not out.parent.is_dir():
+        raise InputError("cannot be written: there is no such folder", file=out)
     if not file.is_file():
         raise InputError("no such file", file=file)
     proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)

@@ -131,6 +131,26 @@ def test_the_old_lock_is_enough_when_the_file_was_overwritten(tmp_path, descript
     assert tensor_distance(after.bodies["arm"].inertia, before.bodies["arm"].inertia) < 1e-6
 
 
+def with_surface_motor(path, name, place):
+    step = StepText()
+    root = step.product("robot")
+    for part, (link, size, X_LP) in PARTS.items():
+        drawn = (name, step.surfaces(step.shell(size))) if part == "motor" else (part, step.box(size))
+        step.place(root, step.product(*drawn), place @ at(0, 0, 0.1 * (link == "arm")) @ X_LP)
+    return step.save(path)
+
+
+@pytest.mark.slow
+def test_a_part_that_is_drawn_as_surfaces_is_found_and_filled(tmp_path, description):
+    with_surface_motor(tmp_path / "old.step", "motor", Pose())
+    filled = tmp_path / "filled.yaml"
+    filled.write_text(f"format: 1\nextends: {description}\ncad: {{old: {{closed_surfaces: motor}}}}")
+    code, report = swap(with_surface_motor(tmp_path / "new.step", "servo", FAR), filled, tmp_path / "new.yaml")
+    assert (code, with_status(report, "same")) == (0, sorted(PARTS))
+    assert load_description(tmp_path / "new.yaml").cad["new"].closed_surfaces == ("servo",)
+    assert_same_inertials(filled, tmp_path / "new.yaml")
+
+
 def test_an_unrelated_file_and_an_existing_output_are_refused(tmp_path, description):
     other = small_arm(tmp_path / "other.step", {name: PARTS[name] for name in ("screw_1", "screw_2")})
     with pytest.raises(InputError, match="no link was found"):

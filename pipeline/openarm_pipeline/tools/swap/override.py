@@ -30,6 +30,8 @@ class Swap:
     file: Path
     only: Sequence[str]
     new_paths: Sequence[str]
+    filled: Sequence[str]
+    """Those of `new_paths` whose closed surfaces count as solids."""
     new: Mapping[Key, Sequence[str]]
     layout: Layout
 
@@ -74,10 +76,8 @@ def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
     for link in anchored:  # their features are named in the old file
         joint = d.links[link].joint
         assert joint
-        figures = {"xyz": [_millimetres(x) for x in joint.xyz]} | (
-            {"axis": list(map(float, joint.axis))} if joint.axis else {}
-        )
-        links.setdefault(link, {})["joint"] = {"at": None, **figures}
+        axis = {"axis": list(map(float, joint.axis))} if joint.axis else {}
+        links.setdefault(link, {})["joint"] = {"at": None, "xyz": [_millimetres(x) for x in joint.xyz], **axis}
     cads = {swap.cad: _old_entry(swap, written) if swap.keeps_old_file else None, name: _new_entry(swap, paths)}
     return {"cad": cads} | {word: block for word, block in (("parts", parts), ("links", links)) if block}
 
@@ -98,6 +98,8 @@ def _new_entry(swap: Swap, paths: Sequence[str]) -> dict[str, Any]:
         entry["lock"] = default_lock(swap.file.with_name(f"{plain_name(swap.file).stem}.new.step"))
     if swap.scope:
         entry["only"] = swap.scope
+    if filled := cover(paths, swap.filled):
+        entry["closed_surfaces"] = filled
     entry["frames"] = {link: _frame(pose) for link, pose in swap.layout.anchors.items()}
     saved_at = {
         joint: _millimetres(q) if swap.d.joints[joint].type == "prismatic" else _degrees(q)

@@ -1,15 +1,11 @@
 """From a description and a new CAD file to a tried override, and an account of what differs."""
 
-import io
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from openarm_pipeline.base.distance import BodyDistance, body_distance
 from openarm_pipeline.base.errors import InputError, unknown
@@ -19,13 +15,14 @@ from openarm_pipeline.derive.cad_frames import OpenCad, anchor_joints, cad_of, l
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.derive.mass.ownership import claim_parts
 from openarm_pipeline.description import Description, load_description
-from openarm_pipeline.description.schema import FORMAT
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import LockedCad, Part, default_lock
 from openarm_pipeline.geometry.locked import is_stale
 from openarm_pipeline.geometry.patterns import within
+from openarm_pipeline.geometry.table import PartTable
 from openarm_pipeline.tools.swap.locate import Locator, OldPart
 from openarm_pipeline.tools.swap.override import Swap, override
+from openarm_pipeline.tools.swap.override_text import as_yaml
 from openarm_pipeline.tools.swap.pairing import Match, pair_up
 
 _DRAFT = "override.yaml"
@@ -55,7 +52,7 @@ class Proposal:
 
     def as_yaml(self, folder: Path) -> str:
         """The override, for a file in `folder`."""
-        return _as_yaml(self.description, self.override, folder)
+        return as_yaml(self.description, self.override, folder)
 
 
 def propose(
@@ -87,7 +84,7 @@ def propose(
     ]
     if not old:
         raise InputError(f"{' and '.join(links) or 'the description'} takes no part from the CAD file {name!r}")
-    table = LockedCad(file, default_lock(file), only=only, progress=progress).table
+    table, filled = _new_table(file, only, d.cad[name].closed_surfaces, progress)
     locator = Locator(d, old, cads[name].frames, table.parts)
     layout = locator.locate(d.cad[name].saved_at, list(d.cad[name].frames))
     matches = pair_up(old, table.parts, locator.pairs, locator.motions(layout))
@@ -100,7 +97,7 @@ def propose(
         )
     old_paths, new_paths = [part.path for part in cads[name].table.parts], [part.path for part in table.parts]
     paths = {key: [part.path for part in parts] for key, parts in selections.items()}
-    swap = Swap(d, name, old_paths, paths, file, only, new_paths, found, layout)
+    swap = Swap(d, name, old_paths, paths, file, only, new_paths, filled, found, layout)
     blocks = override(swap, anchored)
     read, taken = within(new_paths, swap.scope), set(became.values())
     warnings = [
@@ -140,6 +137,27 @@ def _as_locked(d: Description, name: str) -> Description:
     return d.model_copy(update={"cad": d.cad | {name: spec.model_copy(update={"file": absent, "lock": lock})}})
 
 
+def _new_table(
+    file: Path, only: Sequence[str], closed_surfaces: Sequence[str], progress: Callable[[str], None] | None
+) -> tuple[PartTable, list[str]]:
+    """The new file's parts, and the paths of those whose surfaces are filled as `closed_surfaces` fills the old."""
+    lock = default_lock(file)
+    plain = LockedCad(file, lock, only=only, progress=progress)
+
+    def filled_by(patterns: Sequence[str]) -> PartTable:
+        return LockedCad(file, lock, only=only, closed_surfaces=patterns, sharing=plain).table
+
+    volumes = {part.path: part.unit_inertia.mass for part in plain.table.parts}
+    # Names may have changed, so all that has no solid is filled. A part that has one needs its old name.
+    patterns = list(plain.table.surfaces) if closed_surfaces else []
+    for pattern in closed_surfaces:
+        with suppress(InputError):  # it matches nothing in the new file
+            filled_by([pattern])
+            patterns.append(pattern)
+    table = filled_by(patterns) if not all(pattern.startswith("!") for pattern in patterns) else plain.table
+    return table, [part.path for part in table.parts if part.unit_inertia.mass != volumes.get(part.path)]
+
+
 def _selections(d: Description, cads: Mapping[str, OpenCad], name: str) -> Iterator[tuple[Key, Sequence[Part]]]:
     """The parts of each selector that reads the CAD file `name`."""
     claimed = claim_parts(d, cads)
@@ -166,52 +184,9 @@ def _tried(
     """Each link's change when the override is read back and its inertials derived, or why that fails."""
     before = derive(d, progress).bodies
     try:
-        with scratch({"": {_DRAFT: _as_yaml(d, blocks, None).encode()}}) as folder, shown_as(folder, Path()):
+        with scratch({"": {_DRAFT: as_yaml(d, blocks, None).encode()}}) as folder, shown_as(folder, Path()):
             after = derive(load_description(folder / _DRAFT), progress).bodies
     except InputError as error:
         return [], str(error)
     computed = {link: body.inertia for link, body in before.items() if body.inertia.mass and not body.stated}
     return [body_distance(link, after[link].inertia, old) for link, old in computed.items()], None
-
-
-class _Number(str):
-    """A number that the description's reader kept as text, to be written back without quotes."""
-
-    @property
-    def tag(self) -> str:
-        return "tag:yaml.org,2002:" + ("float" if "." in self else "int")
-
-
-def _as_yaml(d: Description, blocks: Mapping[str, Any], folder: Path | None) -> str:
-    yaml, stream = YAML(), io.StringIO()
-    yaml.width = 1 << 16
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.representer.add_representer(type(None), lambda to, _: to.represent_scalar("tag:yaml.org,2002:null", "null"))
-    yaml.representer.add_representer(_Number, lambda to, text: to.represent_scalar(text.tag, str(text)))
-    yaml.dump(_styled({"format": FORMAT, "extends": d.file, **blocks}, folder, ()), stream)
-    return stream.getvalue()
-
-
-def _styled(value: Any, folder: Path | None, key: Key) -> Any:
-    """With paths relative to the folder, and one line for each part, frame and entry of a list."""
-    if isinstance(value, Path):
-        return _relative(value, folder).as_posix()
-    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value):
-        return _Number(value)
-    styled: Any
-    if isinstance(value, dict):
-        styled = CommentedMap({word: _styled(item, folder, (*key, word)) for word, item in value.items()})
-    elif isinstance(value, list):
-        styled = CommentedSeq([_styled(item, folder, (*key, index)) for index, item in enumerate(value)])
-    else:
-        return value
-    if len(key) >= (2 if key[:1] == ("parts",) else 4):
-        styled.fa.set_flow_style()
-    return styled
-
-
-def _relative(path: Path, folder: Path | None) -> Path:
-    """Absolute if it shares nothing with the folder, as on another drive."""
-    if folder is None or path.parts[:2] != folder.parts[:2]:
-        return path
-    return Path(os.path.relpath(path, folder))
