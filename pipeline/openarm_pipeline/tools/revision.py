@@ -12,13 +12,15 @@ from openarm_pipeline.base.packaged import MAIN_FILE
 from openarm_pipeline.base.scratch import scratch, write_files, write_folders
 from openarm_pipeline.base.shown import shown, shown_as
 from openarm_pipeline.building.generate import generate
-from openarm_pipeline.derive.assets import pieces_locks
+from openarm_pipeline.derive.assets import all_shapes, pieces_locks
 from openarm_pipeline.derive.derivation import Derivation, derive
 from openarm_pipeline.description import Description, load_description
 from openarm_pipeline.description.fields import leaves
+from openarm_pipeline.description.links import Visual
 from openarm_pipeline.description.load import MAX_EXTENDS
 from openarm_pipeline.description.yaml_file import read_yaml
 from openarm_pipeline.geometry import default_lock
+from openarm_pipeline.geometry.lock import meshes_path
 from openarm_pipeline.tools.git import Commit, is_lfs_pointer
 from openarm_validation.text.wording import listed
 
@@ -113,11 +115,19 @@ class _Copy:
         d = load_description(file)
         locks = {spec.file: spec.lock or default_lock(spec.file) for spec in d.cad.values()}
         locks = {part.step: default_lock(part.step) for part in d.parts.values() if part.step} | locks
-        meshes = [lock.with_name(lock.name.removesuffix(".parts.json") + ".meshes.zip") for lock in locks.values()]
         named = (path for key, path in leaves(d) if isinstance(path, Path) and (key[0] == "links" or path not in locks))
-        self.fetch([*locks.values(), *meshes, *named, *pieces_locks(d)])
+        self.fetch([*locks.values(), *map(meshes_path, locks.values()), *named, *pieces_locks(d)])
         self.fetch(cad for cad, lock in locks.items() if not lock.exists())
         return d
+
+    def fetch_visuals(self, d: Description) -> None:
+        """What only a build reads: the maker's meshes, and the materials beside a mesh that has its own colours."""
+        meshes = [(s.mesh, s.own_colors) for _, s in all_shapes(d) if isinstance(s, Visual) and s.mesh]
+        self.fetch({mesh for mesh, _ in meshes})
+        folders = {mesh.parent for mesh, own_colors in meshes if own_colors}
+        for folder in (self.original(each) for each in folders if each.is_relative_to(self.top)):
+            beside = self.commit.files(folder) if folder.is_relative_to(self.commit.root) else folder.glob("*")
+            self.fetch(self.place(path) for path in beside if path.parent == folder and path.suffix.lower() == ".mtl")
 
     def notes(self, name: str) -> Iterator[str]:
         if self.current:
@@ -135,11 +145,12 @@ def _lay_out(name: str, copy: _Copy, file: Path, out: Path) -> Revision:
     derivation = derive(d)
     committed = [path for each in layout.FORMATS for path in copy.commit.files(out / layout.folder(each, d.name))]
     copy.fetch(map(copy.place, committed))
-    notes = list(copy.notes(name))
+    notes = []
     if not committed:
+        copy.fetch_visuals(d)
         write_folders(generate(d, distance=False).folders, copy.place(out))
         notes.append(f"{name} holds no {layout.main_folder(d.name)}, so its models were built anew from its inputs.")
-    return Revision(name, copy.commit.sha, d, derivation, copy.place(out), bool(committed), (*notes,))
+    return Revision(name, copy.commit.sha, d, derivation, copy.place(out), bool(committed), (*copy.notes(name), *notes))
 
 
 @contextmanager
