@@ -156,3 +156,11 @@ def test_a_base_that_floats_on_request_gets_its_place_in_the_keys(tmp_path):
     )
     model = mujoco.MjModel.from_xml_path(str(built(tmp_path, starter)[1]))
     assert model.key("up").qpos.tolist() == [0, 0, 1, 1, 0, 0, 0, 0.1, 0.2]
+
+
+def test_what_a_borrowed_servo_loses_is_said(tmp_path):
+    servo = '<position name="lift" joint="swing" kp="30" timeconst="0.1" ctrlrange="-0.1 0.1"/>'
+    mjcf = write(tmp_path, body("arm", hinge("swing")), f"<actuator>{servo}</actuator>")
+    notes = start(tmp_path, urdf(tmp_path, arm()), mjcf=mjcf).notes
+    assert "left out the control ranges of these servos of robot.xml: lift" in notes
+    assert "left out the filters, delays and the like of these actuators of robot.xml: lift" in notes

@@ -53,3 +53,10 @@ def test_no_real_tensor_lies_nearer_than_the_nearest(values):
     # Real tensors are the sums of points', so none lies nearer if no point's leads towards the stated one.
     point = SpatialInertia(1, values[6:]).tensor_about([0, 0, 0])
     assert np.sum((stated - nearest) * point) <= 1e-9 and abs(np.sum((stated - nearest) * nearest)) <= 1e-9
+
+
+def test_a_link_with_no_mass_and_an_impossible_tensor_is_mended_once(tmp_path):
+    tip = f'<link name="tip">{inertial(0, (1, 1, 5))}{BOX}</link>'
+    starter = start(tmp_path, urdf(tmp_path, link("base") + tip + hinge("swing", "base", "tip")), mend=True)
+    text = (tmp_path / starter.description).read_text()
+    assert text.count("# MENDED") == 1 and "tensor: {xx: 1, yy: 1, zz: 5," in text

@@ -263,4 +263,6 @@ def find_faults(draft: Draft) -> list[Fault]:
                 reason, remedy = (", and ".join(words) for words in zip(*found, strict=True))
                 faults.append(Fault(name, "joint", mended["name"], reason, mended, remedy))
         faults += filter(None, [_inertial_fault(draft, name, link)])
-    return [*faults, *reversed(list(_massless_faults(draft)))]
+    # A guessed inertial replaces all of the old one, so its tensor needs no mending.
+    massless = {(fault.link, fault.key): fault for fault in _massless_faults(draft)}
+    return [*(fault for fault in faults if (fault.link, fault.key) not in massless), *reversed(massless.values())]

@@ -9,7 +9,7 @@ from typing import Any
 import mujoco
 
 from openarm_pipeline.description.fields import UNLIMITED
-from openarm_pipeline.tools.init.importing.draft import Draft, Entry, limit, span, tidy
+from openarm_pipeline.tools.init.importing.draft import Draft, Entry, Notes, limit, span, tidy
 from openarm_pipeline.tools.init.starter import plain_word, unused
 from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.settings import Settings
@@ -20,6 +20,7 @@ from openarm_validation.text.wording import figure
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
 _PASSIVE = ("armature", "damping", "friction")
+_SAME_RANGE = 1e-3  # relative; files often give a joint's range in degrees and its servo's in rounded radians
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,18 @@ def passive_figures(joint: Joint, effort: float) -> Entry:
     return ({"effort": limit(effort), "speed": UNLIMITED} if needed else {}) | _passive(joint)
 
 
+def _note_losses(notes: Notes, actuator: Actuator, joint: Joint, source: str) -> None:
+    """A borrowed servo has no lag, and takes every position of its joint."""
+    if actuator.rest:
+        notes.leave_out(f"the filters, delays and the like of these actuators of {source}", actuator.name)
+    if actuator.kind == "position servo" and all(map(math.isfinite, actuator.control)):
+        # At rest, gain · control = kp · gear · q.
+        asked = sorted(actuator.gain * bound for bound in actuator.control)
+        needed = sorted(actuator.kp * actuator.gears[joint.name] * q for q in joint.limits)
+        if not close(tuple(asked), tuple(needed), _SAME_RANGE):
+            notes.leave_out(f"the control ranges of these servos of {source}", actuator.name)
+
+
 def borrow_motors(draft: Draft, urdf: Model, mjcf: Model, spec: Any, prevails: bool) -> None:
     """Gives a URDF's draft the motors and gains of an MJCF. Unless that `prevails`, what the URDF states stays."""
     source, entries, notes = mjcf.path.name, draft.joints, draft.notes
@@ -113,6 +126,7 @@ def borrow_motors(draft: Draft, urdf: Model, mjcf: Model, spec: Any, prevails: b
         if drive := drives.get(other):
             speed = entry.get("speed", 0)
             _give_motor(draft, entry, drive, source, **({"speed": entry.pop("speed")} if speed > 0 else {}))
+            _note_losses(notes, drive.actuator, mjcf.joints[other], source)
             used.add(drive.actuator.name)
             theirs["effort"] = drive.figures["peak_torque"]
         for key, value in theirs.items():
