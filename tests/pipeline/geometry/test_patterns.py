@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.geometry import Part, select
 from openarm_pipeline.geometry.step.names import numbered
-from openarm_pipeline.tools.swap.selectors import cover
+from openarm_pipeline.tools.selectors import cover
 
 PATHS = [
     "arm v3/wrist v12:1/M3x6_1",

@@ -30,8 +30,8 @@ _HALF_TURNS = [np.diag(signs) for signs in ((1, 1, 1), (1, -1, -1), (-1, 1, -1),
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
-    """Parts as arrays. `forms` are their tensors scaled to a trace of 1."""
+class PartArrays:
+    """`forms` are the parts' tensors scaled to a trace of 1."""
 
     volumes: Array
     centroids: Array
@@ -40,10 +40,10 @@ class Cloud:
     poses: Sequence[Pose]
 
     @staticmethod
-    def from_parts(parts: Sequence[Part]) -> Cloud:
+    def from_parts(parts: Sequence[Part]) -> PartArrays:
         volumes = np.array([part.unit_inertia.mass for part in parts])
         tensors = np.reshape([part.unit_inertia.tensor for part in parts], (-1, 3, 3))
-        return Cloud(
+        return PartArrays(
             volumes,
             np.reshape([part.unit_inertia.com for part in parts], (-1, 3)),
             tensors / np.trace(tensors, axis1=1, axis2=2)[:, None, None],
@@ -56,8 +56,8 @@ class Cloud:
 class Pairs:
     """Old and new parts, and which of them have a similar shape."""
 
-    old: Cloud
-    new: Cloud
+    old: PartArrays
+    new: PartArrays
 
     @cached_property
     def unlikeness(self) -> Array:

@@ -10,7 +10,7 @@ from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import spread_frames
 from openarm_pipeline.geometry import Part
-from openarm_pipeline.tools.swap.align import IN_PLACE, Cloud, Indices, Pairs, best_poses, count
+from openarm_pipeline.tools.swap.align import IN_PLACE, Indices, Pairs, PartArrays, best_poses, count
 
 _CONVINCING = 3  # parts in place
 _MOST_VOTES = 8
@@ -38,7 +38,7 @@ class Layout:
 class Locator:
     def __init__(self, d: Description, old: Sequence[OldPart], X_OL: Mapping[str, Pose], new: Sequence[Part]) -> None:
         self.d, self.old, self.X_OL = d, old, X_OL
-        self.pairs = Pairs(Cloud.from_parts([entry.part for entry in old]), Cloud.from_parts(new))
+        self.pairs = Pairs(PartArrays.from_parts([entry.part for entry in old]), PartArrays.from_parts(new))
         links = np.array([entry.link for entry in old])
         self.members = {link: np.flatnonzero(links == link) for link in dict.fromkeys(links.tolist())}
         self._free = np.ones(len(new), dtype=bool)

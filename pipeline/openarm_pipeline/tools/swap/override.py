@@ -13,8 +13,8 @@ from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.geometry.patterns import within
 from openarm_pipeline.geometry.source import plain_name
+from openarm_pipeline.tools.selectors import cover, enclosing, selector
 from openarm_pipeline.tools.swap.locate import Layout
-from openarm_pipeline.tools.swap.selectors import cover, enclosing
 
 _FIELDS = {"visuals": "parts", "collisions": "hull"}  # where a shape has its selector
 
@@ -58,8 +58,7 @@ def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
         """Beside another CAD file, every selector must say which one it reads."""
         if key not in swap.new:
             return {"cad": swap.cad}
-        patterns = cover(paths, swap.new[key])
-        select = patterns[0] if len(patterns) == 1 else patterns
+        select = selector(paths, swap.new[key])
         return {"select": select, "without": None, "within": None, "cad": None if is_alone else name}
 
     parts: dict[str, Any] = {}

@@ -14,9 +14,9 @@ from openarm_pipeline.geometry.contact.rounds import Line
 from openarm_pipeline.tools.init.assembly.components import Component
 from openarm_pipeline.tools.init.assembly.drives import Drive, Unclear
 from openarm_pipeline.tools.init.assembly.links import Grouping, Hinge, group_links, with_motor_on
+from openarm_pipeline.tools.init.assembly.orientation import inner_housings, likely_base, likely_up, outward
 from openarm_pipeline.tools.init.assembly.pivots import pivots, turns_only_a_wheel, with_remote_joints
 from openarm_pipeline.tools.init.assembly.ranges import STEP, Stop, is_free, stops
-from openarm_pipeline.tools.init.assembly.stance import inner_housings, likely_base, likely_up, outward
 from openarm_pipeline.tools.init.assembly.touches import Touch, touches
 from openarm_validation.text.wording import degrees, listed, millimetres
 

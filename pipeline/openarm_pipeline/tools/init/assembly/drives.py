@@ -191,7 +191,7 @@ def _output(motor: Component, line: Line, free: Sequence[Grip], nose: int) -> Gr
 
 
 @dataclass(frozen=True)
-class _Site:
+class _Surroundings:
     """A motor among its neighbours. Those of `held` are known not to be on its output."""
 
     motor: Component
@@ -204,12 +204,12 @@ class _Site:
         return [t for t in self.touches if not _is_screw(self.motor, t) and not t.other(self.motor).is_flexible]
 
 
-def _drive(site: _Site, axis: Line, evidence: str) -> Drive | None:
-    motor = site.motor
+def _drive(around: _Surroundings, axis: Line, evidence: str) -> Drive | None:
+    motor = around.motor
     line = Line(axis.centre + axis.axis * float(axis.heights(motor.inertia.com)), axis.axis)
-    screws = [touch for touch in site.touches if _is_screw(motor, touch)]
-    grips = [_grip(motor, line, touch, site.deflection) for touch in site.firm]
-    free = [grip for grip in grips if grip.turns and grip.touch not in site.held]
+    screws = [touch for touch in around.touches if _is_screw(motor, touch)]
+    grips = [_grip(motor, line, touch, around.deflection) for touch in around.firm]
+    free = [grip for grip in grips if grip.turns and grip.touch not in around.held]
     if not free:
         return None
     nose = _nose(motor, line)
@@ -251,8 +251,8 @@ def _distinct(lines: Sequence[Line]) -> list[Line]:
     return kept
 
 
-def _on_own_axes(site: _Site) -> Drive | None:
-    tried = (_drive(site, line, f"the axis of its {line}") for line in _own_axes(site.motor))
+def _on_own_axes(around: _Surroundings) -> Drive | None:
+    tried = (_drive(around, line, f"the axis of its {line}") for line in _own_axes(around.motor))
     drives = [drive for drive in tried if drive]
     fitted = [drive for drive in drives if drive.output.mate]
     # A gearbox's shaft may stand beside the body's axis.
@@ -260,9 +260,9 @@ def _on_own_axes(site: _Site) -> Drive | None:
     return min(fitted[:1] + on_shafts, key=lambda drive: drive.output.radius, default=drives[0] if drives else None)
 
 
-def _guessed(site: _Site) -> Drive | None:
+def _guessed(around: _Surroundings) -> Drive | None:
     """For a motor that is drawn as a plain block."""
-    motor, firm = site.motor, site.firm
+    motor, firm = around.motor, around.firm
     options: list[tuple[Line, str]] = [(found, f"the axis of a {found} at it") for found in _round_axes(motor, firm)]
     for touch in sorted(firm, key=lambda touch: (-round(touch.gap, 4), touch.tight.area)):
         other = touch.other(motor).label
@@ -272,7 +272,7 @@ def _guessed(site: _Site) -> Drive | None:
         else:
             options.append((_face_axis(motor, touch), f"the middle of its face against {other}"))
     evidence = dict(options)
-    tried = (_drive(site, line, evidence[line]) for line in _distinct(list(evidence)))
+    tried = (_drive(around, line, evidence[line]) for line in _distinct(list(evidence)))
     drives = sorted(filter(None, tried), key=lambda drive: -round(drive.output.touch.gap, 4))
     if not drives:
         return None
@@ -286,40 +286,40 @@ def _is_ahead(motor: Component, line: Line, touch: Touch) -> bool:
     return bool((line.radii(ends.points) < width / 2).any())
 
 
-def _across_a_gap(site: _Site, others: Sequence[Component]) -> Drive | None:
+def _across_a_gap(around: _Surroundings, others: Sequence[Component]) -> Drive | None:
     """Where the horn or hub is not drawn, the output is the nearest part that the axis runs into."""
-    motor, axes = site.motor, _own_axes(site.motor)
-    known = {touch.other(motor) for touch in site.touches} | {motor}
+    motor, axes = around.motor, _own_axes(around.motor)
+    known = {touch.other(motor) for touch in around.touches} | {motor}
     reached = (touch_between(motor, c, _UNDRAWN) for c in others if not (c in known or c.is_screw or c.is_flexible))
     for touch in sorted(filter(None, reached), key=lambda touch: touch.gap):
-        wider = replace(site, touches=[*site.touches, touch], held=site.touches)
+        wider = replace(around, touches=[*around.touches, touch], held=around.touches)
         drive = _on_own_axes(wider) if axes else _guessed(wider)
         if drive and _is_ahead(motor, drive.line, touch):
             return drive
     return None
 
 
-def _between_two(site: _Site, axis: Line) -> Drive:
+def _between_two(around: _Surroundings, axis: Line) -> Drive:
     """A plain cylinder, with a link against each side of it."""
-    output, holder = sorted(site.firm, key=lambda touch: touch.strength())
-    line = Line(axis.centre + axis.axis * float(axis.heights(site.motor.inertia.com)), axis.axis)
+    output, holder = sorted(around.firm, key=lambda touch: touch.strength())
+    line = Line(axis.centre + axis.axis * float(axis.heights(around.motor.inertia.com)), axis.axis)
     grip = Grip(output, _rms_radius(line, output), None, turns=True)
-    return Drive(site.motor, line, grip, (output,), holder, (), f"the axis of its {axis}", reversible=True)
+    return Drive(around.motor, line, grip, (output,), holder, (), f"the axis of its {axis}", reversible=True)
 
 
 def find_drive(
     motor: Component, touches: Sequence[Touch], others: Sequence[Component], held: Collection[Touch], deflection: float
 ) -> Drive | Unclear:
     """`touches` are the motor's own. Those of `held` are known not to be on its output."""
-    site, candidates = _Site(motor, touches, held, deflection), tuple(_own_axes(motor))
-    names = [touch.other(motor).label for touch in site.firm]
+    around, candidates = _Surroundings(motor, touches, held, deflection), tuple(_own_axes(motor))
+    names = [touch.other(motor).label for touch in around.firm]
     # A wide shaft is the motor's body or horn. Small ones, on a motor that is otherwise a block, may be anything.
     is_block = not any(found.diameter > motor.size / 4 for found in candidates)
-    drive = (_on_own_axes(site) or (_guessed(site) if is_block else None)) if len(names) > 1 else None
-    if drive := drive or (_across_a_gap(site, others) if names else None):
+    drive = (_on_own_axes(around) or (_guessed(around) if is_block else None)) if len(names) > 1 else None
+    if drive := drive or (_across_a_gap(around, others) if names else None):
         return drive
     if len(names) == 2 and not held and candidates and motor.is_round_on(candidates[0]):
-        return _between_two(site, candidates[0])
+        return _between_two(around, candidates[0])
     if len(names) > 1:
         return Unclear(motor, f"none of {', '.join(names)} is free to turn on its axis", candidates)
     return Unclear(motor, f"it touches only {names[0]}" if names else "it touches no other part", candidates)

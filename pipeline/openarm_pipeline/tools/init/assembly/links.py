@@ -24,9 +24,7 @@ _FOREIGN = 0.2  # of the arm's size; what lies further from it is no part of it
 Node = Component | Drive  # a drive stands for its motor's output
 
 
-class Groups:
-    """Disjoint sets."""
-
+class DisjointSets:
     def __init__(self) -> None:
         self._above: dict[Node, Node] = {}
 
@@ -88,7 +86,7 @@ def _drives(
 
 class _Joiner:
     def __init__(self, drives: Sequence[Drive]) -> None:
-        self.bodies, self._trees = Groups(), Groups()
+        self.bodies, self._trees = DisjointSets(), DisjointSets()
         self.drives = {drive.motor: drive for drive in drives}
         self.left_out: list[Touch] = []
         self.notes: list[str] = []

@@ -15,7 +15,7 @@ import numpy as np
 from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, SKEW
 from openarm_pipeline.geometry.contact.rounds import Line
 from openarm_pipeline.tools.init.assembly.components import Component
-from openarm_pipeline.tools.init.assembly.links import Grouping, Groups, Hinge
+from openarm_pipeline.tools.init.assembly.links import DisjointSets, Grouping, Hinge
 from openarm_pipeline.tools.init.assembly.ranges import is_free
 from openarm_pipeline.tools.init.assembly.touches import Touch
 
@@ -51,7 +51,7 @@ def _beyond(body: Sequence[Component], touches: Sequence[Touch], motor: Componen
         fit, spins = _fit(touch), any(end.is_round_on(line) for end in touch.between)
         return bool(fit and line.holds(fit, MISASSEMBLED)) or (spins and not touch.bolts)
 
-    groups = Groups()
+    groups = DisjointSets()
     for touch in touches:
         if (touch.bolts or touch.gap < EXACT) and not touch.is_loose and not may_turn(touch):
             groups.join(*touch.between)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,18 +11,19 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.derive.unfinished import PLACEHOLDER
 from openarm_pipeline.description.weighings import NOT_YET
 from openarm_pipeline.geometry import Bore, Part
+from openarm_pipeline.model.statics import GRAVITY
 from openarm_pipeline.tools.init.assembly.anchors import anchor
 from openarm_pipeline.tools.init.assembly.arm import Arm, Joint, Link
 from openarm_pipeline.tools.init.assembly.components import Component
-from openarm_pipeline.tools.init.assembly.naming import patterns, word
+from openarm_pipeline.tools.init.assembly.naming import kind_names
 from openarm_pipeline.tools.init.starter import unused
 from openarm_pipeline.tools.init.yaml_text import Quantity, comment, flow
+from openarm_pipeline.tools.selectors import selector
 
 SHEET = "weighings.csv"
 
 _DENSITIES = {"structure": 1240, "motor": 1800, "steel": 7850}  # kg/m³: solid PLA, a usual servo, and screws
 _COLORS = {"structure": [0.85, 0.85, 0.8, 1], "motor": [0.15, 0.15, 0.17, 1], "steel": [0.6, 0.6, 0.65, 1]}
-_GRAVITY = 9.81  # m/s²
 _ON_FLOOR = 5e-3  # m
 _LEAST_TORQUE = 0.1  # N m
 _UNKNOWN_RANGE = 90  # degrees each way, for a joint that is jammed as drawn
@@ -59,28 +59,16 @@ def _base_axes(up: Array) -> Array:
     return np.column_stack([x, np.cross(z, x), z])
 
 
-def _kinds(components: Sequence[Component], parts: Sequence[Part]) -> dict[Component, str]:
-    """A name for each, which its copies share."""
-    firsts: list[Component] = []
-    first_of = {}
-    for component in components:
-        first_of[component] = next(filter(component.is_copy_of, firsts), component)
-        firsts += [component] if first_of[component] is component else []
-    words, taken = Counter(word(first.path, parts) for first in firsts), set[str]()
-    names = {first: unused(word(first.path, parts, words[word(first.path, parts)] > 1), taken) for first in firsts}
-    return {component: names[first] for component, first in first_of.items()}
-
-
 class ArmWriter:
     """Every link's frame is parallel to the base's, and every joint is at zero as the file has it."""
 
     def __init__(self, arm: Arm, parts: Sequence[Part], bores: Callable[[Part], Sequence[Bore]]) -> None:
-        self._arm, self._parts = arm, parts
+        self._arm, self._paths = arm, [part.path for part in parts]
         self._joints = [link.joint for link in arm.links if link.joint]
         self._anchors = {joint.name: anchor(joint, bores) for joint in self._joints}
         self._motors = [c for link in arm.links for c in link.components if c.is_motor and c not in arm.brackets]
         self._R_FB = _base_axes(arm.up)
-        self._kinds = _kinds([component for link in arm.links for component in link.components], parts)
+        self._kinds = kind_names([component for link in arm.links for component in link.components], parts)
         self._entries = list(self._make_entries())
         self._kind_of = {
             part.path: self._kinds[c] for entry in self._entries for c in entry.components for part in c.parts
@@ -104,8 +92,7 @@ class ArmWriter:
                 yield _Entry(unused(wish, taken), link.name, tuple(members), fit)
 
     def _patterns(self, components: Sequence[Component]) -> str | list[str]:
-        wanted = [part for component in components for part in component.parts]
-        return patterns([c.path for c in components] + [part.path for part in wanted], wanted, self._parts)
+        return selector(self._paths, [part.path for component in components for part in component.parts])
 
     def _origin(self) -> Array:
         """In the base's axes: the file's own where that will do, else the middle of what the base stands on."""
@@ -150,14 +137,14 @@ class ArmWriter:
 
     def _load(self, joint: Joint) -> float:
         """No less than the torque of gravity on the joint, in any pose near the saved one."""
-        moved, torque = set[int](), 0.0
+        moved, moment = set[int](), 0.0
         for index, link in enumerate(self._arm.links):
             if link.joint and (link.joint is joint or link.joint.parent in moved):
                 moved.add(index)
                 for component in link.components:
                     lever = float(np.linalg.norm(component.inertia.com - joint.line.centre))
-                    torque += _DENSITIES[_material(component, self._motors)] * component.volume * _GRAVITY * lever
-        return torque
+                    moment += _DENSITIES[_material(component, self._motors)] * component.volume * lever
+        return moment * float(np.linalg.norm(GRAVITY))
 
     def _motor_lines(self) -> Iterator[str]:
         loads: dict[str, float] = {}
@@ -178,7 +165,7 @@ class ArmWriter:
 
     def _place(self, joint: Joint) -> dict[str, object]:
         found = self._anchors[joint.name]
-        at: dict[str, object] = {"part": patterns([found.part.path], [found.part], self._parts)}
+        at: dict[str, object] = {"part": selector(self._paths, [found.part.path])}
         if found.feature:
             at["bore" if found.feature.kind == "bore" else "circle"] = _millimetres(found.feature.diameter)
         offset = list(map(_millimetres, found.offset @ self._R_FB))

@@ -22,7 +22,7 @@ def _mesh(components: Sequence[Component]) -> Mesh:
     return Mesh.from_union([solid.mesh for component in components for solid in component.solids])
 
 
-def _soles(mesh: Mesh, points: Array) -> Iterator[tuple[float, Array]]:
+def _resting_faces(mesh: Mesh, points: Array) -> Iterator[tuple[float, Array]]:
     """The area and outward normal of each large flat face of the mesh that has all the points behind it."""
     vectors = area_vectors(mesh)
     areas = np.linalg.norm(vectors, axis=1)
@@ -59,14 +59,14 @@ def likely_base(grouping: Grouping) -> int:
     """Motors mostly sit on the inner link, and a base mostly has a name to match and a large face to stand on."""
     meshes = [_mesh(body) for body in grouping.bodies]
     points = np.vstack([mesh.vertices for mesh in meshes])
-    soles = [max((area for area, _ in _soles(mesh, points)), default=0.0) for mesh in meshes]
+    resting = [max((area for area, _ in _resting_faces(mesh, points)), default=0.0) for mesh in meshes]
 
     def score(body: int) -> tuple[float, float]:
         ordered, members = outward(grouping.hinges, body), grouping.bodies[body]
         inner = inner_housings(grouping.hinges, body)
         at_an_end = sum(parent == body for _, parent, _ in ordered) == 1
         named = any(_BASE_NAME.search(component.label) for component in members if not component.is_motor)
-        stands = soles[body] / max(*soles, 1e-300)
+        stands = resting[body] / max(*resting, 1e-300)
         return inner + 0.5 * at_an_end + named + 1.25 * stands, sum(component.volume for component in members)
 
     return max(range(len(meshes)), key=score)
@@ -76,7 +76,7 @@ def likely_up(base: Sequence[Component]) -> Array:
     """Away from the largest flat face on the outside of the base."""
     mesh = _mesh(base)
 
-    def weight(sole: tuple[float, Array]) -> float:
-        return sole[0] * next((factor for down, factor in _USUAL_DOWN if sole[1] @ down > 0.9999), 1.0)
+    def weight(face: tuple[float, Array]) -> float:
+        return face[0] * next((factor for down, factor in _USUAL_DOWN if face[1] @ down > 0.9999), 1.0)
 
-    return -max(_soles(mesh, mesh.vertices), key=weight, default=(0.0, np.array([0.0, 0.0, -1.0])))[1]
+    return -max(_resting_faces(mesh, mesh.vertices), key=weight, default=(0.0, np.array([0.0, 0.0, -1.0])))[1]

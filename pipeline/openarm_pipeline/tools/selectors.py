@@ -25,6 +25,12 @@ def cover(paths: Sequence[str], wanted: Sequence[str]) -> list[str]:
     return patterns
 
 
+def selector(paths: Sequence[str], wanted: Sequence[str]) -> str | list[str]:
+    """Their `cover` as a description writes it: one pattern stands alone."""
+    patterns = cover(paths, wanted)
+    return patterns[0] if len(patterns) == 1 else patterns
+
+
 def _candidates(path: str) -> Iterator[str]:
     """From the most telling to the full path, which always works."""
     names = [_VERSION.sub("", name) for name in path.split("/")]
