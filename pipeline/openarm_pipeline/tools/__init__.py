@@ -1,1 +1,1 @@
-"""Commands that explain a robot and its changes to people. Nothing in the build imports them."""
+"""The commands that explain a robot, write a description or edit a kept model. The build imports none of them."""

@@ -1,4 +1,4 @@
-"""The pieces of an inertial as plain values, and as a mounted link has them."""
+"""Inertials and poses to and from plain values, and an inertial as a mounted link has it."""
 
 import numpy as np
 
@@ -28,6 +28,11 @@ def tensor_from_six(entries: Six) -> Array:
     tensor = np.zeros((3, 3))
     tensor[ROWS, COLUMNS] = tensor[COLUMNS, ROWS] = entries
     return tensor
+
+
+def pose_from_matrix(X: Array) -> Pose:
+    """From a 4 × 4 matrix, as validation's models have them."""
+    return Pose(X[:3, :3], X[:3, 3])
 
 
 def as_mounted(inertia: SpatialInertia, link: Link) -> SpatialInertia:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from openarm_pipeline.base.spatial import Pose, SpatialInertia
+from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.tools.apply.fitting import Fit
 from openarm_pipeline.tools.apply.frames import find_frames
 from openarm_pipeline.tools.apply.result import Choices, Plan, among
+from openarm_pipeline.tools.pieces import pose_from_matrix
 from openarm_validation.model.kinematics import inverse
 from openarm_validation.model.robot import WORLD, Array, Link
 from openarm_validation.text.wording import listed
@@ -16,7 +17,7 @@ _TOKEN = 0.01
 
 
 def _moved(inertia: SpatialInertia, X_AB: Array) -> SpatialInertia:
-    return inertia.transformed(Pose(X_AB[:3, :3], X_AB[:3, 3]))
+    return inertia.transformed(pose_from_matrix(X_AB))
 
 
 def _extra_links(fit: Fit) -> list[Link]:

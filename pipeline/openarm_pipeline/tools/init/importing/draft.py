@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from openarm_pipeline.base.mesh import Mesh
-from openarm_pipeline.base.spatial import Pose
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, Pose
 from openarm_pipeline.description.fields import UNLIMITED
 from openarm_validation.model.robot import NO_LIMIT, LinkPair
 from openarm_validation.text.wording import listed
@@ -94,6 +96,11 @@ def tidy(value: float) -> float:
 
 def coordinates(values: Iterable[float]) -> list[float]:
     return [round(float(value), _PLACES) for value in values]
+
+
+def tensor_entry(tensor: Array, digits: int = 13) -> Entry:
+    places = digits - 1 - math.floor(math.log10(np.abs(tensor).max() or 1))
+    return {key: round(float(tensor[index]), places) for key, index in TENSOR_KEYS.items()}
 
 
 def placement(xyz: Iterable[float], rpy: Iterable[float]) -> Entry:

@@ -1,10 +1,8 @@
 """Figures that no robot has: what is wrong with each, and the nearest figure that builds."""
 
 import copy
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 from pathlib import Path
 from typing import Literal
 
@@ -13,10 +11,11 @@ import numpy as np
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import TENSOR_KEYS, Array, SpatialInertia
 from openarm_pipeline.derive.mass.solids import primitive_solid
-from openarm_pipeline.description.fields import UNLIMITED
 from openarm_pipeline.description.links import ShapeSpec
 from openarm_pipeline.geometry.filling import convex, filled
-from openarm_pipeline.tools.init.importing.draft import Draft, Entry, LinkDraft, coordinates, pose_of
+from openarm_pipeline.tools.init.importing.draft import Draft, Entry, LinkDraft, coordinates, pose_of, tensor_entry
+from openarm_pipeline.tools.init.importing.mend_joints import mend_joint
+from openarm_pipeline.tools.pieces import tensor_from_six
 from openarm_validation.model.robot import TOKEN_MASS, TRACE, Inertial
 from openarm_validation.model.soundness import inertial_error
 from openarm_validation.text.wording import figure
@@ -26,9 +25,7 @@ _TOKEN_INERTIA = 1e-9
 _FAR = 0.25  # of a tensor's norm; one that is further from any real body's says nothing of the link
 _THINNEST = 1e-6  # of its trace: the least second moment of a mended tensor, so that no engine rounds it to below zero
 _DENSITY = 1000.0
-_SPECK = SpatialInertia(1e-3, tensor=4e-8 * np.eye(3))  # a ball of 1 g and 10 mm radius
-_PLAY = 1e-4  # rad or m, either way of a locked joint
-_SLIDE = 0.1  # m
+_SMALL_BALL = SpatialInertia(1e-3, tensor=4e-8 * np.eye(3))  # of 1 g and 10 mm radius
 
 
 @dataclass(frozen=True)
@@ -44,15 +41,7 @@ class Fault:
 
 def _tensor(inertial: Entry) -> Array:
     """In the inertial's own axes."""
-    tensor = np.zeros((3, 3))
-    for key, (row, column) in TENSOR_KEYS.items():
-        tensor[row, column] = tensor[column, row] = inertial["tensor"][key]
-    return tensor
-
-
-def tensor_entry(tensor: Array, digits: int = 13) -> Entry:
-    places = digits - 1 - math.floor(math.log10(np.abs(tensor).max() or 1))
-    return {key: round(float(tensor[index]), places) for key, index in TENSOR_KEYS.items()}
+    return tensor_from_six(tuple(inertial["tensor"][key] for key in TENSOR_KEYS))
 
 
 def nearest_tensor(tensor: Array, thinnest: float = 0.0) -> Array:
@@ -102,7 +91,7 @@ def _with_real_tensor(draft: Draft, link: LinkDraft, inertial: Entry) -> tuple[E
 
 def _guessed_inertial(draft: Draft, link: LinkDraft) -> tuple[Entry, str]:
     found = _geometry(draft, link)
-    body = found[0].scaled(_DENSITY) if found else _SPECK
+    body = found[0].scaled(_DENSITY) if found else _SMALL_BALL
     guess = {
         "mass": float(f"{body.mass:.6g}"),
         "com": coordinates(body.com.round(6)),
@@ -179,79 +168,6 @@ def _massless_faults(draft: Draft) -> Iterator[Fault]:
             solid.add(link.joint["parent"])
 
 
-def _leader(joint: Entry, moving: dict[str, Entry]) -> str | None:
-    """Macros often leave a prefix out of the name of a mimic's leader."""
-    longer = [name for name in moving if name.endswith(joint["mimic"]["joint"]) and name != joint["name"]]
-    shared = {name: len(commonprefix([name, joint["name"]])) for name in longer}  # noqa: RUF071
-    best = [name for name in longer if shared[name] == max(shared.values())]
-    return best[0] if len(best) == 1 else None
-
-
-def _in_a_circle(joint: Entry, moving: dict[str, Entry]) -> bool:
-    step = joint
-    for _ in moving:
-        step = moving.get(step.get("mimic", {}).get("joint"), {})
-        if step is joint:
-            return True
-    return False
-
-
-def _usual_range(joint: Entry, moving: dict[str, Entry]) -> tuple[list[float], str]:
-    mimic = joint.get("mimic", {})
-    led = moving.get(mimic.get("joint"), {}).get("range")
-    if isinstance(led, list) and led[0] < led[1] and mimic.get("multiplier", 1):
-        return sorted(
-            mimic.get("multiplier", 1) * q + mimic.get("offset", 0) for q in led
-        ), "the range that its leader gives"
-    if joint["type"] == "prismatic":
-        return [-_SLIDE, _SLIDE], f"a guess of {_SLIDE:g} m either way"
-    return [-math.pi, math.pi], "a guess of half a turn either way"
-
-
-def _mend_joint(joint: Entry, original: Entry, moving: dict[str, Entry]) -> Iterator[tuple[str, str]]:
-    """Changes `joint`, and yields each reason with its remedy."""
-    if not any(joint["axis"]):
-        joint["axis"] = [1, 0, 0]
-        yield "its axis has zero length", "X, which is URDF's default"
-    if (mimic := joint.get("mimic")) and (mimic["joint"] not in moving or _in_a_circle(original, moving)):
-        leader = None if mimic["joint"] in moving else _leader(joint, moving)
-        reason = f"it mimics {mimic['joint']}, which " + (
-            "mimics it" if mimic["joint"] in moving else "is no moving joint"
-        )
-        if leader and "mimic" not in moving[leader]:
-            mimic["joint"] = leader
-        else:
-            del joint["mimic"]
-        yield reason, f"a mimic of {leader}" if "mimic" in joint else "no mimic"
-    bounded, limits = joint["type"] != "continuous", [] if "motor" in joint else ["effort", "speed"]
-    needed = ["range"] * bounded + limits
-    if (missing := [key for key in needed if key not in joint]) and (bounded or len(missing) < len(needed)):
-        words = {key: f"`{key}` unlimited" for key in missing}
-        joint |= dict.fromkeys(missing, UNLIMITED)
-        if "range" in missing:
-            joint["range"], words["range"] = _usual_range(joint, moving)
-        yield (
-            f"its limits are not all stated: it lacks {', '.join(f'`{k}`' for k in missing)}",
-            ", ".join(words.values()),
-        )
-    if isinstance(bounds := joint.get("range"), list) and bounds[0] >= bounds[1]:
-        low, high = bounds
-        if low > high:
-            joint["range"], remedy = [high, low], "the limits exchanged"
-        elif low:
-            joint["range"], remedy = coordinates([low - _PLAY, low + _PLAY]), f"a play of {_PLAY:g} either way"
-        else:
-            joint["range"], remedy = _usual_range(joint, moving)
-            if zeros := [key for key in ("effort", "speed") if joint.get(key) == 0]:
-                joint |= dict.fromkeys(zeros, UNLIMITED)
-                remedy += f", with {' and '.join(zeros)} unlimited for 0"
-        yield f"its limits are {low:g} and {high:g}, so its `range` is empty", remedy
-    for key in ("effort", "speed", "armature", "damping", "friction"):
-        if isinstance(value := joint.get(key), float) and value < 0:
-            joint[key] = UNLIMITED if key in ("effort", "speed") else 0
-            yield f"its `{key}` is below zero", f"`{key}` {joint[key]}"
-
-
 def find_faults(draft: Draft) -> list[Fault]:
     """Also marks the inertials that are sound but only a limit of real ones."""
     faults = []
@@ -259,7 +175,7 @@ def find_faults(draft: Draft) -> list[Fault]:
     for name, link in draft.links.items():
         if link.joint and link.joint["name"] in moving:
             mended = copy.deepcopy(link.joint)
-            if found := list(_mend_joint(mended, link.joint, moving)):
+            if found := list(mend_joint(mended, link.joint, moving)):
                 reason, remedy = (", and ".join(words) for words in zip(*found, strict=True))
                 faults.append(Fault(name, "joint", mended["name"], reason, mended, remedy))
         faults += filter(None, [_inertial_fault(draft, name, link)])

@@ -17,9 +17,9 @@ from openarm_pipeline.tools.init.importing.draft import (
     computed_placement,
     coordinates,
     span,
+    tensor_entry,
     tidy,
 )
-from openarm_pipeline.tools.init.importing.mend import tensor_entry
 from openarm_pipeline.tools.init.importing.mjcf_extras import Extras, ball_angles
 from openarm_pipeline.tools.init.importing.mjcf_shapes import ShapeReader
 from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
@@ -33,6 +33,7 @@ from openarm_pipeline.tools.init.importing.tree import (
     settle_motion,
 )
 from openarm_pipeline.tools.init.starter import unused
+from openarm_pipeline.tools.pieces import pose_from_matrix
 from openarm_validation.model.contacts import masked_pairs, never_tested
 from openarm_validation.model.drives import actuators_by_joint, is_linear
 from openarm_validation.model.kinematics import travel
@@ -61,7 +62,7 @@ class _Tree:
         """For each hinge that stands for a ball joint, that joint and the hinge's place among the three."""
 
     def _pose(self, link: str) -> Pose:
-        return Pose(self._model.links[link].X_WL[:3, :3], self._model.links[link].X_WL[:3, 3])
+        return pose_from_matrix(self._model.links[link].X_WL)
 
     def _settings(self, joint: Joint) -> dict[str, str]:
         stated = self._source.elements["joint", joint.name].attrib

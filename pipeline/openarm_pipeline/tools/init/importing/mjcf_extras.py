@@ -49,22 +49,21 @@ class Extras:
         self.present: set[tuple[str, str]] = set()
         """The kind and name of all that the built MJCF will have."""
 
-    def section(self, tag: str, what: str) -> Element:
-        self._draft.notes.add(f"kept for the MJCF alone, in {EXTRA_FILE}", what)
+    def section(self, tag: str, *what: str) -> Element:
+        self._draft.notes.add(f"kept for the MJCF alone, in {EXTRA_FILE}", *what)
         found = self._top.find(tag)
         return etree.SubElement(self._top, tag) if found is None else found
 
-    def body(self, name: str, what: str) -> Element:
-        world = self.section("worldbody", what)
+    def body(self, name: str, *what: str) -> Element:
+        world = self.section("worldbody", *what)
         if name != WORLD and name not in self._bodies:
             self._bodies[name] = etree.SubElement(world, "body", name=name)
         return self._bodies.get(name, world)
 
     def change(self, body: str, tag: str, name: str, attributes: Mapping[str, str]) -> None:
         """Sets attributes on an element that the build writes."""
-        for key in attributes:
-            parent = self.body(body, f"{tag} {key}")
         if attributes:
+            parent = self.body(body, *(f"{tag} {key}" for key in attributes))
             (parent if tag == "body" else etree.SubElement(parent, tag, name=name)).attrib.update(attributes)
 
     def keep(self, body: str, element: Element, position: Any, quaternion: Any, what: str, **more: str) -> None:
@@ -136,7 +135,7 @@ class Extras:
         if tag == "equality":
             self._pin_loop(element)
         elif tag == "actuator" and "tendon" not in element.attrib:  # the joint's figures have these
-            element.attrib.pop("damping", None), element.attrib.pop("armature", None)
+            etree.strip_attributes(element, "damping", "armature")
         self.section(tag, what).append(element)
         self.present.add((tag, element.get("name", "")))
 

@@ -13,25 +13,23 @@ from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.emit.numbers import numbers
 from openarm_pipeline.geometry.mesh_file import read_welded
+from openarm_pipeline.tools.init.importing.assets import Assets, mesh_entry
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, computed_placement, coordinates, tidy
-from openarm_pipeline.tools.init.importing.looks import Looks, mesh_entry
 from openarm_pipeline.tools.init.importing.mjcf_extras import Extras, references
-from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
-from openarm_pipeline.tools.init.starter import plain_word, unused
+from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource, class_word
+from openarm_pipeline.tools.init.starter import unused
+from openarm_pipeline.tools.pieces import pose_from_matrix
 from openarm_validation.model.kinematics import rotation_from_wxyz
 from openarm_validation.model.robot import SCENERY, WORLD, Shape
 
 _DESCRIBED = {"name", "type", "size", "pos", "quat", "fromto", "mesh", "fitscale", "material", "rgba", "group"}
 _DESCRIBED |= {"mass", "density", "shellinertia", "friction", "condim", "priority", "solref", "contype", "conaffinity"}
+_MATERIAL_KEYS = {"name", "rgba", "texture"}
 _SHOWN_GROUPS = 3  # by MuJoCo's viewer, at first
 _GREY = [0.5, 0.5, 0.5, 1.0]  # a geom of this colour takes its material's
 _FRICTION, _SOLREF = [1.0, 0.005, 0.0001], [0.02, 1.0]  # the defaults
 _MOST_PRIORITY = 1000
 _SCENE_NAMES = ("floor", "scene_floor")
-
-
-def _pose(X: Array) -> Pose:
-    return Pose(X[:3, :3], X[:3, 3])
 
 
 def _placed(element: Any) -> Entry:
@@ -49,8 +47,9 @@ def _bounds(points: Array) -> Array:
 class ShapeReader:
     def __init__(self, source: MjcfSource, draft: Draft, extras: Extras, keep_masks: bool) -> None:
         self._source, self._model, self._draft, self._extras = source, source.compiled, draft, extras
-        self._keep_masks, self._looks = keep_masks, Looks(draft)
+        self._keep_masks, self._assets = keep_masks, Assets(draft)
         self._meshes: dict[int, Entry | None] = {}
+        self._unit_sphere: Entry | None = None
         self._materials: dict[tuple[object, ...], str] = {}
         self._named = {
             name for e in source.saved.xpath("tendon | sensor") for kind, name in references(e) if kind == "geom"
@@ -69,7 +68,7 @@ class ShapeReader:
                 ours, theirs = _bounds(mesh.vertices * shape.size), _bounds(vertices)
                 whole = not any(f.subject == shape.mesh for f in self._source.original.findings)
                 if whole and np.allclose(ours, theirs, rtol=0, atol=1e-6 * np.abs(theirs).max()):
-                    return mesh_entry(self._looks.copy(shape.file, mesh), shape.size.tolist())
+                    return mesh_entry(self._assets.copy(shape.file, mesh), shape.size.tolist())
         return None
 
     def _mesh(self, index: int, shape: Shape) -> Entry | None:
@@ -77,22 +76,22 @@ class ShapeReader:
             self._draft.notes.leave_out("meshes that were not found", str(shape.mesh))
             return None
         mesh = self._model.mesh(index)
-        for key in set(self._source.elements["mesh", mesh.name].attrib) & {"maxhullvert"}:
-            self._draft.notes.leave_out(f"`{key}`, on the meshes", mesh.name)
+        if "maxhullvert" in self._source.elements["mesh", mesh.name].attrib:
+            self._draft.notes.leave_out("`maxhullvert`, on the meshes", mesh.name)
         if entry := self._copied(shape, shape.vertices):
             return entry
         self._draft.notes.add("these meshes are written as OBJ, as MuJoCo compiles them", mesh.name)
         faces = self._model.mesh_face[mesh.faceadr[0] :][: mesh.facenum[0]].astype(np.int64)
-        return mesh_entry(self._looks.write(mesh.name, Mesh(shape.vertices, faces)), [1, 1, 1])
+        return mesh_entry(self._assets.write(mesh.name, Mesh(shape.vertices, faces)), [1, 1, 1])
 
     def _ellipsoid(self, size: Array) -> Entry:
-        if -1 not in self._meshes:
+        if self._unit_sphere is None:
             import trimesh
 
             ball = trimesh.creation.icosphere(3)
             mesh = Mesh(np.array(ball.vertices), np.array(ball.faces, dtype=np.int64))
-            self._meshes[-1] = mesh_entry(self._looks.write("unit_sphere", mesh), [1, 1, 1])
-        return {**(self._meshes[-1] or {}), "scale": coordinates(size)}
+            self._unit_sphere = mesh_entry(self._assets.write("unit_sphere", mesh), [1, 1, 1])
+        return {**self._unit_sphere, "scale": coordinates(size)}
 
     def _form(self, index: int, shape: Shape) -> Entry | None:
         match shape.kind:
@@ -127,13 +126,9 @@ class ShapeReader:
                 mean = pixels.reshape(-1, model.tex_nchannel[texture]).mean(axis=0)[:3] / 255
                 color = _rgba([*np.round(color[:3] * mean, 3), color[3]])
                 self._draft.notes.leave_out("textures, for their mean colour, of the materials", material.name)
-            if material and set(self._source.elements["material", material.name].attrib) - {
-                "name",
-                "rgba",
-                "texture",
-            }:
+            if material and set(self._source.elements["material", material.name].attrib) - _MATERIAL_KEYS:
                 self._draft.notes.leave_out("all but the colour of the materials", material.name)
-            self._materials[key] = self._looks.material(f"{wish}_2" if wish in _SCENE_NAMES else wish, color)
+            self._materials[key] = self._assets.material(f"{wish}_2" if wish in _SCENE_NAMES else wish, color)
         return self._materials[key]
 
     def _contact(self, geom: Any, changes: dict[str, str]) -> Entry:
@@ -156,7 +151,7 @@ class ShapeReader:
         if not contact:
             return {}
         known = self._draft.contacts
-        wish = plain_word(self._source.spec.geom(geom.name).classname.name.replace("main", ""), "surface")
+        wish = class_word(self._source.spec.geom(geom.name), "surface")
         name = next((n for n in known if known[n] == contact), None) or unused(wish, {n.casefold() for n in known})
         known[name] = contact
         return {"contact": name}
@@ -188,7 +183,7 @@ class ShapeReader:
                 if ("geom", shape.name) not in self._extras.present:
                     self._draft.notes.leave_out("geoms that neither show nor collide, on", shape.link)
             elif form := self._form(index, shape):
-                form = form | computed_placement(_pose(shape.X_LS))
+                form = form | computed_placement(pose_from_matrix(shape.X_LS))
                 link.visuals += [form | {"material": self._material(index, shape.link)}] if shown else []
                 link.collisions += [form | self._collision(index, shape)] if shape.collides else []
 

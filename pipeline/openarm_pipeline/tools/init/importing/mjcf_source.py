@@ -10,7 +10,7 @@ import mujoco
 from lxml import etree
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.tools.init.starter import unused
+from openarm_pipeline.tools.init.starter import plain_word, unused
 from openarm_validation.model.engines import mujoco_warnings
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.any_format import computable
@@ -33,6 +33,12 @@ class MjcfSource:
     """Without default classes: each element states all that it has. Its numbers have six digits."""
     elements: Mapping[tuple[str, str], Element]
     """Of the bodies' tree and the assets, by tag and name."""
+
+
+def class_word(element: Any, fallback: str) -> str:
+    """A name from the element's default class, which is often named after its motor or its surface."""
+    name = element.classname.name if element.classname else "main"
+    return fallback if name == "main" else plain_word(name.removeprefix("motor_"), fallback)
 
 
 def _over(inherited: Mapping[str, str], own: Mapping[str, str]) -> dict[str, str]:

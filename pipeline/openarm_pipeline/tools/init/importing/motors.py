@@ -10,7 +10,8 @@ import mujoco
 
 from openarm_pipeline.description.fields import UNLIMITED
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, Notes, limit, span, tidy
-from openarm_pipeline.tools.init.starter import plain_word, unused
+from openarm_pipeline.tools.init.importing.mjcf_source import class_word
+from openarm_pipeline.tools.init.starter import unused
 from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.model.drives import actuators_by_joint, close, efforts
@@ -35,12 +36,6 @@ def _passive(joint: Joint) -> Entry:
     return {key: tidy(value) for key in _PASSIVE if (value := getattr(joint, key))}
 
 
-def _label(element: Any, fallback: str) -> str:
-    """A default class is often named after the motor."""
-    name = element.classname.name if element and element.classname else "main"
-    return fallback if name == "main" else plain_word(name.removeprefix("motor_"), fallback)
-
-
 def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
     """By joint, the servos or the torque motors, whichever there are more of. If `exact`, none with a gear or a lag."""
     found, limits = {}, efforts(mjcf)
@@ -57,7 +52,7 @@ def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
         gains = {"kp": tidy(actuator.kp * gear**2), "kv": tidy(actuator.kv * gear**2)} if servo else {}
         gains = {key: value for key, value in gains.items() if value}
         figures = {"peak_torque": limit(effort[1]), "speed": UNLIMITED, **_passive(joint), **gains}
-        found[name] = _Drive(actuator, _label(element, "servo" if servo else "motor"), figures)
+        found[name] = _Drive(actuator, class_word(element, "servo" if servo else "motor"), figures)
     kinds = Counter(drive.actuator.kind for drive in found.values())
     return {name: drive for name, drive in found.items() if drive.actuator.kind == kinds.most_common(1)[0][0]}
 

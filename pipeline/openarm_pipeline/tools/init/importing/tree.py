@@ -39,7 +39,8 @@ def free_base(draft: Draft, joint: Entry) -> bool:
         return False
     if not np.array_equal(place.rotation, np.eye(3)) or place.position.any():
         pose = place @ pose_of(joint)
-        joint.pop("xyz", None), joint.pop("rpy", None)
+        joint.pop("xyz", None)
+        joint.pop("rpy", None)
         joint |= computed_placement(pose)
     joint["parent"] = WORLD
     return True

@@ -7,8 +7,8 @@ import numpy as np
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Pose
+from openarm_pipeline.tools.init.importing.assets import Assets, mesh_entry
 from openarm_pipeline.tools.init.importing.draft import Draft, Entry, placement
-from openarm_pipeline.tools.init.importing.looks import Looks, mesh_entry
 from openarm_validation.readers.mesh_paths import PACKAGE, MeshFinder
 from openarm_validation.readers.urdf_elements import ElementReader
 from openarm_validation.text.xmlfile import Element, is_file
@@ -28,7 +28,7 @@ class ShapeConverter:
         self._folder, self._meshes = urdf.parent, draft.meshes
         self._finder = MeshFinder(urdf, packages)
         self._reader = ElementReader(self._finder, root.get("version", "1.0"))
-        self._materials, self._leave_out, self._looks = draft.materials, draft.notes.leave_out, Looks(draft)
+        self._materials, self._leave_out, self._assets = draft.materials, draft.notes.leave_out, Assets(draft)
         # A material may be defined at the top, or in any visual before or after those that use it.
         for material in root.xpath("material[color]") + root.xpath("link/visual/material[color]"):
             if (name := material.get("name", "")).strip() and (color := self._color(material)):
@@ -55,7 +55,7 @@ class ShapeConverter:
         if color is None:
             self._leave_out("materials without a colour of four numbers from 0 to 1", name or f"on {link}")
             return {}
-        return {"material": self._looks.material(name if name.strip() else link, color)}
+        return {"material": self._assets.material(name if name.strip() else link, color)}
 
     def _locate(self, written: str) -> Path | None:
         file = self._finder.locate(written)
@@ -77,8 +77,8 @@ class ShapeConverter:
             return None
         try:
             # As in RViz, a mesh's own colours come before the URDF's.
-            colors = {"own_colors": True} if seen and self._looks.has_colors(file) else {}
-            name, scale = self._looks.copy(file), floats(form, "scale", 1, 1, 1)
+            colors = {"own_colors": True} if seen and self._assets.has_colors(file) else {}
+            name, scale = self._assets.copy(file), floats(form, "scale", 1, 1, 1)
         except InputError as error:
             self._leave_out("meshes that cannot be read", str(error))
             return None

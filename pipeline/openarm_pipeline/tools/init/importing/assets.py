@@ -20,7 +20,7 @@ def mesh_entry(name: str, scale: Sequence[float]) -> Entry:
     return {"mesh": name, "unit": unit} | ({} if list(scale) == [1, 1, 1] else {"scale": list(scale)})
 
 
-class Looks:
+class Assets:
     """Adds each to the draft once."""
 
     def __init__(self, draft: Draft) -> None:
