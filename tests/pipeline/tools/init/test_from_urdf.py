@@ -287,3 +287,16 @@ def test_a_floating_joint_on_a_link_that_moves_is_six_joints(tmp_path):
     starter = start(tmp_path, urdf(tmp_path, arm() + link("ball") + hinge("toss", "arm", "ball", "", "floating")))
     assert "toss_x, toss_y, toss_z, toss_rx, toss_ry, toss_rz" in starter.notes[0]
     assert mujoco.MjModel.from_xml_path(str(built(tmp_path, starter)[1])).nv == 7
+
+
+@pytest.mark.parametrize(
+    ("right", "slip", "note"),
+    [
+        ("<inertial><origin", "<inertial><orgin", "engines ignore <orgin>; did you mean <origin>?: base, arm"),
+        ('rpy="0.1 0.2 1.5707963267948966"', 'rpy="0 0 90"', "is in radians, but looks like degrees: swing"),
+        ("<axis xyz", "<axis xzy", "the default is X: swing"),
+    ],
+)
+def test_a_slip_that_the_description_would_hide_is_said(tmp_path, right, slip, note):
+    (said,) = start(tmp_path, urdf(tmp_path, arm().replace(right, slip))).notes
+    assert said.endswith(note)

@@ -12,7 +12,7 @@ from openarm_pipeline.description import load_description
 from openarm_pipeline.tools.init import start
 from openarm_pipeline.tools.init.importing.mend import nearest_tensor
 from support.starting import LIMIT, built, hinge, link, shape
-from support.tiny_files import inertial, urdf
+from support.tiny_files import inertial, mjcf, urdf
 
 BOX = shape('<box size="0.1 0.2 0.3"/>', content='<origin xyz="0 0 0.5"/>')
 LEADER = f'{LIMIT}<mimic joint="knuckle" multiplier="-1"/>'
@@ -60,3 +60,9 @@ def test_a_link_with_no_mass_and_an_impossible_tensor_is_mended_once(tmp_path):
     starter = start(tmp_path, urdf(tmp_path, link("base") + tip + hinge("swing", "base", "tip")), mend=True)
     text = (tmp_path / starter.description).read_text()
     assert text.count("# MENDED") == 1 and "tensor: {xx: 1, yy: 1, zz: 5," in text
+
+
+def test_a_driven_joints_armature_below_zero_is_mended(tmp_path):
+    body = '<body name="arm"><joint name="swing" armature="-0.001"/><geom size="0.1"/></body>'
+    starter = start(tmp_path, mjcf(tmp_path, body, '<actuator><motor joint="swing"/></actuator>'), mend=True)
+    assert starter.problems == () and "mended swing: its `armature` is below zero. Now `armature` 0" in starter.notes

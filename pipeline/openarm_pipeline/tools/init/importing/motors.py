@@ -47,7 +47,8 @@ def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
         gear, servo = actuator.gears[name], actuator.kind == "position servo"
         plain = gear == 1 and actuator.gain == (actuator.kp if servo else 1) and not actuator.rest
         on_joint = element is not None and int(element.trntype) in _ON_JOINT
-        if not on_joint or not (servo or actuator.kind == "motor") or actuator.kv < 0 or (exact and not plain):
+        sound = min([actuator.kv, *_passive(joint).values()]) >= 0  # else the joint keeps its figures, to be mended
+        if not (on_joint and sound and (servo or actuator.kind == "motor")) or (exact and not plain):
             continue
         gains = {"kp": tidy(actuator.kp * gear**2), "kv": tidy(actuator.kv * gear**2)} if servo else {}
         gains = {key: value for key, value in gains.items() if value}

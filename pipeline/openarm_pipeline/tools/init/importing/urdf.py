@@ -20,6 +20,8 @@ from openarm_validation.text.xmlfile import Element
 
 EXTRA_FILE = "extra_urdf.xml"
 
+# The reader's warnings that nothing could repeat later, since the description keeps only what engines read.
+_SLIPS = ("structure", "number", "axis", "srdf")
 # What a description cannot say, by where it stands in a URDF.
 _NOT_CARRIED = (
     "link/*[not(self::inertial or self::visual or self::collision)]",
@@ -139,6 +141,9 @@ def _add_links(draft: Draft, root: Element, model: Model, converter: ShapeConver
 
 def urdf_draft(urdf: Path, root: Element, model: Model, packages: Mapping[str, Path]) -> Draft:
     draft = Draft()
+    for finding in model.findings:
+        if finding.severity == "warning" and finding.rule in _SLIPS:
+            draft.notes.add(finding.message, finding.subject)
     _note_what_is_not_carried(root, draft.notes)
     _add_links(draft, root, model, ShapeConverter(draft, urdf, root, packages))
     base = next(iter(draft.links))
