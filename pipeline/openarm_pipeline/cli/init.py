@@ -76,11 +76,8 @@ def init(
     )
     file = shown(folder / starter.description)
     if as_json:
-        typer.echo(
-            to_json(
-                {"description": file, "notes": starter.notes, "problems": starter.problems, "summary": starter.summary}
-            )
-        )
+        found = {"notes": starter.notes, "problems": starter.problems, "summary": starter.summary}
+        typer.echo(to_json({"description": file, **found}))
     else:
         for kind, messages in (("warning", starter.notes), ("problem", starter.problems)):
             for message in messages:

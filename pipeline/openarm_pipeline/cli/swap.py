@@ -33,6 +33,7 @@ def swap(
     from openarm_pipeline.building.publish import replace_file
     from openarm_pipeline.description import load_description
     from openarm_pipeline.tools.swap import account
+    from openarm_pipeline.tools.swap.override_text import as_yaml
     from openarm_pipeline.tools.swap.proposal import propose
 
     if out and out.exists():
@@ -42,7 +43,7 @@ def swap(
     if not file.is_file():
         raise InputError("no such file", file=file)
     proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)
-    text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
+    text = account.as_comment(proposal) + as_yaml(proposal.override, (out.parent if out else Path()).resolve())
     if out:
         try:
             replace_file(out, text.encode())

@@ -63,13 +63,8 @@ def _fit(variant: Robot, ours: Model, theirs: Model, choices: Choices) -> Fit:
     # A site holds no inertial, so none may stand for a link.
     match = match_models(replace(ours, sites={}), replace(theirs, sites={}), settings)
     # A joint's name vouches for the link that it moves. That both files have a base does not.
-    links = {a: b for a, b in match.links.items() if a not in match.inferred_links or _has_hinge_or_slide(ours, a)}
-    return Fit(variant, match, links)
-
-
-def _has_hinge_or_slide(model: Model, name: str) -> bool:
-    joint = model.links[name].joint
-    return joint is not None and joint.scalar
+    moving = {joint.link for joint in ours.joints.values() if joint.scalar}
+    return Fit(variant, match, {a: b for a, b in match.links.items() if a in moving or a not in match.inferred_links})
 
 
 def best_fit(candidates: list[tuple[Robot, Model]], theirs: Model, choices: Choices) -> Fit:

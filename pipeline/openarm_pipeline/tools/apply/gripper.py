@@ -15,12 +15,10 @@ from openarm_pipeline.tools.apply.fitting import Fit
 from openarm_pipeline.tools.apply.result import Change, Choices, Plan, among
 from openarm_pipeline.tools.apply.source import Source
 from openarm_pipeline.tools.apply.text import Edit
-from openarm_pipeline.tools.apply.values import Figure, agree, plain, write
+from openarm_pipeline.tools.apply.values import READ_BACK, Figure, agree, plain, write
 from openarm_validation.model import robot as read
 from openarm_validation.model.drives import Tie, ties
 from openarm_validation.text.xmlfile import Element
-
-_READ_BACK = 1e-9
 
 
 @dataclass
@@ -39,7 +37,7 @@ def _holds(setting: _Setting, model: read.Model) -> bool:
     subject = (model.joints if setting.element.tag in ("joint", "limit") else actuators)[setting.subject]
     found = {key: getattr(subject, key) for key in setting.expected}
     return all(
-        found[key] is not None and np.allclose(found[key], wanted, rtol=_READ_BACK, atol=0)
+        found[key] is not None and np.allclose(found[key], wanted, rtol=READ_BACK, atol=0)
         for key, wanted in setting.expected.items()
     )
 

@@ -11,7 +11,7 @@ from openarm_pipeline.emit.mjcf.inertials import inertial_attributes
 from openarm_pipeline.tools.apply.result import Change, Plan
 from openarm_pipeline.tools.apply.source import Source
 from openarm_pipeline.tools.apply.text import Edit, Tag
-from openarm_pipeline.tools.apply.values import Figure, as_text, lengths, moments, plain, write
+from openarm_pipeline.tools.apply.values import READ_BACK, Figure, as_text, lengths, moments, plain, write
 from openarm_validation.model.kinematics import norm, rotation_from_wxyz
 from openarm_validation.model.robot import Model
 from openarm_validation.readers.mesh_paths import MeshFinder
@@ -21,7 +21,7 @@ from openarm_validation.text.xmlfile import Element
 _ORIENTATIONS = ("quat", "axisangle", "euler", "xyaxes", "zaxis")
 # A tensor that is rebuilt from moments and axes of twelve digits each, relative to its largest entry.
 _REBUILT = 2e-11
-_READ_BACK = 1e-9
+_DEPTH = "count(ancestor-or-self::body)"
 
 Edits = dict[str, list[Edit]]
 """By what they change, in words."""
@@ -112,9 +112,9 @@ def _urdf_edits(source: Source, link: Element, inertia: SpatialInertia) -> Edits
 def _holds(name: str, wanted: SpatialInertia, model: Model) -> bool:
     read = model.links[name].inertial
     return (
-        abs(read.mass - wanted.mass) <= _READ_BACK * wanted.mass
-        and norm(read.com - wanted.com) <= _READ_BACK
-        and norm(read.tensor - wanted.tensor) <= _READ_BACK * norm(wanted.tensor)
+        abs(read.mass - wanted.mass) <= READ_BACK * wanted.mass
+        and norm(read.com - wanted.com) <= READ_BACK
+        and norm(read.tensor - wanted.tensor) <= READ_BACK * norm(wanted.tensor)
     )
 
 
@@ -123,14 +123,10 @@ def plan_inertial(source: Source, name: str, inertia: SpatialInertia, plan: Plan
     element = source.named("link" if urdf else "body", name)
     if element is None:
         plan.refuse(name, "has no <body> of that name; if it is attached, apply to its own file, with --prefix")
-    elif not urdf and element.xpath("frame//inertial[count(ancestor::body) = $n]", n=_depth(element)):
+    elif not urdf and element.xpath("frame//inertial[count(ancestor::body) = $n]", n=element.xpath(_DEPTH)):
         plan.refuse(name, "its <inertial> lies in a <frame>; put it directly in the body")
     else:
         edits = (_urdf_edits if urdf else _mjcf_edits)(source, element, inertia)
         what = ", ".join(key for key in edits if edits[key]) or "inertial"
         every = [edit for some in edits.values() for edit in some]
         plan.changes.append(Change(name, what, every, partial(_holds, name, inertia)))
-
-
-def _depth(body: Element) -> float:
-    return float(body.xpath("count(ancestor-or-self::body)"))

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from openarm_pipeline.emit.numbers import DIGITS, coordinates, number, tensor_entries
 from openarm_pipeline.tools.apply.text import Edit, Tag
 
+READ_BACK = 1e-9  # how closely the engine must read a value that was written: relative, or in m
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -145,19 +145,8 @@ def _jointed(head: Sequence[str], cad: LockedCad, arm: Arm, home: Path, hints: H
     return draft(overlaps, result.problems)
 
 
-def _content(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise InputError(error.strerror, file=shown(file)) from None
-
-
 def from_step(
-    step: Path,
-    project: Path,
-    chosen: str | None,
-    progress: Callable[[str], None] | None,
-    hints: Hints,
+    step: Path, project: Path, chosen: str | None, progress: Callable[[str], None] | None, hints: Hints
 ) -> Starter:
     name = robot_name(chosen, bare_name(plain_name(step).stem))
     home = project / description_folder(name)
@@ -179,6 +168,6 @@ def from_step(
         notes += [] if inside else [f"{shown(step)} is not copied, since its parts lie in other files"]
     else:
         own = draft.files({"file": f"../../cad/{name}/{step.name}"})
-        folders = {description_folder(name): own, f"cad/{name}": {step.name: _content(step), **locks}}
+        folders = {description_folder(name): own, f"cad/{name}": {step.name: step.read_bytes(), **locks}}
     folders[description_folder(name)][SCHEMA_FILE] = schema_text().encode()
     return Starter(name, folders, tuple(notes), tuple(draft.problems), tuple(draft.summary))

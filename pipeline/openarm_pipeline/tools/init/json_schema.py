@@ -90,14 +90,12 @@ def _needed(node: Schema) -> Schema:
     if "anyOf" in node:
         return next(filter(None, (_needed(option) for option in node["anyOf"] if "properties" not in option)), {})
     properties = {key: _needed(value) for key, value in node.get("properties", {}).items()}
-    named = node.get("additionalProperties")
+    named, items = node.get("additionalProperties"), node.get("items") or node.get("prefixItems", [{}])[0]
     rules = {
         "required": node.get("required"),
         "properties": {key: value for key, value in properties.items() if value},
         "additionalProperties": _needed(named) if isinstance(named, dict) else None,
-        "items": _needed(node.get("items") or node.get("prefixItems", [{}])[0])
-        if node.get("type") == "array"
-        else None,
+        "items": _needed(items) if node.get("type") == "array" else None,
     }
     return {key: rule for key, rule in rules.items() if rule}
 

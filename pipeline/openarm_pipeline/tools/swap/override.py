@@ -9,6 +9,7 @@ from typing import Any
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.load import _plain, _read_with_bases
+from openarm_pipeline.description.schema import FORMAT
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.geometry.patterns import within
@@ -45,7 +46,7 @@ class Swap:
 
 
 def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
-    """Everything but `format` and `extends`. Paths are absolute."""
+    """Its paths are absolute."""
     d = swap.d
     written = _plain(_read_with_bases(d.file, []), (), {})
     name = plain_name(swap.file).stem.strip() or "new"
@@ -78,7 +79,8 @@ def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
         axis = {"axis": list(map(float, joint.axis))} if joint.axis else {}
         links.setdefault(link, {})["joint"] = {"at": None, "xyz": [_millimetres(x) for x in joint.xyz], **axis}
     cads = {swap.cad: _old_entry(swap, written) if swap.keeps_old_file else None, name: _new_entry(swap, paths)}
-    return {"cad": cads} | {word: block for word, block in (("parts", parts), ("links", links)) if block}
+    blocks = {"format": FORMAT, "extends": d.file, "cad": cads, "parts": parts, "links": links}
+    return {word: block for word, block in blocks.items() if block}
 
 
 def _own_list(links: dict[str, Any], written: Mapping[str, Any], link: str, kind: str) -> list[Any]:

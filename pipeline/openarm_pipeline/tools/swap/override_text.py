@@ -10,8 +10,6 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
-from openarm_pipeline.description import Description
-from openarm_pipeline.description.schema import FORMAT
 from openarm_pipeline.description.yaml_file import Key
 
 
@@ -23,14 +21,14 @@ class _Number(str):
         return "tag:yaml.org,2002:" + ("float" if "." in self else "int")
 
 
-def as_yaml(d: Description, blocks: Mapping[str, Any], folder: Path | None) -> str:
-    """For a file in `folder` that extends `d`. With no folder, its paths are absolute."""
+def as_yaml(override: Mapping[str, Any], folder: Path | None) -> str:
+    """For a file in `folder`. With no folder, its paths are absolute."""
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 1 << 16
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.representer.add_representer(type(None), lambda to, _: to.represent_scalar("tag:yaml.org,2002:null", "null"))
     yaml.representer.add_representer(_Number, lambda to, text: to.represent_scalar(text.tag, str(text)))
-    yaml.dump(_styled({"format": FORMAT, "extends": d.file, **blocks}, folder, ()), stream)
+    yaml.dump(_styled(override, folder, ()), stream)
     return stream.getvalue()
 
 

@@ -30,7 +30,6 @@ _DRAFT = "override.yaml"
 
 @dataclass(frozen=True)
 class Proposal:
-    description: Description
     override: Mapping[str, Any]
     matches: Sequence[Match]
     new: Sequence[str]
@@ -49,10 +48,6 @@ class Proposal:
     def is_complete(self) -> bool:
         """Whether it builds, with every part that has mass taken from the new file."""
         return self.refusal is None and not any(key[0] == "parts" for key in self.kept)
-
-    def as_yaml(self, folder: Path) -> str:
-        """The override, for a file in `folder`."""
-        return as_yaml(self.description, self.override, folder)
 
 
 def propose(
@@ -107,7 +102,6 @@ def propose(
     if anchored:
         warnings.append(f"the joints of {', '.join(anchored)} lose their `at`, and stay as the old file has them")
     return Proposal(
-        d,
         blocks,
         matches,
         [new_paths[index] for index in sorted(read) if new_paths[index] not in taken],
@@ -184,7 +178,7 @@ def _tried(
     """Each link's change when the override is read back and its inertials derived, or why that fails."""
     before = derive(d, progress).bodies
     try:
-        with scratch({"": {_DRAFT: as_yaml(d, blocks, None).encode()}}) as folder, shown_as(folder, Path()):
+        with scratch({"": {_DRAFT: as_yaml(blocks, None).encode()}}) as folder, shown_as(folder, Path()):
             after = derive(load_description(folder / _DRAFT), progress).bodies
     except InputError as error:
         return [], str(error)

@@ -180,27 +180,20 @@ def _piece_of(small: Component, large: Component) -> bool:
     return coaxial or one_block or small.volume < 0.15 * large.volume
 
 
-def _with_gearbox(motor: Component, gearboxes: Sequence[Component]) -> Component:
-    for gearbox in gearboxes:
-        if nearest(motor.solids, gearbox.solids, enough=EXACT)[0] <= EXACT:
-            return Component(motor.path, motor.parts + gearbox.parts, motor.solids + gearbox.solids, True)
-    return motor
+def _joined(motor: Component, piece: Component) -> Component:
+    return Component(motor.path, motor.parts + piece.parts, motor.solids + piece.solids, is_motor=True)
 
 
 def _geared(motors: Sequence[Component], parts: Sequence[Part], solids: Mapping[Part, Solid]) -> Iterator[Component]:
     """A bought gearbox is drawn in one piece with its output, as a motor is, so the two make one drive."""
     taken = {part for motor in motors for part in motor.parts}
+    rest = (Component(part.path, (part,), (solids[part],)) for part in parts if part not in taken)
+    named = (c for c in rest if _GEARBOX.search(c.name) and not _GEARBOX_PIECE.search(c.name))
+    gearboxes = [c for c in named if not _ACCESSORY.search(c.name) and solidity(c.inertia) > 0.6]
     for motor in motors:
-        named = (Component(p.path, (p,), (solids[p],)) for p in parts if p not in taken)
-        gearboxes = [
-            c
-            for c in named
-            if _GEARBOX.search(c.name)
-            and not (_ACCESSORY.search(c.name) or _GEARBOX_PIECE.search(c.name))
-            and solidity(c.inertia) > 0.6
-        ]
-        yield (geared := _with_gearbox(motor, gearboxes))
-        taken.update(geared.parts)
+        gearbox = next((c for c in gearboxes if nearest(motor.solids, c.solids, enough=EXACT)[0] <= EXACT), None)
+        gearboxes = [c for c in gearboxes if c is not gearbox]
+        yield _joined(motor, gearbox) if gearbox else motor
 
 
 def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Sequence[str]) -> list[Component]:
@@ -216,7 +209,7 @@ def components(parts: Sequence[Part], solids: Mapping[Part, Solid], patterns: Se
     for piece in sorted(found, key=lambda motor: -motor.volume):
         for index, body in enumerate(motors):
             if _piece_of(piece, body):
-                motors[index] = Component(body.path, body.parts + piece.parts, body.solids + piece.solids, True)
+                motors[index] = _joined(body, piece)
                 break
         else:
             motors.append(piece)

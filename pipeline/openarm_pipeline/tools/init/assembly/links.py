@@ -11,6 +11,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, SKEW
 from openarm_pipeline.geometry.contact.solid import nearest, size_of
 from openarm_pipeline.tools.init.assembly.components import Component, solidity
@@ -22,26 +24,6 @@ _FIRM = 2e-5  # m², of faces that touch
 _FOREIGN = 0.2  # of the arm's size; what lies further from it is no part of it
 
 Node = Component | Drive  # a drive stands for its motor's output
-
-
-class DisjointSets:
-    def __init__(self) -> None:
-        self._above: dict[Node, Node] = {}
-
-    def __getitem__(self, node: Node) -> Node:
-        top = node
-        while top in self._above:
-            top = self._above[top]
-        if top is not node:
-            self._above[node] = top
-        return top
-
-    def join(self, a: Node, b: Node) -> bool:
-        """Whether they were apart."""
-        a, b = self[a], self[b]
-        if a is not b:
-            self._above[b] = a
-        return a is not b
 
 
 @dataclass(frozen=True)
@@ -85,13 +67,13 @@ def _drives(
 
 
 class _Joiner:
-    def __init__(self, drives: Sequence[Drive]) -> None:
-        self.bodies, self._trees = DisjointSets(), DisjointSets()
+    def __init__(self, components: Sequence[Component], drives: Sequence[Drive]) -> None:
+        self.bodies, self._trees = DisjointSet([*components, *drives]), DisjointSet([*components, *drives])
         self.drives = {drive.motor: drive for drive in drives}
         self.left_out: list[Touch] = []
         self.notes: list[str] = []
         for drive in drives:
-            self._trees.join(drive.motor, drive)
+            self._trees.merge(drive.motor, drive)
 
     def ends(self, touch: Touch) -> tuple[Node, Node]:
         a, b = (
@@ -102,8 +84,8 @@ class _Joiner:
 
     def add(self, found: Iterable[Touch]) -> None:
         for touch in found:
-            if self._trees.join(*self.ends(touch)):
-                self.bodies.join(*self.ends(touch))
+            if self._trees.merge(*self.ends(touch)):
+                self.bodies.merge(*self.ends(touch))
             else:
                 self.left_out.append(touch)
 
@@ -118,7 +100,7 @@ class _Joiner:
             if a in remaining and len(far) == 2 and a.line.holds(b.line, MISASSEMBLED, SKEW):
                 across = [touch for touch in self.left_out if {self.bodies[end] for end in self.ends(touch)} == far]
                 if any(touch.strength() > _FIRM for touch in across):
-                    self.bodies.join(*far)
+                    self.bodies.merge(*far)
                     remaining.remove(b)
                     self.notes.append(f"{a.motor.label} and {b.motor.label} turn one joint; add up their torques")
         return remaining
@@ -153,7 +135,7 @@ class _Joiner:
                 foreign += stray
                 self.notes.append(f"{names}: {millimetres(gap)} from all else, and so put in `ignore` as a guess")
                 continue
-            self.bodies.join(owner[theirs], owner[ours])
+            self.bodies.merge(owner[theirs], owner[ours])
             next(group for group in groups if owner[theirs] in group).extend(stray)
             self.notes.append(
                 f"nothing joins {names} to the rest; as a guess it is fixed to {owner[theirs].label}, "
@@ -179,7 +161,7 @@ def group_links(
         on_motor = any(end.is_motor for end in touch.between)
         return touch.strength(() if on_motor else axes) * (2 if len(folders) == 1 and "/" in folders.pop() else 1)
 
-    joiner = _Joiner(drives)
+    joiner = _Joiner(components, drives)
     first = [drive.output.touch for drive in drives] + [drive.holder for drive in drives]
     first += [touch for drive in drives for touch in drive.driven if any(mate.fitting for mate in touch.mates)]
     joiner.add(dict.fromkeys(first + sorted(found, key=firmness, reverse=True)))

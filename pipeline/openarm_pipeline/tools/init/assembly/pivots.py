@@ -11,11 +11,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from openarm_pipeline.geometry.contact.mates import EXACT, MISASSEMBLED, SKEW
 from openarm_pipeline.geometry.contact.rounds import Line
 from openarm_pipeline.tools.init.assembly.components import Component
-from openarm_pipeline.tools.init.assembly.links import DisjointSets, Grouping, Hinge
+from openarm_pipeline.tools.init.assembly.links import Grouping, Hinge
 from openarm_pipeline.tools.init.assembly.ranges import is_free
 from openarm_pipeline.tools.init.assembly.touches import Touch
 
@@ -51,10 +52,10 @@ def _beyond(body: Sequence[Component], touches: Sequence[Touch], motor: Componen
         fit, spins = _fit(touch), any(end.is_round_on(line) for end in touch.between)
         return bool(fit and line.holds(fit, MISASSEMBLED)) or (spins and not touch.bolts)
 
-    groups = DisjointSets()
+    groups = DisjointSet(body)
     for touch in touches:
         if (touch.bolts or touch.gap < EXACT) and not touch.is_loose and not may_turn(touch):
-            groups.join(*touch.between)
+            groups.merge(*touch.between)
     borne = {groups[end] for touch in touches if may_turn(touch) for end in touch.between} - {groups[motor]}
     levers = [c for c in body if groups[c] in borne and not (c.is_round_on(line) or c.is_fastener or c.is_flexible)]
     if not levers:
@@ -62,8 +63,8 @@ def _beyond(body: Sequence[Component], touches: Sequence[Touch], motor: Componen
     lever = max(levers, key=lambda component: component.volume)
     for touch in sorted(touches, key=lambda touch: touch.strength([line]), reverse=True):
         if {groups[end] for end in touch.between} != {groups[motor], groups[lever]}:
-            groups.join(*touch.between)
-    return {component for component in body if groups[component] is groups[lever]}
+            groups.merge(*touch.between)
+    return {component for component in body if groups.connected(component, lever)}
 
 
 def _is_driven(far: set[Component], line: Line, wheel: Sequence[Component]) -> bool:

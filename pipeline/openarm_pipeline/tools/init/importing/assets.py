@@ -1,6 +1,7 @@
 """The mesh files and materials that a draft's shapes name."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -26,8 +27,8 @@ class Assets:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._copies: dict[Path, str] = {}
-        self._colored: dict[Path, bool] = {}
         self._stems: set[str] = set()
+        self.has_colors = cache(self._read_colors)
 
     def material(self, wish: str, color: list[float]) -> str:
         """Exporters leave the name empty, or give all colours the same one."""
@@ -56,11 +57,6 @@ class Assets:
         content, name = obj_file(MeshFile(stem, mesh)), self._name(stem, ".obj")
         self._draft.files[name], self._draft.meshes[name] = content, mesh
         return name
-
-    def has_colors(self, file: Path) -> bool:
-        if file not in self._colored:
-            self._colored[file] = self._read_colors(file)
-        return self._colored[file]
 
     def _read_colors(self, file: Path) -> bool:
         notes, files = self._draft.notes, self._draft.files

@@ -53,7 +53,6 @@ class _Source:
     draft: Draft
     model: Model
     name: str
-    expanded: bool = False
 
 
 def _refuse_faults(model: Model, mend: bool, expanded: bool) -> None:
@@ -105,7 +104,7 @@ def _from_urdf(file: Path, root: Element, options: Options) -> _Source:
     _add_motors(draft, file, model, options)
     if options.floating:
         let_float(draft)
-    return _Source(draft, model, root.get("name") or file.name.partition(".")[0], expanded is not None)
+    return _Source(draft, model, root.get("name") or file.name.partition(".")[0])
 
 
 def _read(file: Path, options: Options) -> _Source:
@@ -186,7 +185,7 @@ def from_robot_file(file: Path, project: Path, chosen: str | None, options: Opti
     sound = _mended(draft, faults)  # shares all but its links with `draft`
     settle_motion(sound)
     result = _tried(sound, source, name, home, options.mend, validate=options.mend or not faults)
-    place = shown(home / EXPANDED_FILE) if source.expanded else file
+    place = shown(home / EXPANDED_FILE) if EXPANDED_FILE in draft.files else file
     notes, problems = draft.notes.lines(whole=False), []
     for fault in faults:
         line, text = draft.links[fault.link].lines.get(fault.key), f"{fault.subject}: {fault.reason}"

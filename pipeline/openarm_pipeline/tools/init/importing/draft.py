@@ -89,6 +89,10 @@ class Draft:
             yield from (joint for joint in joints if joint and joint["type"] != "fixed")
 
 
+def actuator_name(joint: Entry) -> str:
+    return str(joint.get("actuator", f"{joint['name']}_ctrl"))
+
+
 def tidy(value: float) -> float:
     """A computed figure, to the digits that the models are written with."""
     return float(f"{value:.{_PLACES}g}")

@@ -142,11 +142,7 @@ def _inertial_fault(draft: Draft, name: str, link: LinkDraft) -> Fault | None:
 
 def _massless_faults(draft: Draft) -> Iterator[Fault]:
     """A link that moves needs mass, on itself or further out."""
-    floating = {
-        mount["root"]: mount.get("joint", "its floating base")
-        for mount in draft.mounts.values()
-        if mount.get("floating")
-    }
+    floating = {m["root"]: m.get("joint", "its floating base") for m in draft.mounts.values() if m.get("floating")}
     carrying, solid = set(), set()
     for name, link in reversed(draft.links.items()):
         welded = link.joint is not None and link.joint["type"] == "fixed"

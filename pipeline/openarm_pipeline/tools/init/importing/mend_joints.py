@@ -46,9 +46,8 @@ def mend_joint(joint: Entry, original: Entry, moving: dict[str, Entry]) -> Itera
         yield "its axis has zero length", "X, which is URDF's default"
     if (mimic := joint.get("mimic")) and (mimic["joint"] not in moving or _in_a_circle(original, moving)):
         leader = None if mimic["joint"] in moving else _leader(joint, moving)
-        reason = f"it mimics {mimic['joint']}, which " + (
-            "mimics it" if mimic["joint"] in moving else "is no moving joint"
-        )
+        why = "mimics it" if mimic["joint"] in moving else "is no moving joint"
+        reason = f"it mimics {mimic['joint']}, which {why}"
         if leader and "mimic" not in moving[leader]:
             mimic["joint"] = leader
         else:
@@ -61,10 +60,8 @@ def mend_joint(joint: Entry, original: Entry, moving: dict[str, Entry]) -> Itera
         joint |= dict.fromkeys(missing, UNLIMITED)
         if "range" in missing:
             joint["range"], words["range"] = _usual_range(joint, moving)
-        yield (
-            f"its limits are not all stated: it lacks {', '.join(f'`{k}`' for k in missing)}",
-            ", ".join(words.values()),
-        )
+        lacking = ", ".join(f"`{key}`" for key in missing)
+        yield f"its limits are not all stated: it lacks {lacking}", ", ".join(words.values())
     if isinstance(bounds := joint.get("range"), list) and bounds[0] >= bounds[1]:
         low, high = bounds
         if low > high:

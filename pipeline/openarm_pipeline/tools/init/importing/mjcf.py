@@ -14,6 +14,7 @@ from openarm_pipeline.tools.init.importing.draft import (
     Draft,
     Entry,
     LinkDraft,
+    actuator_name,
     computed_placement,
     coordinates,
     span,
@@ -94,17 +95,10 @@ class _Tree:
         for index, axis in enumerate(np.eye(3)):
             name = unused(f"{joint.name}_{'xyz'[index]}", self._joints)
             self.balls[name], most = (joint.name, index), min(joint.limits[1], GIMBAL_LIMIT if index == 1 else math.inf)
-            entry: Entry = {
-                "name": name,
-                "type": "revolute" if math.isfinite(most) else "continuous",
-                "axis": axis.tolist(),
-            }
-            entry |= {"range": [-most, most]} if math.isfinite(most) else {}
-            yield (
-                entry
-                | ({"home": tidy(home[index])} if home[index] else {})
-                | passive_figures(replace(joint, limits=(-most, most)), 0)
-            )
+            entry: Entry = {"name": name, "type": "continuous", "axis": axis.tolist()}
+            entry |= {"type": "revolute", "range": [-most, most]} if math.isfinite(most) else {}
+            entry |= {"home": tidy(home[index])} if home[index] else {}
+            yield entry | passive_figures(replace(joint, limits=(-most, most)), 0)
 
     def _chain(self, body: Link, joints: list[Joint], parent: str) -> tuple[list[Entry], list[dict[str, str]]]:
         X_WB, last = self._pose(body.name), self._pose(parent)
@@ -122,13 +116,8 @@ class _Tree:
                 entries = list(self._gimbal(joint))
             else:
                 entries = [self._scalar(joint, coordinates(X_WB.rotation.T @ X_WL.rotation @ joint.axis))]
-            first = entries[0]
-            entries[0] = {
-                "name": first["name"],
-                "type": first["type"],
-                **computed_placement(last.inverse() @ frame),
-                **first,
-            }
+            first, place = entries[0], computed_placement(last.inverse() @ frame)
+            entries[0] = {"name": first["name"], "type": first["type"], **place, **first}
             chain, last = [*chain, *entries], frame
             settings += [{} if joint.kind == "floating" else self._settings(joint)] * len(entries)
         if (rest := computed_placement(last.inverse() @ X_WB)) or not chain:
@@ -214,14 +203,11 @@ def _add_excludes(source: MjcfSource, draft: Draft, masked: set[tuple[str, str]]
 
 def _order_controls(source: MjcfSource, draft: Draft, extras: Extras, motors: set[str]) -> list[str]:
     order = [each.name for each in source.model.actuators if ("actuator", each.name) in extras.present]
-    driven = (joint for joint in draft.mounted_joints() if "motor" in joint)
-    usual = [
-        *(joint.get("actuator", f"{joint['name']}_ctrl") for joint in driven),
-        *(n for n in order if n not in motors),
-    ]
-    if order != usual:
+    usual = [actuator_name(joint) for joint in draft.mounted_joints() if "motor" in joint]
+    others = [name for name in order if name not in motors]
+    if order != usual + others:
         draft.variant["ctrl_order"] = order
-    if others := [name for name in order if name not in motors]:
+    if others:
         draft.notes.add(
             "these actuators are no plain servo or motor of one joint, so their joints have no `motor`", *others
         )

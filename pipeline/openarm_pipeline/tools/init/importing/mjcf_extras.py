@@ -10,7 +10,7 @@ from lxml import etree
 
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.emit.numbers import coordinates, numbers
-from openarm_pipeline.tools.init.importing.draft import Draft, pose_of
+from openarm_pipeline.tools.init.importing.draft import Draft, actuator_name, pose_of
 from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
 from openarm_validation.comparison.options import switched_off
 from openarm_validation.model.kinematics import rotation_from_wxyz
@@ -79,38 +79,35 @@ class Extras:
         speck = {"size": "1e-12", "contype": "0", "conaffinity": "0", "group": "4", "fluidshape": "ellipsoid"}
         etree.SubElement(self.body(frame, "specks that keep frame links out of the fluid"), "geom", speck)
 
+    def _attributes(self, path: str, but: str = "") -> dict[str, str]:
+        return {key: value for each in self._source.saved.findall(path) for key, value in each.items() if key != but}
+
     def add_options(self) -> None:
         source, leave_out = self._source, self._draft.notes.leave_out
-        stated = {
-            k: v for option in source.saved.findall("option") for k, v in option.attrib.items() if k != "timestep"
-        }
+        stated = self._attributes("option", but="timestep")
         for key, value in source.model.options.items():
             if key != "option timestep" and (key.split()[1] in stated or value != _OUR_OPTIONS.get(key, value)):
                 stated[key.split()[1]] = value if isinstance(value, str) else numbers(value)
         if stated:
             self.section("option", "solver options").attrib.update(stated)
-        flags = {key: value for flag in source.saved.findall("option/flag") for key, value in flag.attrib.items()}
-        for name in [
-            name for name in flags if name in ("filterparent", "actuation") or switched_off(name, source.model)
-        ]:
+        flags = self._attributes("option/flag")
+        for name in [n for n in flags if n in ("filterparent", "actuation") or switched_off(n, source.model)]:
             leave_out("flags that switch off what the other formats keep", name)
             flags |= {"contact": "disable"} if name == "constraint" else {}
             del flags[name]
         if flags:
             etree.SubElement(self.section("option", "flags"), "flag", flags)
-        if sizes := {k: v for size in source.saved.findall("size") for k, v in size.attrib.items() if k != "nkey"}:
+        if sizes := self._attributes("size", but="nkey"):
             self.section("size", "sizes").attrib.update(sizes)
 
     def _pin_loop(self, element: Element) -> None:
         """MuJoCo closes a loop where the file draws it, and the built file draws each joint at zero."""
-        equality = self._source.compiled.eq(element.get("name"))
+        data = self._source.compiled.eq(element.get("name")).data
         if element.tag == "weld" and "body1" in element.attrib:
-            element.attrib.update(
-                {"anchor": coordinates(equality.data[:3]), "relpose": coordinates(equality.data[3:10])}
-            )
+            element.attrib.update({"anchor": coordinates(data[:3]), "relpose": coordinates(data[3:10])})
         elif element.tag == "connect" and "body1" in element.attrib:
             del element.attrib["anchor"]
-            for end, point in (("1", equality.data[:3]), ("2", equality.data[3:6])):
+            for end, point in (("1", data[:3]), ("2", data[3:6])):
                 site, body = f"{element.get('name')}_end_{end}", element.attrib.pop(f"body{end}", WORLD)
                 etree.SubElement(self.body(body, "equalities"), "site", name=site, pos=coordinates(point), group="4")
                 element.set(f"site{end}", site)
@@ -159,9 +156,7 @@ class Extras:
     def add_keys(self, order: list[str], balls: Mapping[str, tuple[str, int]]) -> None:
         """`order` is that of `ctrl`. `balls` has, for each hinge that stands for a ball joint, that and its place."""
         model, draft = self._source.compiled, self._draft
-        servos = {
-            joint.get("actuator", f"{name}_ctrl"): joint for name, joint in draft.joints.items() if "motor" in joint
-        }
+        servos = {actuator_name(joint): joint for joint in draft.joints.values() if "motor" in joint}
         for key in range(model.nkey):
             name = model.key(key).name
             if not name and f"#{key}" not in self._source.model.keys:

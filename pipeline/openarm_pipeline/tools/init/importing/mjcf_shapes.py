@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import mujoco
@@ -49,7 +50,6 @@ class ShapeReader:
         self._source, self._model, self._draft, self._extras = source, source.compiled, draft, extras
         self._keep_masks, self._assets = keep_masks, Assets(draft)
         self._meshes: dict[int, Entry | None] = {}
-        self._unit_sphere: Entry | None = None
         self._materials: dict[tuple[object, ...], str] = {}
         self._named = {
             name for e in source.saved.xpath("tendon | sensor") for kind, name in references(e) if kind == "geom"
@@ -84,14 +84,13 @@ class ShapeReader:
         faces = self._model.mesh_face[mesh.faceadr[0] :][: mesh.facenum[0]].astype(np.int64)
         return mesh_entry(self._assets.write(mesh.name, Mesh(shape.vertices, faces)), [1, 1, 1])
 
-    def _ellipsoid(self, size: Array) -> Entry:
-        if self._unit_sphere is None:
-            import trimesh
+    @cached_property
+    def _unit_sphere(self) -> Entry:
+        import trimesh
 
-            ball = trimesh.creation.icosphere(3)
-            mesh = Mesh(np.array(ball.vertices), np.array(ball.faces, dtype=np.int64))
-            self._unit_sphere = mesh_entry(self._assets.write("unit_sphere", mesh), [1, 1, 1])
-        return {**self._unit_sphere, "scale": coordinates(size)}
+        ball = trimesh.creation.icosphere(3)
+        mesh = Mesh(np.array(ball.vertices), np.array(ball.faces, dtype=np.int64))
+        return mesh_entry(self._assets.write("unit_sphere", mesh), [1, 1, 1])
 
     def _form(self, index: int, shape: Shape) -> Entry | None:
         match shape.kind:
@@ -103,7 +102,7 @@ class ShapeReader:
                 return {shape.kind: {"radius": tidy(shape.size[0]), "length": tidy(2 * shape.size[1])}}
             case "ellipsoid":
                 self._draft.notes.add("ellipsoids are meshes, up to 0.5 % smaller, on", shape.link)
-                return self._ellipsoid(shape.size)
+                return self._unit_sphere | {"scale": coordinates(shape.size)}
             case "mesh":
                 if (mesh := int(self._model.geom_dataid[index])) not in self._meshes:
                     self._meshes[mesh] = self._mesh(mesh, shape)
@@ -120,10 +119,9 @@ class ShapeReader:
             if material and color == _GREY:
                 wish, color = material.name, _rgba(material.rgba)
             if material and (texture := material.texid[int(mujoco.mjtTextureRole.mjTEXROLE_RGB)]) >= 0:
-                pixels = model.tex_data[model.tex_adr[texture] :][
-                    : model.tex_width[texture] * model.tex_height[texture] * model.tex_nchannel[texture]
-                ]
-                mean = pixels.reshape(-1, model.tex_nchannel[texture]).mean(axis=0)[:3] / 255
+                channels, count = model.tex_nchannel[texture], model.tex_width[texture] * model.tex_height[texture]
+                pixels = model.tex_data[model.tex_adr[texture] :][: count * channels]
+                mean = pixels.reshape(count, channels).mean(axis=0)[:3] / 255
                 color = _rgba([*np.round(color[:3] * mean, 3), color[3]])
                 self._draft.notes.leave_out("textures, for their mean colour, of the materials", material.name)
             if material and set(self._source.elements["material", material.name].attrib) - _MATERIAL_KEYS:

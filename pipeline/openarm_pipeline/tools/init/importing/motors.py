@@ -9,7 +9,7 @@ from typing import Any
 import mujoco
 
 from openarm_pipeline.description.fields import UNLIMITED
-from openarm_pipeline.tools.init.importing.draft import Draft, Entry, Notes, limit, span, tidy
+from openarm_pipeline.tools.init.importing.draft import Draft, Entry, Notes, actuator_name, limit, span, tidy
 from openarm_pipeline.tools.init.importing.mjcf_source import class_word
 from openarm_pipeline.tools.init.starter import unused
 from openarm_validation.comparison.matching import match_models
@@ -67,7 +67,7 @@ def _give_motor(draft: Draft, joint: Entry, drive: _Drive, source: str, **change
     )
     name = next(alike, None) or unused(drive.label, {name.casefold() for name in draft.motors})
     draft.motors[name], joint["motor"] = motor, name
-    if drive.actuator.name != f"{joint['name']}_ctrl":
+    if drive.actuator.name != actuator_name(joint):
         joint["actuator"] = drive.actuator.name
     if drive.actuator.kind == "motor":
         draft.settings["control"] = "torque"

@@ -122,12 +122,7 @@ def _add_links(draft: Draft, root: Element, model: Model, converter: ShapeConver
             draft.links[name] = link
             continue
         parent, joint = str(model.links[name].parent), model.links[name].joint
-        entry = {
-            "name": element.get("name"),
-            "parent": parent,
-            "type": element.get("type"),
-            **converter.origin(element),
-        }
+        entry = {"name": element.get("name"), "parent": parent, "type": element.get("type")} | converter.origin(element)
         chain, link.lines["joint"] = [entry], element.sourceline
         if joint and joint.scalar:
             entry |= _motion(element, joint, draft.notes)

@@ -33,10 +33,8 @@ def _package_folder(finder: MeshFinder, file: Path, name: str) -> Path | None:
     """Also anywhere in the `src` folder of the workspace that holds the file."""
     if folder := finder.locate(f"{PACKAGE}{name}/"):
         return folder.absolute()
-    workspace = next((above for above in file.absolute().parents if above.name == "src"), None)
-    below = (
-        (found for depth in ("*", "*/*") for found in sorted(workspace.glob(f"{depth}/{name}"))) if workspace else ()
-    )
+    workspaces = [above for above in file.absolute().parents if above.name == "src"][:1]
+    below = (found for src in workspaces for depth in ("*", "*/*") for found in sorted(src.glob(f"{depth}/{name}")))
     return next((folder for folder in below if is_file(folder / "package.xml")), None)
 
 
