@@ -33,14 +33,17 @@ def swap(
     from openarm_pipeline.building.publish import replace_file
     from openarm_pipeline.description import load_description
     from openarm_pipeline.tools.swap import account
+    from openarm_pipeline.tools.swap.override_text import as_yaml
     from openarm_pipeline.tools.swap.proposal import propose
 
     if out and out.exists():
         raise InputError("exists already; remove it or choose another name", file=out)
+    if out and not out.parent.is_dir():
+        raise InputError("cannot be written: there is no such folder", file=out)
     if not file.is_file():
         raise InputError("no such file", file=file)
     proposal = propose(load_description(description), file, cad=cad, only=only or (), links=link or (), progress=say)
-    text = account.as_comment(proposal) + proposal.as_yaml((out.parent if out else Path()).resolve())
+    text = account.as_comment(proposal) + as_yaml(proposal.override, (out.parent if out else Path()).resolve())
     if out:
         try:
             replace_file(out, text.encode())

@@ -9,12 +9,13 @@ from typing import Any
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.load import _plain, _read_with_bases
+from openarm_pipeline.description.schema import FORMAT
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import default_lock
 from openarm_pipeline.geometry.patterns import within
 from openarm_pipeline.geometry.source import plain_name
+from openarm_pipeline.tools.selectors import cover, enclosing, selector
 from openarm_pipeline.tools.swap.locate import Layout
-from openarm_pipeline.tools.swap.selectors import cover, enclosing
 
 _FIELDS = {"visuals": "parts", "collisions": "hull"}  # where a shape has its selector
 
@@ -30,6 +31,8 @@ class Swap:
     file: Path
     only: Sequence[str]
     new_paths: Sequence[str]
+    filled: Sequence[str]
+    """Those of `new_paths` whose closed surfaces count as solids."""
     new: Mapping[Key, Sequence[str]]
     layout: Layout
 
@@ -43,7 +46,7 @@ class Swap:
 
 
 def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
-    """Everything but `format` and `extends`. Paths are absolute."""
+    """Its paths are absolute."""
     d = swap.d
     written = _plain(_read_with_bases(d.file, []), (), {})
     name = plain_name(swap.file).stem.strip() or "new"
@@ -56,8 +59,7 @@ def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
         """Beside another CAD file, every selector must say which one it reads."""
         if key not in swap.new:
             return {"cad": swap.cad}
-        patterns = cover(paths, swap.new[key])
-        select = patterns[0] if len(patterns) == 1 else patterns
+        select = selector(paths, swap.new[key])
         return {"select": select, "without": None, "within": None, "cad": None if is_alone else name}
 
     parts: dict[str, Any] = {}
@@ -74,12 +76,11 @@ def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
     for link in anchored:  # their features are named in the old file
         joint = d.links[link].joint
         assert joint
-        figures = {"xyz": [_millimetres(x) for x in joint.xyz]} | (
-            {"axis": list(map(float, joint.axis))} if joint.axis else {}
-        )
-        links.setdefault(link, {})["joint"] = {"at": None, **figures}
+        axis = {"axis": list(map(float, joint.axis))} if joint.axis else {}
+        links.setdefault(link, {})["joint"] = {"at": None, "xyz": [_millimetres(x) for x in joint.xyz], **axis}
     cads = {swap.cad: _old_entry(swap, written) if swap.keeps_old_file else None, name: _new_entry(swap, paths)}
-    return {"cad": cads} | {word: block for word, block in (("parts", parts), ("links", links)) if block}
+    blocks = {"format": FORMAT, "extends": d.file, "cad": cads, "parts": parts, "links": links}
+    return {word: block for word, block in blocks.items() if block}
 
 
 def _own_list(links: dict[str, Any], written: Mapping[str, Any], link: str, kind: str) -> list[Any]:
@@ -98,6 +99,8 @@ def _new_entry(swap: Swap, paths: Sequence[str]) -> dict[str, Any]:
         entry["lock"] = default_lock(swap.file.with_name(f"{plain_name(swap.file).stem}.new.step"))
     if swap.scope:
         entry["only"] = swap.scope
+    if filled := cover(paths, swap.filled):
+        entry["closed_surfaces"] = filled
     entry["frames"] = {link: _frame(pose) for link, pose in swap.layout.anchors.items()}
     saved_at = {
         joint: _millimetres(q) if swap.d.joints[joint].type == "prismatic" else _degrees(q)

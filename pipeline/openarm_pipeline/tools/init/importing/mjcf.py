@@ -14,12 +14,13 @@ from openarm_pipeline.tools.init.importing.draft import (
     Draft,
     Entry,
     LinkDraft,
+    actuator_name,
     computed_placement,
     coordinates,
     span,
+    tensor_entry,
     tidy,
 )
-from openarm_pipeline.tools.init.importing.mend import tensor_entry
 from openarm_pipeline.tools.init.importing.mjcf_extras import Extras, ball_angles
 from openarm_pipeline.tools.init.importing.mjcf_shapes import ShapeReader
 from openarm_pipeline.tools.init.importing.mjcf_source import MjcfSource
@@ -33,6 +34,7 @@ from openarm_pipeline.tools.init.importing.tree import (
     settle_motion,
 )
 from openarm_pipeline.tools.init.starter import unused
+from openarm_pipeline.tools.pieces import pose_from_matrix
 from openarm_validation.model.contacts import masked_pairs, never_tested
 from openarm_validation.model.drives import actuators_by_joint, is_linear
 from openarm_validation.model.kinematics import travel
@@ -61,7 +63,7 @@ class _Tree:
         """For each hinge that stands for a ball joint, that joint and the hinge's place among the three."""
 
     def _pose(self, link: str) -> Pose:
-        return Pose(self._model.links[link].X_WL[:3, :3], self._model.links[link].X_WL[:3, 3])
+        return pose_from_matrix(self._model.links[link].X_WL)
 
     def _settings(self, joint: Joint) -> dict[str, str]:
         stated = self._source.elements["joint", joint.name].attrib
@@ -93,17 +95,10 @@ class _Tree:
         for index, axis in enumerate(np.eye(3)):
             name = unused(f"{joint.name}_{'xyz'[index]}", self._joints)
             self.balls[name], most = (joint.name, index), min(joint.limits[1], GIMBAL_LIMIT if index == 1 else math.inf)
-            entry: Entry = {
-                "name": name,
-                "type": "revolute" if math.isfinite(most) else "continuous",
-                "axis": axis.tolist(),
-            }
-            entry |= {"range": [-most, most]} if math.isfinite(most) else {}
-            yield (
-                entry
-                | ({"home": tidy(home[index])} if home[index] else {})
-                | passive_figures(replace(joint, limits=(-most, most)), 0)
-            )
+            entry: Entry = {"name": name, "type": "continuous", "axis": axis.tolist()}
+            entry |= {"type": "revolute", "range": [-most, most]} if math.isfinite(most) else {}
+            entry |= {"home": tidy(home[index])} if home[index] else {}
+            yield entry | passive_figures(replace(joint, limits=(-most, most)), 0)
 
     def _chain(self, body: Link, joints: list[Joint], parent: str) -> tuple[list[Entry], list[dict[str, str]]]:
         X_WB, last = self._pose(body.name), self._pose(parent)
@@ -121,13 +116,8 @@ class _Tree:
                 entries = list(self._gimbal(joint))
             else:
                 entries = [self._scalar(joint, coordinates(X_WB.rotation.T @ X_WL.rotation @ joint.axis))]
-            first = entries[0]
-            entries[0] = {
-                "name": first["name"],
-                "type": first["type"],
-                **computed_placement(last.inverse() @ frame),
-                **first,
-            }
+            first, place = entries[0], computed_placement(last.inverse() @ frame)
+            entries[0] = {"name": first["name"], "type": first["type"], **place, **first}
             chain, last = [*chain, *entries], frame
             settings += [{} if joint.kind == "floating" else self._settings(joint)] * len(entries)
         if (rest := computed_placement(last.inverse() @ X_WB)) or not chain:
@@ -213,14 +203,11 @@ def _add_excludes(source: MjcfSource, draft: Draft, masked: set[tuple[str, str]]
 
 def _order_controls(source: MjcfSource, draft: Draft, extras: Extras, motors: set[str]) -> list[str]:
     order = [each.name for each in source.model.actuators if ("actuator", each.name) in extras.present]
-    driven = (joint for joint in draft.mounted_joints() if "motor" in joint)
-    usual = [
-        *(joint.get("actuator", f"{joint['name']}_ctrl") for joint in driven),
-        *(n for n in order if n not in motors),
-    ]
-    if order != usual:
+    usual = [actuator_name(joint) for joint in draft.mounted_joints() if "motor" in joint]
+    others = [name for name in order if name not in motors]
+    if order != usual + others:
         draft.variant["ctrl_order"] = order
-    if others := [name for name in order if name not in motors]:
+    if others:
         draft.notes.add(
             "these actuators are no plain servo or motor of one joint, so their joints have no `motor`", *others
         )

@@ -9,8 +9,9 @@ from typing import Any
 import mujoco
 
 from openarm_pipeline.description.fields import UNLIMITED
-from openarm_pipeline.tools.init.importing.draft import Draft, Entry, limit, span, tidy
-from openarm_pipeline.tools.init.starter import plain_word, unused
+from openarm_pipeline.tools.init.importing.draft import Draft, Entry, Notes, actuator_name, limit, span, tidy
+from openarm_pipeline.tools.init.importing.mjcf_source import class_word
+from openarm_pipeline.tools.init.starter import unused
 from openarm_validation.comparison.matching import match_models
 from openarm_validation.comparison.settings import Settings
 from openarm_validation.model.drives import actuators_by_joint, close, efforts
@@ -20,6 +21,7 @@ from openarm_validation.text.wording import figure
 
 _ON_JOINT = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
 _PASSIVE = ("armature", "damping", "friction")
+_SAME_RANGE = 1e-3  # relative; files often give a joint's range in degrees and its servo's in rounded radians
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,6 @@ def _passive(joint: Joint) -> Entry:
     return {key: tidy(value) for key in _PASSIVE if (value := getattr(joint, key))}
 
 
-def _label(element: Any, fallback: str) -> str:
-    """A default class is often named after the motor."""
-    name = element.classname.name if element and element.classname else "main"
-    return fallback if name == "main" else plain_word(name.removeprefix("motor_"), fallback)
-
-
 def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
     """By joint, the servos or the torque motors, whichever there are more of. If `exact`, none with a gear or a lag."""
     found, limits = {}, efforts(mjcf)
@@ -51,12 +47,13 @@ def _drives(mjcf: Model, spec: Any, exact: bool) -> dict[str, _Drive]:
         gear, servo = actuator.gears[name], actuator.kind == "position servo"
         plain = gear == 1 and actuator.gain == (actuator.kp if servo else 1) and not actuator.rest
         on_joint = element is not None and int(element.trntype) in _ON_JOINT
-        if not on_joint or not (servo or actuator.kind == "motor") or actuator.kv < 0 or (exact and not plain):
+        sound = min([actuator.kv, *_passive(joint).values()]) >= 0  # else the joint keeps its figures, to be mended
+        if not (on_joint and sound and (servo or actuator.kind == "motor")) or (exact and not plain):
             continue
         gains = {"kp": tidy(actuator.kp * gear**2), "kv": tidy(actuator.kv * gear**2)} if servo else {}
         gains = {key: value for key, value in gains.items() if value}
         figures = {"peak_torque": limit(effort[1]), "speed": UNLIMITED, **_passive(joint), **gains}
-        found[name] = _Drive(actuator, _label(element, "servo" if servo else "motor"), figures)
+        found[name] = _Drive(actuator, class_word(element, "servo" if servo else "motor"), figures)
     kinds = Counter(drive.actuator.kind for drive in found.values())
     return {name: drive for name, drive in found.items() if drive.actuator.kind == kinds.most_common(1)[0][0]}
 
@@ -70,7 +67,7 @@ def _give_motor(draft: Draft, joint: Entry, drive: _Drive, source: str, **change
     )
     name = next(alike, None) or unused(drive.label, {name.casefold() for name in draft.motors})
     draft.motors[name], joint["motor"] = motor, name
-    if drive.actuator.name != f"{joint['name']}_ctrl":
+    if drive.actuator.name != actuator_name(joint):
         joint["actuator"] = drive.actuator.name
     if drive.actuator.kind == "motor":
         draft.settings["control"] = "torque"
@@ -101,6 +98,18 @@ def passive_figures(joint: Joint, effort: float) -> Entry:
     return ({"effort": limit(effort), "speed": UNLIMITED} if needed else {}) | _passive(joint)
 
 
+def _note_losses(notes: Notes, actuator: Actuator, joint: Joint, source: str) -> None:
+    """A borrowed servo has no lag, and takes every position of its joint."""
+    if actuator.rest:
+        notes.leave_out(f"the filters, delays and the like of these actuators of {source}", actuator.name)
+    if actuator.kind == "position servo" and all(map(math.isfinite, actuator.control)):
+        # At rest, gain · control = kp · gear · q.
+        asked = sorted(actuator.gain * bound for bound in actuator.control)
+        needed = sorted(actuator.kp * actuator.gears[joint.name] * q for q in joint.limits)
+        if not close(tuple(asked), tuple(needed), _SAME_RANGE):
+            notes.leave_out(f"the control ranges of these servos of {source}", actuator.name)
+
+
 def borrow_motors(draft: Draft, urdf: Model, mjcf: Model, spec: Any, prevails: bool) -> None:
     """Gives a URDF's draft the motors and gains of an MJCF. Unless that `prevails`, what the URDF states stays."""
     source, entries, notes = mjcf.path.name, draft.joints, draft.notes
@@ -113,6 +122,7 @@ def borrow_motors(draft: Draft, urdf: Model, mjcf: Model, spec: Any, prevails: b
         if drive := drives.get(other):
             speed = entry.get("speed", 0)
             _give_motor(draft, entry, drive, source, **({"speed": entry.pop("speed")} if speed > 0 else {}))
+            _note_losses(notes, drive.actuator, mjcf.joints[other], source)
             used.add(drive.actuator.name)
             theirs["effort"] = drive.figures["peak_torque"]
         for key, value in theirs.items():
