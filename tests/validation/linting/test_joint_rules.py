@@ -6,6 +6,7 @@ from openarm_validation import lint
 from support.tiny_files import four_bar, inertial, joint, mjcf, urdf
 
 RADIANS = '<compiler angle="radian"/><option integrator="implicitfast"/>'
+TIED = '<joint joint1="idle" joint2="drive" polycoef="{} 1 0 0 0"/>'
 
 
 def rules(path, **options):
@@ -123,6 +124,8 @@ def test_a_saved_pose_outside_the_limits(q, found, tmp_path):
         ('<connect site1="tip" site2="beside"/>', "", "leaves 12 mm"),
         ('<connect site1="tip" site2="beside" active="false"/>', "", None),
         ('<weld site1="tip" site2="beside"/>', "", "leaves 0.012"),
+        (TIED.format(0) + TIED.format(0), "", None),
+        (TIED.format(0) + TIED.format(0.2), "", "leaves 0.1"),
     ],
 )
 def test_a_loop_must_close_somewhere_within_the_limits(equality, limits, words, tmp_path):

@@ -20,7 +20,8 @@ _RIGID = [int(getattr(mujoco.mjtEq, f"mjEQ_{kind}")) for kind in ("CONNECT", "WE
 
 def loop_findings(model: Model, engine: MujocoEngine) -> Iterator[Finding]:
     compiled = engine.model
-    if not any(each.kind.endswith("equality") for each in model.constraints):
+    tied_twice = len({coupling.follower for coupling in model.couplings}) < len(model.couplings)
+    if not (tied_twice or any(each.kind.endswith("equality") for each in model.constraints)):
         return
     data = mujoco.MjData(compiled)
     data.eq_active[:] = [active and _is_rigid(compiled, i) for i, active in enumerate(compiled.eq_active0)]
