@@ -125,6 +125,8 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         joint = _joint(d, spec, home.get(spec.name, 0.0), gripper) if spec else Joint("", None, Pose())
         if joint.range and not joint.mimic and not joint.range[0] <= joint.home <= joint.range[1]:
             message = f"`home` is {joint.home:g}, outside the range {joint.range[0]:g} to {joint.range[1]:g}"
+            if mount.geometry.get(joint.name, {}).keys() & {"range", "home"}:
+                message += ", as a mount's `joints` changes them"
             raise d.error(("links", name, "joint", "home"), message)
         sites = tuple(
             Site(label, site.pose, site.size, mount.site_color or site.color, site.group)

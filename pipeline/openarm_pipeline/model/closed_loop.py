@@ -151,6 +151,7 @@ class ExactGripper:
             links=tuple(kept.values()),
             actuators=(self._actuator(servo=False),),
             excludes=excludes,
+            colliding=tuple(pair for pair in whole.colliding if set(pair) <= kept.keys()),
             keys=keys,
             arms=(Arm(name, tuple(kept), joints, (), None, chain.arms[0].hand),),
         )

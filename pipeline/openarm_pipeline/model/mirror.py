@@ -1,9 +1,10 @@
 """A chain's mirror image. S flips one coordinate; each mirrored frame is kept right-handed, X' = S X S."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Array, Pose, reflection
+from openarm_pipeline.description.links import Footing
 from openarm_pipeline.description.variants import MirrorSpec
 from openarm_pipeline.model.robot import Actuator, Arm, Camera, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.shapes import MIRRORED
@@ -38,6 +39,13 @@ def _camera(camera: Camera, axis: str) -> Camera:
     return replace(camera, pose=Pose(s @ pose.rotation @ reflection("x"), s @ pose.position))
 
 
+def _footing(footing: Footing, axis: str) -> Footing:
+    def images(points: Iterable[tuple[float, float]]) -> tuple[tuple[float, float], ...]:
+        return tuple((0 - x if axis == "x" else x, 0 - y if axis == "y" else y) for x, y in points)  # never -0
+
+    return footing.model_copy(update={"footprint": images(footing.footprint), "bolts": images(footing.bolts)})
+
+
 def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int]) -> Joint:
     sign = signs.get(joint.name, 1)
     joint = replace(joint, home=sign * joint.home)
@@ -63,6 +71,7 @@ def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
         collisions=tuple(_shape(shape, spec.axis) for shape in link.collisions),
         sites=tuple(replace(site, pose=site.pose.mirrored(spec.axis)) for site in link.sites),
         cameras=tuple(_camera(camera, spec.axis) for camera in link.cameras),
+        footing=link.footing and _footing(link.footing, spec.axis),
     )
 
 

@@ -152,6 +152,6 @@ def primitive_shapes(d: Description, shapes: Mapping[str, LinkShapes]) -> dict[s
     axes = finger_axes(d, shapes)
     wheels = {name for name, link in d.links.items() if link.joint and link.joint.type == "continuous"}
     return {
-        name: LinkShapes(own.visuals, tuple(_simplified(own.collisions, axes.get(name), name in wheels)))
+        name: replace(own, collisions=tuple(_simplified(own.collisions, axes.get(name), name in wheels)), splits=())
         for name, own in shapes.items()
     }
