@@ -149,6 +149,8 @@ class Visual(ShapeSpec):
     def _one_shape(self) -> Self:
         if self.own_colors and not self.mesh:
             raise ValueError("`own_colors` is for a mesh")
+        if self.parts and not self.parts.select:
+            raise ValueError("`parts` needs a pattern, as its value or under `select`")
         return self._one_of("parts")
 
 

@@ -59,13 +59,20 @@ def _holds_figures(annotation: Any) -> bool:
     return annotation is Figure
 
 
+def _path(written: Item) -> Path:
+    """A path as its file means it."""
+    if "\0" in written.value:
+        advice = "in double quotes a backslash starts an escape, so write / or use single quotes"
+        raise InputError(f"{written.line}: {written.value!r:.80} is no path; {advice}")
+    return written.line.file.parent / os.path.expanduser(str(written.value).replace("\\", "/"))  # noqa: PTH111
+
+
 def _merge(base: Item | None, over: Item, annotation: Any) -> Item:
     """`over` laid on `base`. The schema says which keys ignore case and which values are paths."""
     if isinstance(over.value, list):
         return Item([_merge(None, item, _child(annotation, 0)) for item in over.value], over.line)
     if annotation is Path and isinstance(over.value, str):
-        path = over.line.file.parent / os.path.expanduser(over.value.replace("\\", "/"))  # noqa: PTH111
-        return Item(os.path.normpath(path), over.line)
+        return Item(os.path.normpath(_path(over)), over.line)
     if not isinstance(over.value, dict):
         return over
     named = get_origin(annotation) is dict
@@ -91,7 +98,7 @@ def _extended(reference: Item) -> Path:
     if not isinstance(reference.value, str):
         raise InputError(f"{reference.line}: `extends` takes one path")
     if not reference.value.startswith(_PACKAGED):
-        target = reference.line.file.parent / reference.value.replace("\\", "/")
+        target = _path(reference)
     else:
         name, _, file = reference.value.removeprefix(_PACKAGED).partition("/")
         packaged = descriptions_in(data_root())

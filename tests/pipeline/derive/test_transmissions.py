@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from openarm_pipeline import InputError
 from openarm_pipeline.cli.app import app
-from openarm_pipeline.derive.gripper.servo import derive_gripper
+from openarm_pipeline.derive.gripper.servo import derive_gripper, round_down
 from openarm_pipeline.description import load_description
 from openarm_validation import check_models
 from support.grippers import GRIPPERS, built, built_gripper, gripper_blocks, mirrored
@@ -165,3 +165,8 @@ def test_the_tools_work_on_each_transmission(tmp_path, monkeypatch, kind, force,
     ours, theirs = (mujoco.MjModel.from_xml_path(str(file)) for file in ("mjcf/bench/bench.xml", stale))
     assert theirs.actuator_biasprm == pytest.approx(ours.actuator_biasprm)
     assert theirs.actuator_forcerange == pytest.approx(ours.actuator_forcerange)
+
+
+@pytest.mark.parametrize(("value", "step", "rounded"), [(0.3, 0.1, 0.3), (0.39, 0.1, 0.3), (1e16, 1e-15, 1e16)])
+def test_a_limit_rounds_down_in_decimal_however_many_steps_it_holds(value, step, rounded):
+    assert round_down(value, step) == rounded

@@ -216,3 +216,20 @@ def test_a_density_far_from_the_material_warns_and_suggests_the_unit(tmp_path):
     edit(folder / "weighings.csv", "94,g", "94,kg")
     warnings = [str(w) for w in derive(load_description(folder)).warnings if w.rule != "cad-file-absent"]
     assert len(warnings) == 2 and "bracket_arm" in warnings[0] and "grams were taken for kilograms" in warnings[0]
+
+
+@pytest.mark.parametrize("parts", [{}, [], {"without": "lid"}])
+def test_a_visuals_parts_must_select_something(tmp_path, parts):
+    with pytest.raises(InputError, match=r"links.arm.visuals.0: `parts` needs a pattern"):
+        load_description(bench(tmp_path, {"inertial": inertial(), "visuals": [{"parts": parts}]}))
+
+
+def test_a_windows_path_that_yaml_took_for_an_escape_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"yaml:9: .*is no path; .*write / or use single quotes"):
+        load(tmp_path, SMALL + 'weighings: "sheets\\01.csv"\n')
+
+
+def test_extends_may_start_in_the_home_folder_as_other_paths_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    load(tmp_path, SMALL)
+    assert load(tmp_path / "other", "format: 1\nextends: ~/robot.yaml\n").name == "small"

@@ -1,7 +1,7 @@
 """The gripper's motor, seen from the fingers through the transmission."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 
 from openarm_pipeline.derive.gripper.crank_slider import crank_slider
 from openarm_pipeline.derive.gripper.pivoting import pivoting
@@ -59,7 +59,9 @@ def significant(value: float, digits: int) -> float:
 
 def round_down(value: float, step: float) -> float:
     """In decimal, since 0.3 // 0.1 is 2 in floats. The last bits are noise: 2 / (40° / 60°) is not below 3."""
-    return float(Decimal(f"{value:.14g}") // Decimal(repr(float(step))) * Decimal(repr(float(step))))
+    exact_step = Decimal(repr(float(step)))
+    with localcontext(prec=MAX_PREC):  # an unlimited motor's limit is more steps than the usual 28 digits count
+        return float(Decimal(f"{value:.14g}") // exact_step * exact_step)
 
 
 def _transmission(d: Description, spec: GripperSpec) -> tuple[Transmission, Units]:
