@@ -10,13 +10,20 @@ from openarm_pipeline.derive.gripper.crank_slider_cad import Mechanism, find_mec
 from openarm_pipeline.derive.gripper.servo import Gripper, derive_gripper
 from openarm_pipeline.derive.mass.inertia import Body, compose_bodies
 from openarm_pipeline.derive.mass.ownership import PlacedPart, claim_parts, place_parts
-from openarm_pipeline.derive.mass.priors import Origin, density_warnings, mass_origin, prior_masses
+from openarm_pipeline.derive.mass.priors import (
+    Origin,
+    density_warnings,
+    mass_origin,
+    prior_masses,
+    unequal_piece_warnings,
+)
 from openarm_pipeline.derive.mass.solids import read_solids
 from openarm_pipeline.derive.mass.solve import Allocation, Prior, solve_masses
 from openarm_pipeline.derive.plausibility import implausible_figures, suspecting
 from openarm_pipeline.derive.unfinished import placeholder_warnings, until_weighed
 from openarm_pipeline.description import Description, Weighing, read_weighings
 from openarm_pipeline.description.blanks import blank_warnings
+from openarm_pipeline.description.no_effect import no_effect_warnings
 from openarm_pipeline.description.weighings import Weighings
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import Part
@@ -70,9 +77,11 @@ class Derivation:
             *self.sheet.warnings,
             *placeholder_warnings(self.description),
             *blank_warnings(self.description),
+            *no_effect_warnings(self.description),
             *implausible_figures(self.description, self.cads, inertias, self.assets.mesh_files if self.assets else {}),
             *(replace(warning, subject=name) for name, cad in self.cads.items() for warning in cad.table.warnings),
             *self.solid_warnings,
+            *unequal_piece_warnings(self.description, self.parts, self.weighings),
             *density_warnings(self.description, self.parts, self.allocation.masses),
         ]
 

@@ -232,3 +232,23 @@ def test_the_so101_goes_from_stated_to_weighed_in_a_line_for_each_link(tmp_path,
         assert np.linalg.norm(a.com - b.com) < (3e-4 if name == "wrist_link" else 1e-4)
         assert np.linalg.norm(a.tensor - b.tensor) < 0.005 * np.linalg.norm(b.tensor)
         assert np.linalg.norm(a.com - published.com) < 2.5e-3
+
+
+@pytest.mark.parametrize(
+    ("side", "mass", "on_scale", "doubted"),
+    [
+        (0.03, {}, "1 x blocks", True),
+        (0.03, {}, "2 x blocks", False),
+        (0.03, {"mass_each": "90 g"}, "1 x blocks", False),
+        (0.05, {}, "1 x blocks", False),
+    ],
+)
+def test_some_of_a_parts_pieces_can_be_weighed_only_if_they_are_alike(tmp_path, side, mass, on_scale, doubted):
+    (tmp_path / "sheet.csv").write_text(f"name,mass,uncertainty,parts\nBlock,100 g,1 g,{on_scale}\n")
+    visuals = [{"box": [0.05] * 3}, {"box": [side] * 3, "xyz": [0.1, 0, 0]}]
+    parts = {"blocks": {"link": "arm", "visuals": "box", "fit": "blocks", **mass}}
+    warnings = derive(
+        load_description(bench(tmp_path, {"visuals": visuals}, weighings="sheet.csv", parts=parts))
+    ).warnings
+    found = [(each.subject, "4.63 times" in each.message) for each in warnings if each.rule == "unequal-pieces"]
+    assert found == [("Block", True)] * doubted

@@ -1,19 +1,21 @@
 """What is known of each part's mass before the weighings, and whether the result is believable."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.mass.ownership import PlacedPart
+from openarm_pipeline.derive.mass.solids import print_settings
 from openarm_pipeline.derive.mass.solve import Prior
-from openarm_pipeline.description import Description
+from openarm_pipeline.description import Description, Weighing
 from openarm_pipeline.description.parts import PartSpec
 from openarm_pipeline.description.units import Figure
 
 Origin = Literal["weighed", "fitted", "density", "datasheet", "stated"]
 
 _DENSITY_FACTOR = 2.0  # simplified CAD of a bought part stays within this of its material
+_ALIKE = 1.01  # the largest ratio of two pieces' masses at which either may stand for the other
 PLAUSIBLE_DENSITY = (20.0, 23_000.0)  # kg/m³: from foam to osmium
 ANY_DENSITY = 1000.0  # kg/m³; for a fitted group of shapes without materials, whose masses do not depend on it
 _SLIPS = {
@@ -72,6 +74,24 @@ def _doubt(implied: float, expected: float | None) -> str | None:
     if abs(math.log(implied / usual / factor)) < math.log(3.5):
         return f"{against}; check the unit: perhaps {_SLIPS[factor]}"
     return f"{against}; check the mass, its unit and the selection, or give a print its `wall` and `infill`"
+
+
+def unequal_piece_warnings(
+    d: Description, parts: Mapping[str, PlacedPart], weighings: Iterable[Weighing]
+) -> Iterator[BuildWarning]:
+    """A row does not say which of a part's pieces it holds, so the solver takes each for the average one."""
+    for row in weighings:
+        for name, held in row.parts.items():
+            part = parts[name]
+            if held in (None, part.count) or part.spec.mass_each:
+                continue
+            volumes = [piece.material(print_settings(d, part.spec)[1]).mass for piece in part.pieces]
+            if (ratio := max(volumes) / min(volumes)) > _ALIKE:
+                message = (
+                    f"it holds {held} of the {part.count} pieces of {name}, taken as average ones, but the largest is "
+                    f"{ratio:.3g} times the smallest; make each kind a part of its own ({row.where})"
+                )
+                yield BuildWarning("unequal-pieces", row.name, message)
 
 
 def density_warnings(
