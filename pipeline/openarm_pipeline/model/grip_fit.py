@@ -5,15 +5,17 @@ finger, in the half farther from the joint; the collision shapes should begin wh
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from openarm_pipeline.base.mesh import Mesh
+from openarm_pipeline.base.reuse import reusable
 from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.description import Description
-from openarm_pipeline.description.link_poses import joint_pose, with_mimics
+from openarm_pipeline.description.link_poses import joint_pose
 from openarm_pipeline.description.links import JointSpec
 from openarm_pipeline.geometry import convex_hull
 from openarm_pipeline.geometry.contact.rays import RayTree
@@ -30,45 +32,65 @@ _HULL_VERTICES = 64
 _CLEAR = 1e-4  # m; rays start this far from their own surface
 
 
+@dataclass(frozen=True)
+class _Jaw:
+    """A finger of the closed gripper, or the hand opposite a single one. All is in the hand's frame."""
+
+    link: str
+    drawn: Mesh | None
+    colliding: Mesh | None
+    slides: bool
+    origin: Array
+    axis: Array
+    """Of the joint, pointing so that a positive motion closes this jaw on the other."""
+
+
 def grip_warnings(d: Description, shapes: Mapping[str, LinkShapes]) -> Iterator[BuildWarning]:
     if d.gripper is None:
         return
+
+    def jaw(link: str, X_HL: Pose, joint: JointSpec, way: int) -> _Jaw:
+        drawn = _union([shape for shape in shapes[link].visuals if shape.mesh], X_HL, as_hulls=False)
+        colliding = _union(shapes[link].collisions, X_HL, as_hulls=True) if drawn else None
+        axis = way * joint.pose.rotation @ np.array(joint.axis)
+        return _Jaw(link, drawn, colliding, joint.type == "prismatic", joint.pose.position, axis)
+
+    closed, opens = d.gripper.closed, d.gripper.direction
     fingers = {name: link.joint for name, link in d.links.items() if link.joint and link.joint.name in d.gripper.joints}
-    closed = with_mimics(d, {d.gripper.joints[0]: d.gripper.closed})
-    opened = with_mimics(d, {d.gripper.joints[0]: d.gripper.closed + d.gripper.direction * d.gripper.stroke})
-    X_H = {name: joint_pose(joint, closed[joint.name]) for name, joint in fingers.items()}
-    sides = [(name, joint, np.sign(closed[joint.name] - opened[joint.name])) for name, joint in fingers.items()]
-    if len(sides) == 1:  # the other jaw is the hand, which comes the other way
-        _, joint, way = sides[0]
-        sides.append((joint.parent, joint, -way))
-        X_H[joint.parent] = Pose()
-    drawn = {name: _union([s for s in shapes[name].visuals if s.mesh], X_H[name], as_hulls=False) for name in X_H}
-    if not all(drawn.values()):
-        return
-    trees = {name: RayTree(mesh) for name, mesh in drawn.items() if mesh}
-    for (name, joint, way), (opposite, *_) in zip(sides, reversed(sides), strict=True):
-        mesh, colliding = drawn[name], _union(shapes[name].collisions, X_H[name], as_hulls=True)
-        if mesh and colliding:
-            gaps = _gaps(mesh, trees[name], trees[opposite], colliding, joint, way)
-            if len(gaps) and (off := np.quantile(np.abs(gaps), 1 - _SHARE)) > _FAR_OFF:
-                worst = gaps[np.argmax(np.abs(gaps))]
-                yield BuildWarning(
-                    "grip-shape",
-                    name,
-                    f"its collision shapes {'stand proud of' if worst > 0 else 'lie behind'} a quarter of its gripping "
-                    f"surface by {off * 1e3:.1f} to {abs(worst) * 1e3:.1f} mm, so objects are held in the wrong place; "
-                    "move the pad, or split a hull or mesh with `pieces: {tolerance: 2 mm}`",
-                )
+    jaws = [jaw(name, joint_pose(joint, closed), joint, -opens) for name, joint in fingers.items()]
+    if len(fingers) == 1:  # the other jaw is the hand, which comes the other way
+        (joint,) = fingers.values()
+        jaws.append(jaw(joint.parent, Pose(), joint, opens))
+    yield from _jaw_warnings(jaws)
 
 
-def _gaps(drawn: Mesh, own: RayTree, opposite: RayTree, colliding: Mesh, joint: JointSpec, way: float) -> Array:
+@reusable
+def _jaw_warnings(jaws: Sequence[_Jaw]) -> list[BuildWarning]:
+    if not all(jaw.drawn for jaw in jaws):
+        return []
+    trees, warnings = [RayTree(jaw.drawn) for jaw in jaws if jaw.drawn], []
+    for jaw, own, opposite in zip(jaws, trees, reversed(trees), strict=True):
+        gaps = _gaps(jaw, own, opposite)
+        if len(gaps) and (off := np.quantile(np.abs(gaps), 1 - _SHARE)) > _FAR_OFF:
+            worst = gaps[np.argmax(np.abs(gaps))]
+            message = (
+                f"its collision shapes {'stand proud of' if worst > 0 else 'lie behind'} a quarter of its gripping "
+                f"surface by {off * 1e3:.1f} to {abs(worst) * 1e3:.1f} mm, so objects are held in the wrong place; "
+                "move the pad, or split a hull or mesh with `pieces: {tolerance: 2 mm}`"
+            )
+            warnings.append(BuildWarning("grip-shape", jaw.link, message))
+    return warnings
+
+
+def _gaps(jaw: _Jaw, own: RayTree, opposite: RayTree) -> Array:
     """How far in front of each point of the gripping surface the collision shapes begin, where they are in line."""
-    surface, axis = Surface.from_mesh(drawn, _POINTS), joint.pose.rotation @ np.array(joint.axis)
-    round_axis = np.cross(axis, surface.points - joint.pose.position)
+    drawn, colliding = jaw.drawn, jaw.colliding
+    if drawn is None or colliding is None:
+        return np.empty(0)
+    surface = Surface.from_mesh(drawn, _POINTS)
+    round_axis = np.cross(jaw.axis, surface.points - jaw.origin)
     radii = np.linalg.norm(round_axis, axis=1)
-    closing = way * (
-        np.tile(axis, (len(radii), 1)) if joint.type == "prismatic" else round_axis / (radii[:, None] + 1e-12)
-    )
+    closing = np.tile(jaw.axis, (len(radii), 1)) if jaw.slides else round_axis / (radii[:, None] + 1e-12)
     reach = float(np.linalg.norm(np.ptp(np.vstack([drawn.vertices, colliding.vertices]), axis=0)))
     kept = np.flatnonzero((surface.normals * closing).sum(axis=1) > _FACING)
     starts, steps = surface.points[kept] + _CLEAR * closing[kept], reach * closing[kept]
