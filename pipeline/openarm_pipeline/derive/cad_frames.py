@@ -25,7 +25,7 @@ _SQUARE_TOLERANCE = 1e-4  # the cosine between two axes typed with four or five 
 _MOST_PATHS = 12
 
 
-def path_list(parts: tuple[Part, ...] | list[Part]) -> str:
+def path_list(parts: Sequence[Part]) -> str:
     """Paths for a message, one to a line."""
     more = [f"and {len(parts) - _MOST_PATHS} more"] if len(parts) > _MOST_PATHS else []
     return "".join(f"\n  {line}" for line in [*(part.path for part in parts[:_MOST_PATHS]), *more])
@@ -162,10 +162,11 @@ def _figures(values: Array) -> tuple[Figure, ...]:
 
 def _anchored(d: Description, link: str, joint: JointSpec, at: Anchor, file: LockedCad, X_CP: Pose) -> JointSpec:
     key = ("links", link, "joint", "at")
-    origin = X_CP.inverse().apply(_centre(d, key, file, at)) + joint.xyz
+    bore = _round(d, key, file, at) if at.diameter else None
+    origin = X_CP.inverse().apply(bore.centre if bore else _centre(d, key, file, at)) + joint.xyz
     update: dict[str, object] = {"at": None, "xyz": _figures(origin)}
-    if joint.axis and at.diameter:
-        along = _round(d, key, file, at).axis @ (X_CP @ joint.pose).rotation
+    if joint.axis and bore:
+        along = bore.axis @ (X_CP @ joint.pose).rotation
         update["axis"] = _figures(_pointing(d, key, along, np.array(joint.axis), "axis"))
     return joint.model_copy(update=update)
 

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from openarm_pipeline.base.errors import unknown
-from openarm_pipeline.base.spatial import Pose
+from openarm_pipeline.base.spatial import Array, Pose, frozen
 from openarm_pipeline.description.units import UNITS, Figure, split_quantity, to_si
 from openarm_validation.model.robot import NO_LIMIT
 
@@ -157,6 +158,7 @@ ONE = Figure(1)
 class Block(BaseModel):
     """A part of the description."""
 
+    # Validating a block by itself builds its schema a second time, so our own code makes one with `model_construct`.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     source: str | None = None
@@ -169,11 +171,19 @@ class Block(BaseModel):
 
 def leaves(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
     """Every single value in a block, with its key."""
-    if isinstance(value, Block | dict | tuple):
-        for name, child in enumerate(value) if isinstance(value, tuple) else dict(value).items():
+    if isinstance(value, dict | tuple):
+        for name, child in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(child, (*key, str(name)))
+    elif isinstance(value, Block):
+        yield from leaves(vars(value), key)
     else:
         yield key, value
+
+
+@lru_cache(maxsize=1024)
+def rotation_of(rpy: tuple[float, float, float]) -> Array:
+    """A description has few different ones, and every copy of a chain asks for each again."""
+    return Pose.from_xyz_rpy(rpy=rpy).rotation
 
 
 class Posed(Block):
@@ -184,4 +194,4 @@ class Posed(Block):
 
     @property
     def pose(self) -> Pose:
-        return Pose.from_xyz_rpy(self.xyz, self.rpy)
+        return Pose(rotation_of(self.rpy), frozen(self.xyz))

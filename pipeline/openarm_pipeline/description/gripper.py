@@ -93,7 +93,7 @@ class GripperSpec(Block):
     """What the actuator of two fingers acts on. On the first joint alone, they press unequally on a fixed object."""
     actuator: f.Name = "gripper_ctrl"
     tendon: f.Name = "gripper"
-    rounding: Rounding = Rounding()
+    rounding: Rounding = Rounding.model_construct()
 
     @property
     def direction(self) -> int:

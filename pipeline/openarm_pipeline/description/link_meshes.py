@@ -59,13 +59,13 @@ def _link_parts(d: Description, link: str, kind: str, taken: dict[Key, str], use
         materials.setdefault(own, set()).add(shape.material if isinstance(shape, Visual) else None)
     parts = {}
     for own, looks in materials.items():
-        pattern = next((pattern for pattern in d.meshes if _matches(pattern, own, link)), None)
-        used.update(pattern for pattern in d.meshes if _matches(pattern, own, link))
-        rule = MeshMass() if pattern is None else d.meshes[pattern]
+        patterns = [pattern for pattern in d.meshes if _matches(pattern, own, link)]
+        used.update(patterns)
+        rule = d.meshes[patterns[0]] if patterns else MeshMass.model_construct()
         if not rule.material and len(looks) > 1 and any(look and d.materials[look].density for look in looks):
             raise d.error(key, f"{link} has {own} in several materials; give it one under `meshes`")
         if rule.step and rule.hull:
-            raise d.error(("meshes", str(pattern)), "give `step` or `hull`, but not both")
+            raise d.error(("meshes", patterns[0]), "give `step` or `hull`, but not both")
         if not rule.massless:
             parts[f"{link}/{own}"] = PartSpec.model_validate(
                 {key: getattr(rule, key) for key in ("source", "mass_each", "basis", "step", "hull")}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -42,6 +42,7 @@ def _keys(annotation: Any) -> dict[str, Any] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _child(annotation: Any, key: str | int) -> Any:
     if (keys := _keys(annotation)) is not None:
         return _bare(keys.get(str(key)))
@@ -180,8 +181,8 @@ def load_description(path: Path | None = None) -> Description:
         description = Description.model_validate(data | {"format": FORMAT})
     except ValidationError as error:
         raise InputError("\n".join(_messages(error, lines, file))) from None
-    description._file, description._lines, description._blanks = file, lines, tuple(blanks)
+    description._file, description._bases = file, tuple(read[1:])
+    description._lines, description._blanks = lines, tuple(blanks)
     refuse_blank_datasheet_masses(description)
-    description._bases = tuple(read[1:])
     check_references(description)
     return with_mesh_parts(description)

@@ -63,13 +63,14 @@ def _link_references(d: Description) -> Iterator[_Reference]:
 
 
 def _part_references(d: Description) -> Iterator[_Reference]:
+    free = _free_joints(d)
     for name, material in d.materials.items():
         yield ("materials", name, "look"), "material", material.look, d.materials
     for name, rule in d.meshes.items():
         yield ("meshes", name, "material"), "material", rule.material, d.materials
     for name, cad in d.cad.items():
         yield from ((("cad", name, "frames", link), "link", link, d.links) for link in cad.frames)
-        yield from ((("cad", name, "saved_at", joint), "joint", joint, _free_joints(d)) for joint in cad.saved_at)
+        yield from ((("cad", name, "saved_at", joint), "joint", joint, free) for joint in cad.saved_at)
     for name, part in d.parts.items():
         if part.inertial and part.inertial.idealized:
             raise d.error(("parts", name, "inertial", "idealized"), "is for links; give a part a `point` or a `line`")
@@ -101,7 +102,7 @@ def _variant_references(d: Description) -> Iterator[_Reference]:
         for label, mount in variant.mounts.items():
             key = ("variants", name, "mounts", label)
             yield (*key, "root"), "root link", mount.root, chains
-            joints = [joint for joint, link in d.joint_links.items() if link in chains[mount.root]]
+            joints = [spec.name for link in chains[mount.root] if (spec := d.links[link].joint)]
             yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
             yield from (((*key, "inertials", link), "link", link, chains[mount.root]) for link in mount.inertials)
             yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
@@ -186,7 +187,7 @@ def _check_joint(d: Description, key: Key, joint: JointSpec, free: Collection[st
         raise d.error(("motors", joint.motor), "a position servo needs `kp`; or set `control: torque`")
 
 
-def _check_positions(d: Description) -> None:
+def _check_positions(d: Description, free: Collection[str]) -> None:
     joints = d.joints
     for name, cad in d.cad.items():
         for joint, value in cad.saved_at.items():
@@ -205,7 +206,7 @@ def _check_positions(d: Description) -> None:
                     raise d.error((*key, gains[0]), "this joint has no `motor`, so it has no servo")
                 if change.range and joints[joint].range is None:
                     raise d.error((*key, "range"), "this joint has no `range` to change")
-                if change.home is not None and joint not in _free_joints(d):
+                if change.home is not None and joint not in free:
                     raise d.error((*key, "home"), "this joint is fixed, or mimics another")
 
 
@@ -270,7 +271,7 @@ def check_references(d: Description) -> None:
     for name, link in d.links.items():
         if link.joint:
             _check_joint(d, ("links", name, "joint"), link.joint, free)
-    _check_positions(d)
+    _check_positions(d, free)
     _check_contacts(d)
     _check_left_out(d)
     _check_gripper(d)

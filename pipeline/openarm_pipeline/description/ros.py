@@ -112,7 +112,7 @@ class RosSpec(Block):
     hardware: Hardware | None = None
     update_rate: int = Field(100, gt=0, lt=2**31)
     """Of the controllers, in Hz."""
-    moveit: MoveIt = Field(default_factory=MoveIt)
+    moveit: MoveIt = Field(default_factory=MoveIt.model_construct)
     entries: dict[Annotated[str, AfterValidator(_entry_path)], Entry] = {}
     """By their paths in the package."""
     rviz: dict[f.FileName, f.Name] = {}

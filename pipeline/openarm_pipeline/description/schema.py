@@ -110,7 +110,7 @@ class Description(Block):
     """A massless root link for the URDF. A variant whose chain does not start at the origin needs one."""
     control: Literal["position", "torque"] = "position"
     """The kind of the arm's actuators in the MJCF."""
-    simulation: Simulation = Simulation()
+    simulation: Simulation = Simulation.model_construct()
     mjx: Mjx = None
     """`true` also writes each variant for MJX, as `<variant>_mjx.xml`, with few and simple collision shapes."""
     payload: PayloadSpec | None = None
@@ -172,7 +172,7 @@ class Description(Block):
         """The joints that follow another, the gripper's second finger among them."""
         stated = {name: joint.mimic for name, joint in self.joints.items() if joint.mimic}
         fingers = self.gripper.joints if self.gripper else ()
-        return stated | {second: Mimic(joint=fingers[0]) for second in fingers[1:]}
+        return stated | {second: Mimic.model_construct(joint=fingers[0]) for second in fingers[1:]}
 
     def chains(self) -> dict[str, list[str]]:
         """For each root link, the links of its chain, depth first as MuJoCo numbers them."""
@@ -190,7 +190,8 @@ class Description(Block):
     def all_variants(self) -> dict[str, VariantSpec]:
         if self.variants:
             return self.variants
-        return {self.name: VariantSpec(mounts={"arm": Mount(root=next(iter(self.chains())))})}
+        mount = Mount.model_construct(root=next(iter(self.chains())))
+        return {self.name: VariantSpec.model_construct(mounts={"arm": mount})}
 
     @property
     def scene_variant(self) -> str:

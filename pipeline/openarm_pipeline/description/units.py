@@ -139,6 +139,7 @@ def _decimal(digits: str, decimal_comma: bool) -> str:
     return digits.replace(",", ".")
 
 
+@lru_cache(maxsize=4096)
 def split_quantity(text: str, decimal_comma: bool = False) -> tuple[Decimal, str]:
     """The number and the unit's text. `decimal_comma` says that the file writes fractions with a comma elsewhere."""
     # Normalizing would make digits of a footnote's ¹, a power's ³ and a ①, so those stay, and are refused.

@@ -7,10 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
-
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.reuse import reusable
 from openarm_pipeline.base.shown import shown
@@ -20,6 +16,7 @@ MAX_DEPTH = 32
 MAX_VALUES = 500_000
 
 Key = tuple[str | int, ...]
+_Node = Any  # of ruamel.yaml, which is imported only to parse; its `id` is "mapping", "sequence" or "scalar"
 
 
 @dataclass(frozen=True)
@@ -58,10 +55,10 @@ class _Converter:
         self.values = 0
         self.seen: dict[tuple[int, int], tuple[Item, int]] = {}
 
-    def line(self, node: Node) -> Line:
+    def line(self, node: _Node) -> Line:
         return Line(self.file, node.start_mark.line + 1)
 
-    def item(self, node: Node, depth: int) -> Item:
+    def item(self, node: _Node, depth: int) -> Item:
         """An alias is converted once for each depth, but counted each time."""
         if depth > MAX_DEPTH:
             raise InputError(f"{self.line(node)}: nested deeper than the limit of {MAX_DEPTH} levels")
@@ -74,30 +71,30 @@ class _Converter:
             raise InputError(f"{item.line}: more than the limit of {MAX_VALUES} values, with aliases expanded")
         return item
 
-    def convert(self, node: Node, depth: int) -> Item:
+    def convert(self, node: _Node, depth: int) -> Item:
         line = self.line(node)
-        if isinstance(node, MappingNode):
+        if node.id == "mapping":
             return Item(self.mapping(node, depth), line)
-        if isinstance(node, SequenceNode):
+        if node.id == "sequence":
             return Item([self.item(child, depth + 1) for child in node.value], line)
         kind = str(node.tag).rpartition(":")[2]
         if kind == "null":
             return Item(None, line, blank=not node.value)
         return Item(node.value.lower() == "true" if kind == "bool" else self.text(node), line)
 
-    def text(self, node: Node) -> str:
+    def text(self, node: _Node) -> str:
         """JSON escapes a character beyond U+FFFF as two surrogates, which the parser leaves apart."""
         try:
             return str(node.value.encode("utf-16", "surrogatepass").decode("utf-16"))
         except UnicodeDecodeError:
             raise InputError(f"{self.line(node)}: {node.value!a:.80} holds half of a surrogate pair") from None
 
-    def mapping(self, node: MappingNode, depth: int) -> dict[str, Item]:
+    def mapping(self, node: _Node, depth: int) -> dict[str, Item]:
         own: dict[str, Item] = {}
         merged: dict[str, Item] = {}
         for key, child in node.value:
             line = self.line(key)
-            if not isinstance(key, ScalarNode):
+            if key.id != "scalar":
                 raise InputError(f"{line}: a key must be plain text")
             name = self.text(key)
             if name in own:
@@ -144,6 +141,9 @@ def read_yaml(file: Path) -> Item:
 @lru_cache(maxsize=8)  # the reference description extends the description just read, and parsing is a tenth of a build
 @reusable
 def _parse(text: str, file: Path) -> Item:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
     _refuse_deep_brackets(text, file)
     _refuse_many_values(text, file)
     text = "\n".join(map(_without_tabs, text.split("\n")))
@@ -159,6 +159,6 @@ def _parse(text: str, file: Path) -> Item:
         raise InputError(f"{shown(file)}: not valid YAML: {str(error).splitlines()[0]}") from None
     except RecursionError:
         raise InputError(f"{shown(file)}: nested deeper than the limit of {MAX_DEPTH} levels") from None
-    if not isinstance(node, MappingNode):
+    if node is None or node.id != "mapping":
         raise InputError(f"{shown(file)}: expected keys and values, starting with `format: 1`")
     return _Converter(file).item(node, 0)

@@ -1,7 +1,6 @@
 """One chain of the description as a robot, under the description's own names."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Pose, frozen
 from openarm_pipeline.derive.derivation import Derivation
@@ -9,7 +8,7 @@ from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import with_mimics
 from openarm_pipeline.description.links import JointSpec
-from openarm_pipeline.description.variants import GAIN_KEYS, GEOMETRY_KEYS, PASSIVE_KEYS, JointChange, Mount
+from openarm_pipeline.description.variants import GAIN_KEYS, GEOMETRY_KEYS, PASSIVE_KEYS, Mount
 from openarm_pipeline.model.robot import Actuator, Arm, Camera, Coupling, Drive, Hand, Joint, Link, Robot, Site
 from openarm_pipeline.model.shapes import LinkShapes
 
@@ -55,7 +54,9 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
 
 
 def _joint_actuator(d: Description, spec: JointSpec, motor_name: str, mount: Mount) -> Actuator:
-    motor = d.motors[motor_name].model_copy(update=mount.joints.get(spec.name, JointChange()).values(*GAIN_KEYS))
+    motor = d.motors[motor_name]
+    if change := mount.joints.get(spec.name):
+        motor = motor.model_copy(update=change.values(*GAIN_KEYS))
     limit = motor.peak_torque if spec.effort is None else spec.effort
     kp = motor.kp if d.control == "position" else None
     return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv, spec.control_range)
@@ -135,8 +136,20 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
         looks, footing = shapes[name], d.links[name].footing
         cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in d.links[name].cameras.items())
-        link = Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name)
-        links.append(replace(link, cameras=cameras, names=d.links[name].names))
+        links.append(
+            Link(
+                name,
+                joint,
+                inertia,
+                looks.visuals,
+                looks.collisions,
+                sites,
+                footing,
+                described=name,
+                cameras=cameras,
+                names=d.links[name].names,
+            )
+        )
         if spec and spec.motor:
             actuators.append(_joint_actuator(d, spec, spec.motor, mount))
         if spec and gripper and spec.name == gripper.spec.joints[0]:

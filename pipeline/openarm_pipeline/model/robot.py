@@ -1,7 +1,9 @@
 """The neutral robot that every emitter writes. All in SI."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Literal
 
 from openarm_pipeline.base.mesh import Mesh
@@ -128,9 +130,10 @@ class Link:
     def collision_names(self) -> list[str]:
         """The same in every format. Shapes that share a name, such as the pieces of one, are numbered."""
         stems = [shape.name or f"{self.name}_{'pad' if shape.pad else 'collision'}" for shape in self.collisions]
+        uses, numbers = Counter(stems), {stem: count() for stem in stems}
         return [
-            stem if shape.name and stems.count(stem) == 1 else f"{stem}_{stems[:index].count(stem)}"
-            for index, (stem, shape) in enumerate(zip(stems, self.collisions, strict=True))
+            stem if shape.name and uses[stem] == 1 else f"{stem}_{next(numbers[stem])}"
+            for stem, shape in zip(stems, self.collisions, strict=True)
         ]
 
 
@@ -230,7 +233,7 @@ class Robot:
     mirrors: tuple[Mirror, ...] = ()
     colors: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     """Of each material that a visual may name."""
-    options: Simulation = field(default_factory=Simulation)
+    options: Simulation = field(default_factory=Simulation.model_construct)
     world: str | None = None
     """A massless root link, for formats that need one."""
     extras: Mapping[str, tuple[Fragment, ...]] = field(default_factory=dict)

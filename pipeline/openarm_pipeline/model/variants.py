@@ -42,7 +42,7 @@ def _mounted_link(link: Link, mount: Mount) -> Link:
     )
 
 
-def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
+def _mounted_arm(chain: Robot, mounted_links: Iterable[Link], label: str, mount: Mount) -> Arm:
     def prefixed(names: Iterable[str]) -> tuple[str, ...]:
         return tuple(mount.prefix + name for name in names)
 
@@ -53,8 +53,8 @@ def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
     )
     shapes = {
         name: emitted
-        for link in chain.links
-        for name, emitted in zip(link.collision_names(), _mounted_link(link, mount).collision_names(), strict=True)
+        for old, new in zip(chain.links, mounted_links, strict=True)
+        for name, emitted in zip(old.collision_names(), new.collision_names(), strict=True)
     }
     hand = arm.hand and Hand(
         mount.prefix + arm.hand.link,
@@ -70,6 +70,7 @@ def _mounted_arm(chain: Robot, label: str, mount: Mount) -> Arm:
 
 def mounted(chain: Robot, label: str, mount: Mount) -> Robot:
     """A chain under its emitted names, on its parent."""
+    links = tuple(_mounted_link(link, mount) for link in chain.links)
     actuators = tuple(
         replace(
             actuator,
@@ -81,11 +82,11 @@ def mounted(chain: Robot, label: str, mount: Mount) -> Robot:
     )
     return Robot(
         chain.name,
-        tuple(_mounted_link(link, mount) for link in chain.links),
+        links,
         actuators,
         tuple((control_name(mount, a), control_name(mount, b)) for a, b in chain.loops),
         {(mount.prefix + a, mount.prefix + b): reason for (a, b), reason in chain.excludes.items()},
-        arms=(_mounted_arm(chain, label, mount),),
+        arms=(_mounted_arm(chain, links, label, mount),),
         colliding=tuple((mount.prefix + a, mount.prefix + b) for a, b in chain.colliding),
     )
 

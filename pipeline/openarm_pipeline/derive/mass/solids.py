@@ -102,13 +102,14 @@ def line_inertia(points: Sequence[Sequence[float]]) -> SpatialInertia:
 
 def _cad_pieces(file: LockedCad, parts: Sequence[Part], wall: float | None, fresh: bool) -> list[Piece]:
     """In the file's axes. The copies of a shape share one core, so that they weigh the same."""
+    if not wall:
+        return [Piece(part.path, part.unit_inertia, SpatialInertia(), Pose()) for part in parts]
     cores: dict[str, SpatialInertia] = {}
     for part in parts:
-        if wall and part.shape not in cores:
+        if part.shape not in cores:
             (mesh,) = file.meshes([part], wall * _FINE, _FINE_FACES)
             cores[part.shape] = _core(mesh.transformed(part.pose.inverse()), wall, fresh)
-    placed = (cores.get(part.shape, SpatialInertia()).transformed(part.pose) for part in parts)
-    return [Piece(part.path, part.unit_inertia, core, Pose()) for part, core in zip(parts, placed, strict=True)]
+    return [Piece(part.path, part.unit_inertia, cores[part.shape].transformed(part.pose), Pose()) for part in parts]
 
 
 def _core(mesh: Mesh, wall: float, fresh: bool) -> SpatialInertia:
