@@ -192,7 +192,7 @@ def check_cad_fit(derivation: Derivation) -> CadFit:
     if not d.cad:
         return CadFit()
     warnings, solids = list(_frame_warnings(derivation)), link_solids(derivation)
-    displaced = {solids.body_of[warning.subject] for warning in warnings}  # all else about these would be an echo
+    displaced = {solids.body_of[warning.subject] for warning in warnings}  # further warnings would only follow from it
     for body in solids.rigid:
         if body not in displaced:
             warnings += _part_warnings(d, solids, body)

@@ -9,7 +9,7 @@ from openarm_pipeline.description.yaml_file import Key
 _NARROWING = ("without", "within", "cad", "count")
 
 
-def _idle_keys(d: Description) -> Iterator[tuple[Key, str]]:
+def _without_effect(d: Description) -> Iterator[tuple[Key, str]]:
     for name, part in d.parts.items():
         for word in () if part.select or part.from_shapes else part.stated(*_NARROWING):
             yield ("parts", name, word), "it checks or narrows a `select`; this part counts once, as it is stated"
@@ -25,5 +25,5 @@ def _idle_keys(d: Description) -> Iterator[tuple[Key, str]]:
 
 
 def no_effect_warnings(d: Description) -> Iterator[BuildWarning]:
-    for key, reason in _idle_keys(d):
+    for key, reason in _without_effect(d):
         yield BuildWarning("no-effect", ".".join(map(str, key)), f"has no effect: {reason} ({d.line(key)})")

@@ -49,11 +49,16 @@ class Planning:
         return [group for group in self.groups if group.kind == "arm"]
 
 
+def label_prefix(arm: Arm) -> str:
+    """The mount's name as the start of a name in ROS."""
+    return re.sub(r"[^A-Za-z0-9_]", "_", arm.label) + "_"
+
+
 def _prefixes(arms: Sequence[Arm]) -> list[str]:
     """The mounts' names where they can start the name of a ROS node, and else numbers."""
     if len(arms) == 1:
         return [""]
-    words = [re.sub(r"[^A-Za-z0-9_]", "_", arm.label) + "_" for arm in arms]
+    words = list(map(label_prefix, arms))
     usable = len(set(words)) == len(words) and all(word[0].isalpha() for word in words)
     return words if usable else [f"mount{number}_" for number in range(1, len(arms) + 1)]
 
@@ -80,7 +85,7 @@ def _mount_groups(links: Mapping[str, Link], arm: Arm, prefix: str) -> Iterator[
     fingers = [joint for joint in commanded if joint.finger]
     own = [joint for joint in commanded if not joint.finger]
     others: list[Joint] = []
-    limb = None
+    carrier = None
     if own:
         tips = filter(None, (arm.tcp, arm.hand.link if arm.hand else None, child[own[-1].name]))
         tip = next(name for name in tips if not any(joint.finger for joint in _path(links, base, name)))
@@ -89,9 +94,11 @@ def _mount_groups(links: Mapping[str, Link], arm: Arm, prefix: str) -> Iterator[
             own, others = [j for j in own if j.name in path], [j for j in own if j.name not in path]
         chain = (base, tip) if path == [joint.name for joint in own] else None
         name = prefix[:-1] if prefix and len(commanded) == 1 else f"{prefix}arm"  # a lifter or a rail is no arm
-        yield (limb := Group(name, "arm", prefix, tuple(own), chain))
+        group = Group(name, "arm", prefix, tuple(own), chain)
+        carrier = group if chain else None
+        yield group
     if fingers:
-        yield Group(f"{prefix}gripper", "gripper", prefix, tuple(fingers), None, limb if limb and limb.chain else None)
+        yield Group(f"{prefix}gripper", "gripper", prefix, tuple(fingers), mounted_on=carrier)
     if others:
         yield Group(f"{prefix}other", "other", f"{prefix}other_", tuple(others))
 

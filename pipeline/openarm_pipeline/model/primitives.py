@@ -10,7 +10,7 @@ import numpy as np
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, Pose
 from openarm_pipeline.description import Description
-from openarm_pipeline.description.link_poses import joint_pose, with_mimics
+from openarm_pipeline.description.link_poses import joint_pose
 from openarm_pipeline.model.robot import Shape
 from openarm_pipeline.model.shapes import LinkShapes, slab_points
 
@@ -88,7 +88,6 @@ def finger_axes(d: Description, shapes: Mapping[str, LinkShapes]) -> dict[str, A
     """For each link that grips, in its frame: across it, the way that it closes, and from its root to its tip."""
     if d.gripper is None:
         return {}
-    closed = with_mimics(d, {d.gripper.joints[0]: d.gripper.closed})
     found = {}
     for name in d.gripper.joints:
         link, joint = d.joint_links[name], d.joints[name]
@@ -105,7 +104,7 @@ def finger_axes(d: Description, shapes: Mapping[str, LinkShapes]) -> dict[str, A
         closing = -d.gripper.direction * (axis if joint.type == "prismatic" else np.cross(axis, along))
         found[link] = np.column_stack([np.cross(closing, along), closing, along])
         if len(d.gripper.joints) == 1:  # the other jaw is the hand, which comes the other way
-            found[joint.parent] = joint_pose(joint, closed[name]).rotation @ found[link] * (-1, -1, 1)
+            found[joint.parent] = joint_pose(joint, d.gripper.closed).rotation @ found[link] * (-1, -1, 1)
     return found
 
 

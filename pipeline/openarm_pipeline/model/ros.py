@@ -9,7 +9,7 @@ from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.ros import PACKAGE_NAME, Entry, Hardware, RosSpec
-from openarm_pipeline.model.planning import Planning, make_planning, planning_warnings
+from openarm_pipeline.model.planning import Planning, label_prefix, make_planning, planning_warnings
 from openarm_pipeline.model.robot import Arm, Joint, Robot
 
 MOCK_ARGUMENT = "use_mock_hardware"
@@ -66,10 +66,6 @@ def has_own_control(robot: Robot) -> bool:
     return any(extra.root.find("ros2_control") is not None for extra in robot.extras.get("urdf", ()))
 
 
-def _word(arm: Arm) -> str:
-    return re.sub(r"[^A-Za-z0-9_]", "_", arm.label) + "_"
-
-
 def _parameters(hardware: Hardware, arm: Arm, alone: bool, paired: bool) -> dict[str, str | Argument]:
     """An arm that is `alone` here, but `paired` in another variant, also answers to the arguments that it has there."""
     own = hardware.mounts.get(arm.label, {})
@@ -77,7 +73,7 @@ def _parameters(hardware: Hardware, arm: Arm, alone: bool, paired: bool) -> dict
     def parameter(name: str, value: str) -> str | Argument:
         if name not in hardware.arguments:
             return Argument(name, value) if name in hardware.shared_arguments and name not in own else value
-        named = _word(arm) + name
+        named = label_prefix(arm) + name
         return Argument(name, value, named if paired else None) if alone else Argument(named, value)
 
     return {name: parameter(name, value) for name, value in (hardware.parameters | own).items()}
@@ -95,10 +91,10 @@ def _systems(d: Description, hardware: Hardware | None, robot: Robot, paired: se
     for arm in arms:
         plugin, parameters = Argument(PLUGIN_ARGUMENT, hardware.plugin if hardware else ""), {}
         if hardware and arm.label in hardware.without:
-            plugin = Argument(_word(arm) + PLUGIN_ARGUMENT, "")
+            plugin = Argument(label_prefix(arm) + PLUGIN_ARGUMENT, "")
         elif hardware:
             parameters = _parameters(hardware, arm, len(arms) == 1, arm.label in paired)
-        name = f"{arm.prefix}{_word(arm) if prefixes.count(arm.prefix) > 1 else ''}hardware_interface"
+        name = f"{arm.prefix}{label_prefix(arm) if prefixes.count(arm.prefix) > 1 else ''}hardware_interface"
         commanded = tuple(joints[joint] for joint in arm.joints if not joints[joint].mimic)
         systems.append(System(name, commanded, plugin, parameters))
     if hardware:
@@ -116,10 +112,14 @@ def _check_arguments(d: Description, hardware: Hardware, variant: str, systems: 
         raise d.error(("ros", "hardware", "arguments"), f"{variant} would have two arguments called {twice[0]!r}")
 
 
+def _moving_mounts(variants: Mapping[str, Robot]) -> Collection[str]:
+    return dict.fromkeys(arm.label for robot in variants.values() for arm in robot.moving_arms)
+
+
 def _check_mounts(d: Description, hardware: Hardware, variants: Mapping[str, Robot]) -> None:
     """Parameters that miss their arm would send one arm's commands down another's bus."""
     key = ("ros", "hardware", "mounts")
-    labels = dict.fromkeys(arm.label for robot in variants.values() for arm in robot.moving_arms)
+    labels = _moving_mounts(variants)
     if strangers := [label for label in hardware.mounts if label not in labels]:
         raise d.error((*key, strangers[0]), unknown("moving mount", strangers[0], labels))
     stated = {*hardware.mounts, *hardware.without}
@@ -159,7 +159,7 @@ def _warnings(ros: RosSpec, variants: Mapping[str, Robot]) -> Iterator[BuildWarn
     uses: list[tuple[str, str, Iterable[str], Collection[str]]] = [("rviz", "variant", ros.rviz.values(), variants)]
     uses += [(f"entries.{path}", "variant", entry.variants.values(), variants) for path, entry in ros.entries.items()]
     if hardware := ros.hardware:
-        labels = dict.fromkeys(arm.label for robot in variants.values() for arm in robot.moving_arms)
+        labels = _moving_mounts(variants)
         uses.append(("hardware.without", "moving mount", hardware.without, labels))
         uses.append(("hardware.shared_arguments", "parameter", hardware.shared_arguments, hardware.parameters))
     for subject, kind, names, known in uses:

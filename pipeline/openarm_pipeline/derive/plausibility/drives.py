@@ -99,29 +99,25 @@ def _stands_for_none(limit: float) -> bool:
 
 
 def _joint_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
-    """URDFs often give every joint a huge limit that stands for none, so a joint is judged beside its fellows."""
+    """URDFs often give every joint a huge limit that stands for none, so each is judged beside the others."""
     links, joints = d.joint_links, d.joints
     for joint_type in ("revolute", "prismatic", "continuous"):
-        linear, fellows = joint_type == "prismatic", [joint for joint in joints.values() if joint.type == joint_type]
-        kinds, limits = _LINEAR if linear else _ANGULAR, [_limits(d, joint) for joint in fellows]
+        linear, alike = joint_type == "prismatic", [joint for joint in joints.values() if joint.type == joint_type]
+        kinds, limits = _LINEAR if linear else _ANGULAR, [_limits(d, joint) for joint in alike]
         floors = _STRONG * _weight(d, size, linear), _FAST_SLIDE if linear else _FAST_TURN
-        largest = [sorted(column)[-2:] for column in zip(*limits, strict=True)]
-        for joint, (effort, speed) in zip(fellows, limits, strict=True):
+        second_largest = [sorted([0, *column])[-2] for column in zip(*limits, strict=True)]
+        for joint, (effort, speed) in zip(alike, limits, strict=True):
             key = ("links", links[joint.name], "joint")
             if effort:
                 yield from _loss_bounds(key, joint, effort, speed, linear)
-            for name, floor, top, times in zip(("effort", "speed"), floors, largest, (30, 6), strict=True):
+            if joint_type == "continuous":
+                continue
+            motor = d.motors[joint.motor] if joint.motor else None
+            usual = (motor.peak_torque, motor.speed) if motor else second_largest
+            reason = "that is far beyond its motor's" if motor else "that is far beyond every other joint's"
+            for name, floor, beside, times in zip(("effort", "speed"), floors, usual, (30, 6), strict=True):
                 figure: Figure | None = getattr(joint, name)
-                motor = d.motors[joint.motor] if joint.motor else None
-                beside = (motor.speed if name == "speed" else motor.peak_torque) if motor else top[0] * (len(top) > 1)
-                if (
-                    figure
-                    and not figure.kind
-                    and beside
-                    and joint_type != "continuous"
-                    and not _stands_for_none(figure)
-                ):
-                    reason = "that is far beyond its motor's" if motor else "that is far beyond every other joint's"
+                if figure and not figure.kind and beside and not _stands_for_none(figure):
                     yield Bound((*key, name), figure, kinds[name], reason, 0, max(floor, times * beside), beside)
 
 
