@@ -92,9 +92,9 @@ def derive(
     """With `fresh`, the CAD is read anew and its locks are not trusted. Only shapes need the `assets`."""
     links = {name: part.link for name, part in d.parts.items()}
     sheet = read_weighings(d.weighings, d.parts, links) if d.weighings else Weighings()
-    gripper = derive_gripper(d)
     files = open_cad_files(d, progress, fresh)
     d = until_weighed(anchor_joints(d, files), sheet)
+    gripper = derive_gripper(d)  # after the anchors, which may place its fingers
     cads = {name: locate_links(d, name, file) for name, file in files.items()}
     claimed = claim_parts(d, cads)
     solids = read_solids(d, files, claimed, progress, fresh)

@@ -9,7 +9,9 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.tools.diff import diff
+from support.bench import box_file
 from support.drawn_arm import circle, drilled, rod
+from support.grippers import PAD, PIVOT, gripper_blocks
 from support.projects import commit_all, emit, write_description
 from support.step_assembly import StepAssembly
 from support.step_shapes import box, cut, save
@@ -69,3 +71,11 @@ def test_an_anchor_is_no_change_against_a_revision_that_has_it_too(tmp_path, ste
 def test_an_anchor_that_cannot_be_placed_says_why(tmp_path, step, joint, frames, words):
     with pytest.raises(InputError, match=words):
         joints(tmp_path, step, joint, frames=frames)
+
+
+def test_an_anchored_jaw_has_the_lever_of_its_anchor(tmp_path):
+    blocks, pin = gripper_blocks("jaw"), box_file(tmp_path / "pin.obj", [0.004] * 3, (0, *PIVOT))
+    blocks["cad"] = {"pin": {"file": pin, "unit": "m", "frames": {"hand": {}}, "ignore": ["*"]}}
+    blocks["links"]["left_finger"]["joint"] |= {"at": {"part": "*"}, "xyz": [0, 0, 0]}
+    gripper = derive(load_description(write_description(tmp_path, **blocks))).gripper
+    assert gripper.pad_force(2, 0) == pytest.approx(2 / math.hypot(PIVOT[0], PAD - PIVOT[1]))
