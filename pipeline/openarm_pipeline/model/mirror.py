@@ -6,13 +6,19 @@ from dataclasses import replace
 from openarm_pipeline.base.spatial import Array, Pose, reflection
 from openarm_pipeline.description.links import Footing
 from openarm_pipeline.description.variants import MirrorSpec
-from openarm_pipeline.model.robot import Actuator, Arm, Camera, Joint, Link, MeshFile, Robot, Shape
+from openarm_pipeline.model.robot import Actuator, Arm, Camera, Coupling, Joint, Link, MeshFile, Robot, Shape
 from openarm_pipeline.model.shapes import MIRRORED
 
 
 def _image_axis(joint: Joint, axis: str) -> Array:
     """The axis on which the same q gives the mirrored motion: S a for a slide, −S a for a turn."""
     return reflection(axis) @ joint.axis * (1 if joint.type == "prismatic" else -1)
+
+
+def _unmirrored_mimics(chain: Robot, spec: MirrorSpec) -> dict[str, Coupling]:
+    """The couplings between two joints on unmirrored links. They are the same mechanism on both sides."""
+    same = {joint.name: joint.mimic for joint in chain.moving_joints if joint.parent not in spec.links}
+    return {name: mimic for name, mimic in same.items() if mimic and mimic.leader in same}
 
 
 def joint_signs(chain: Robot, spec: MirrorSpec) -> dict[str, int]:
@@ -25,7 +31,7 @@ def joint_signs(chain: Robot, spec: MirrorSpec) -> dict[str, int]:
             # The two fingers swap places in the mirror, so both keep their sign, and so does what drives them.
             gripper = joint.finger or joint.linkage
             signs[joint.name] = -1 if not gripper and _image_axis(joint, spec.axis) @ joint.axis < 0 else 1
-    return signs
+    return signs | {name: signs[mimic.leader] for name, mimic in _unmirrored_mimics(chain, spec).items()}
 
 
 def _shape(shape: Shape, axis: str) -> Shape:
@@ -46,8 +52,10 @@ def _footing(footing: Footing, axis: str) -> Footing:
     return footing.model_copy(update={"footprint": images(footing.footprint), "bolts": images(footing.bolts)})
 
 
-def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int]) -> Joint:
+def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int], kept: Mapping[str, Coupling]) -> Joint:
     sign = signs.get(joint.name, 1)
+    if mimic := kept.get(joint.name):
+        return joint if sign > 0 else replace(joint, home=2 * mimic.offset - joint.home)  # the leader's is reversed
     joint = replace(joint, home=sign * joint.home)
     if joint.mimic:
         multiplier = sign * signs[joint.mimic.leader] * joint.mimic.multiplier
@@ -59,8 +67,7 @@ def _joint(joint: Joint, spec: MirrorSpec, signs: Mapping[str, int]) -> Joint:
     return replace(joint, origin=joint.origin.mirrored(spec.axis), axis=axis, range=limits)
 
 
-def _link(link: Link, spec: MirrorSpec, signs: Mapping[str, int]) -> Link:
-    link = replace(link, joint=_joint(link.joint, spec, signs))
+def _link(link: Link, spec: MirrorSpec) -> Link:
     if link.name not in spec.links:
         return link
     return replace(
@@ -91,7 +98,7 @@ def mirror_chain(chain: Robot, spec: MirrorSpec) -> Robot:
     for link in chain.links:  # crank and rods are parts of the hand, which is all that a description can name
         if link.joint.linkage and link.joint.parent in spec.links:
             spec = spec.model_copy(update={"links": (*spec.links, link.name)})
-    signs = joint_signs(chain, spec)
-    links = tuple(_link(link, spec, signs) for link in chain.links)
+    signs, kept = joint_signs(chain, spec), _unmirrored_mimics(chain, spec)
+    links = tuple(replace(_link(link, spec), joint=_joint(link.joint, spec, signs, kept)) for link in chain.links)
     actuators = tuple(_actuator(each, spec) for each in chain.actuators)
     return replace(chain, links=links, actuators=actuators, arms=tuple(_arm(arm, spec) for arm in chain.arms))

@@ -7,8 +7,9 @@ from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.model.robot_set import make_robots
 from openarm_pipeline.model.variants import make_variants
-from support.bench import bench, box_file, inertial, two_sided
-from support.projects import extend_openarm
+from support.bench import bench, box_file, hinge, inertial, two_sided
+from support.grippers import gripper_blocks, mirrored
+from support.projects import extend_openarm, write_description
 
 ARM = {"inertial": inertial()}
 
@@ -46,3 +47,28 @@ def test_a_home_outside_a_mounts_range_says_that_the_mount_changed_it(tmp_path):
     variants = {"bench": {"mounts": {"one": {"root": "base", "joints": {"hinge": {"range": [0.2, 0.5]}}}}}}
     with pytest.raises(InputError, match=r"outside the range 0\.2 to 0\.5, as a mount's `joints` changes them"):
         make_variants(derive(load_description(bench(tmp_path, ARM, variants=variants))))
+
+
+def couplings(description):
+    robot = make_variants(derive(load_description(description)))["bench"]
+    return {j.name: (j.mimic.multiplier, j.mimic.offset, j.home) for j in robot.moving_joints if j.mimic}
+
+
+def test_a_fingertip_of_the_same_hand_on_both_sides_follows_its_finger_alike(tmp_path):
+    blocks = mirrored(gripper_blocks("pivoting"))
+    blocks["mirror"] = {"axis": "y", "links": ["base", *(f"link{number}" for number in range(1, 6))]}
+    mimic = {"joint": "left", "multiplier": -1, "offset": 0.1}
+    blocks["links"]["tip"] = ARM | {"joint": hinge("tip", "left_finger", axis=[1, 0, 0], motor="arm", mimic=mimic)}
+    found = couplings(write_description(tmp_path, **blocks))
+    assert found["l_tip"] == found["r_tip"] == (-1, 0.1, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("images", "expected"),
+    [([], (2, 0.125, -0.375)), (["base"], (-2, 0.125, 0.625)), (["base", "arm"], (-2, 0.125, 0.625))],
+)
+def test_a_coupling_changes_only_if_one_of_its_joints_is_mirrored(tmp_path, images, expected):
+    arm = ARM | {"joint": hinge(axis=[1, 0, 0], home=0.25)}
+    tip = ARM | {"joint": hinge("tip", "arm", mimic={"joint": "hinge", "multiplier": 2, "offset": 0.125})}
+    blocks = two_sided(links=images, reversed_joints=["hinge"] if images else [])
+    assert couplings(bench(tmp_path, arm, {"tip": tip}, **blocks))["left_tip"] == expected
