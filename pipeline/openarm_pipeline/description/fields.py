@@ -94,6 +94,10 @@ def _name(text: str) -> str:
     return text
 
 
+def _prefix(text: str) -> str:
+    return _name(text) if text.strip(" ") else text
+
+
 def _file_name(text: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,99}", text):
         raise ValueError(f"{text!r} names a file, so it may hold only up to 100 letters, digits, '_', '.' and '-'")
@@ -143,6 +147,7 @@ Damping = Annotated[Figure, _quantity("angular damping", "damping"), NotNegative
 Armature = Annotated[Figure, _quantity("inertia", "mass"), NotNegative]
 
 Name = Annotated[str, AfterValidator(_name)]
+Prefix = Annotated[str, AfterValidator(_prefix)]
 FileName = Annotated[str, AfterValidator(_file_name)]
 Patterns = Annotated[tuple[Name, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Point = tuple[Length, Length, Length]

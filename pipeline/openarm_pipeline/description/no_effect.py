@@ -14,11 +14,19 @@ def _without_effect(d: Description) -> Iterator[tuple[Key, str]]:
         for word in () if part.select or part.from_shapes else part.stated(*_NARROWING):
             yield ("parts", name, word), "it checks or narrows a `select`; this part counts once, as it is stated"
     for name, link in d.links.items():
-        for index, shape in enumerate(link.collisions):
-            for word in shape.hull.stated(*_NARROWING) if shape.hull and not shape.hull.select else ():
+        for index, hull in enumerate(shape.hull for shape in link.collisions):
+            for word in hull.stated(*_NARROWING) if hull and not hull.select else ():
                 key = ("links", name, "collisions", index, "hull", word)
                 yield key, "without `select`, the hull is of all that the link draws"
-    root_of = {link: root for root, chain in d.chains().items() for link in chain}
+        for index, visual in enumerate(link.visuals):
+            for word in ("xyz", "rpy") if visual.parts else ():
+                if any(getattr(visual, word)):
+                    yield ("links", name, "visuals", index, word), "CAD parts are drawn where the CAD has them"
+        for kind, shapes in (("visuals", link.visuals), ("collisions", link.collisions)):
+            for index, shape in enumerate(shapes):
+                if not shape.mesh and shape.unit not in (None, 1):
+                    yield ("links", name, kind, index, "unit"), "it is a mesh file's; write each size with its unit"
+    root_of = d.root_of()
     for index, (first, second) in enumerate(d.exclude):
         if root_of[first] != root_of[second]:
             yield ("exclude", index), "these links are in two chains; list them under their variant"

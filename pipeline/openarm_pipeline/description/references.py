@@ -98,20 +98,17 @@ def _variant_references(d: Description) -> Iterator[_Reference]:
         yield from ((("mirror", "links"), "link", name, d.links) for name in d.mirror.links)
         for name in d.mirror.reversed_joints:
             yield ("mirror", "reversed_joints"), "joint on a mirrored link", name, carried
-    for name, variant in d.variants.items():
-        for label, mount in variant.mounts.items():
-            key = ("variants", name, "mounts", label)
-            yield (*key, "root"), "root link", mount.root, chains
-            joints = [spec.name for link in chains[mount.root] if (spec := d.links[link].joint)]
-            yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
-            yield from (((*key, "inertials", link), "link", link, chains[mount.root]) for link in mount.inertials)
-            yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
-            yield (*key, "tcp"), "link", mount.tcp, [link for link in chains[mount.root] if link not in mount.without]
-            if mount.floating and (mount.parent or not d.world):
-                cause = "a floating base takes no `parent`, and needs `world: world` at the top"
-                raise d.error((*key, "floating"), cause)
-            if mount.mirrored and not d.mirror:
-                raise d.error((*key, "mirrored"), "the description has no `mirror` block")
+    for key, mount in d.mounts().items():
+        yield (*key, "root"), "root link", mount.root, chains
+        joints = [spec.name for link in chains[mount.root] if (spec := d.links[link].joint)]
+        yield from (((*key, "joints", joint), "joint", joint, joints) for joint in mount.joints)
+        yield from (((*key, "inertials", link), "link", link, chains[mount.root]) for link in mount.inertials)
+        yield from (((*key, "without"), "link", link, chains[mount.root]) for link in mount.without)
+        yield (*key, "tcp"), "link", mount.tcp, [link for link in chains[mount.root] if link not in mount.without]
+        if mount.floating and (mount.parent or not d.world):
+            raise d.error((*key, "floating"), "a floating base takes no `parent`, and needs `world: world` at the top")
+        if mount.mirrored and not d.mirror:
+            raise d.error((*key, "mirrored"), "the description has no `mirror` block")
 
 
 def _free_joints(d: Description) -> list[str]:
@@ -192,22 +189,20 @@ def _check_positions(d: Description, free: Collection[str]) -> None:
     for name, cad in d.cad.items():
         for joint, value in cad.saved_at.items():
             _check_unit(d, ("cad", name, "saved_at", joint), value, joints[joint].type == "prismatic")
-    for name, variant in d.variants.items():
-        for label, mount in variant.mounts.items():
-            if frames := [link for link in mount.inertials if d.links[link].frame_only]:
-                raise d.error(("variants", name, "mounts", label, "inertials", frames[0]), "this link is `frame_only`")
-            for joint, change in mount.joints.items():
-                key = ("variants", name, "mounts", label, "joints", joint)
-                figures = change.stated(*PASSIVE_KEYS, *GAIN_KEYS)
-                _check_units(d, key, change, ("range", "home", *figures), joints[joint].type == "prismatic")
-                if figures and joints[joint].type == "fixed":
-                    raise d.error((*key, figures[0]), "has no meaning on a fixed joint")
-                if (gains := change.stated(*GAIN_KEYS)) and not joints[joint].motor:
-                    raise d.error((*key, gains[0]), "this joint has no `motor`, so it has no servo")
-                if change.range and joints[joint].range is None:
-                    raise d.error((*key, "range"), "this joint has no `range` to change")
-                if change.home is not None and joint not in free:
-                    raise d.error((*key, "home"), "this joint is fixed, or mimics another")
+    for place, mount in d.mounts().items():
+        if frames := [link for link in mount.inertials if d.links[link].frame_only]:
+            raise d.error((*place, "inertials", frames[0]), "this link is `frame_only`")
+        for joint, change in mount.joints.items():
+            key, figures = (*place, "joints", joint), change.stated(*PASSIVE_KEYS, *GAIN_KEYS)
+            _check_units(d, key, change, ("range", "home", *figures), joints[joint].type == "prismatic")
+            if figures and joints[joint].type == "fixed":
+                raise d.error((*key, figures[0]), "has no meaning on a fixed joint")
+            if (gains := change.stated(*GAIN_KEYS)) and not joints[joint].motor:
+                raise d.error((*key, gains[0]), "this joint has no `motor`, so it has no servo")
+            if change.range and joints[joint].range is None:
+                raise d.error((*key, "range"), "this joint has no `range` to change")
+            if change.home is not None and joint not in free:
+                raise d.error((*key, "home"), "this joint is fixed, or mimics another")
 
 
 def _check_fingers(d: Description, gripper: GripperSpec) -> None:
@@ -245,20 +240,26 @@ def _check_contacts(d: Description) -> None:
         if contact.time_constant is not None and contact.time_constant < shortest:
             message = f"MuJoCo would use two time steps, {shortest * 1e3:g} ms; raise this, or shorten the step"
             raise d.error(("contacts", name, "time_constant"), message)
-    for index, pair in enumerate(d.collide):
-        if not any(set(pair) <= set(chain) for chain in d.chains().values()):
+
+
+def _check_within_chains(d: Description) -> None:
+    root_of, link_of = d.root_of(), d.joint_links
+    for index, (first, second) in enumerate(d.collide):
+        if root_of[first] != root_of[second]:
             raise d.error(("collide", index), "these links are in two chains; list them under their variant")
+    for name, joint in d.joints.items():
+        if joint.mimic and root_of[link_of[joint.mimic.joint]] != root_of[joint.parent]:
+            raise d.error(("links", link_of[name], "joint", "mimic"), f"{joint.mimic.joint} is in another chain")
 
 
 def _check_left_out(d: Description) -> None:
     parents = {joint.parent for joint in d.joints.values()}
-    for name, variant in d.variants.items():
-        for label, mount in variant.mounts.items():
-            for left_out in mount.without:
-                link = d.links[left_out]
-                if not (link.frame_only and link.joint and link.joint.type == "fixed") or left_out in parents:
-                    message = f"{left_out} cannot be left out: it must be `frame_only` and fixed, and carry no link"
-                    raise d.error(("variants", name, "mounts", label, "without"), message)
+    for key, mount in d.mounts().items():
+        for left_out in mount.without:
+            link = d.links[left_out]
+            if not (link.frame_only and link.joint and link.joint.type == "fixed") or left_out in parents:
+                message = f"{left_out} cannot be left out: it must be `frame_only` and fixed, and carry no link"
+                raise d.error((*key, "without"), message)
 
 
 def check_references(d: Description) -> None:
@@ -273,5 +274,6 @@ def check_references(d: Description) -> None:
             _check_joint(d, ("links", name, "joint"), link.joint, free)
     _check_positions(d, free)
     _check_contacts(d)
+    _check_within_chains(d)
     _check_left_out(d)
     _check_gripper(d)

@@ -187,6 +187,15 @@ class Description(Block):
                 waiting += reversed(children.get(chain[-1], []))
         return chains
 
+    def root_of(self) -> dict[str, str]:
+        """For each link, the root of its chain."""
+        return {link: root for root, chain in self.chains().items() for link in chain}
+
+    def mounts(self) -> dict[tuple[str, ...], Mount]:
+        """Those that `variants` states, by their keys."""
+        variants = self.variants.items()
+        return {("variants", name, "mounts", label): m for name, each in variants for label, m in each.mounts.items()}
+
     def all_variants(self) -> dict[str, VariantSpec]:
         if self.variants:
             return self.variants

@@ -56,9 +56,9 @@ class Mount(Posed):
     """The joint's name; by default the root's, with `_mount`."""
     floating: bool = False
     """The root moves freely in the world, and `xyz` and `rpy` say where it starts."""
-    prefix: str = ""
+    prefix: f.Prefix = ""
     """Before the names of links and joints."""
-    control_prefix: str | None = None
+    control_prefix: f.Prefix | None = None
     """Before the names of actuators, tendons, sites, cameras, equalities and named shapes; by default `prefix`."""
     side: f.Name | None = None
     """Replaces `{side}` in those names, which then take no prefix."""

@@ -130,3 +130,17 @@ def test_a_slip_still_builds_and_is_listed(desk_arm):
     edit(desk_arm, "[210 mm, 0, 0]", "[210, 0, 0]")
     result = build(desk_arm, desk_arm.parent)
     assert result.passed and any("did you mean 210 mm" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"inertials": {"arm": inertial(950)}}, "inertials.arm.mass: 950 kg; did you mean 950 g?"),
+        ({"joints": {"hinge": {"friction": 50}}}, "joints.hinge.friction: 50 N m; did you mean"),
+        ({"joints": {"hinge": {"armature": 100}}}, "joints.hinge.armature: 100 kg m2; did you mean 100 kg cm2?"),
+    ],
+)
+def test_a_mounts_own_figures_are_judged_as_the_chains_are(tmp_path, changes, expected):
+    variants = {"bench": {"mounts": {"one": {"root": "base", **changes}}}}
+    (doubt,) = doubts(bench(tmp_path, {"inertial": inertial()}, variants=variants))
+    assert doubt.startswith(f"variants.bench.mounts.one.{expected}")

@@ -233,3 +233,18 @@ def test_extends_may_start_in_the_home_folder_as_other_paths_do(tmp_path, monkey
     monkeypatch.setenv("HOME", str(tmp_path))
     load(tmp_path, SMALL)
     assert load(tmp_path / "other", "format: 1\nextends: ~/robot.yaml\n").name == "small"
+
+
+def test_a_joint_mimics_only_one_of_its_own_chain(tmp_path):
+    body = {"inertial": inertial()}
+    links = {"post": body, "flap": body | {"joint": hinge("flap", "post", mimic={"joint": "hinge"})}}
+    variants = {"bench": {"mounts": {"one": {"root": "base"}, "two": {"root": "post"}}}}
+    with pytest.raises(InputError, match=r"links.flap.joint.mimic: hinge is in another chain"):
+        load_description(bench(tmp_path, body, links, world="world", variants=variants))
+
+
+@pytest.mark.parametrize("key", ["prefix", "control_prefix"])
+def test_a_prefix_holds_no_control_character(tmp_path, key):
+    variants = {"bench": {"mounts": {"one": {"root": "base", key: "left\b"}}}}
+    with pytest.raises(InputError, match=rf"mounts.one.{key}: .* control character"):
+        load_description(bench(tmp_path, {"inertial": inertial()}, variants=variants))

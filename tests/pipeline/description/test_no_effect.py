@@ -36,3 +36,10 @@ def test_a_count_multiplies_no_stated_part(tmp_path):
 def test_an_exclude_holds_only_within_a_chain(tmp_path, pair, expected):
     variants = {"bench": {"mounts": {"one": {"root": "base"}, "two": {"root": "post"}}}}
     assert subjects(bench(tmp_path, ARM, {"post": ARM}, exclude=[pair], world="world", variants=variants)) == expected
+
+
+def test_a_unit_scales_no_box_and_a_pose_moves_no_cad_part(tmp_path):
+    cad = box_parts(tmp_path, [((0.1, 0.1, 0.1), (0, 0, 0))])["cad"]
+    visuals = [{"parts": "*", "xyz": [0, 0, 0.1], "rpy": [0, 0, 0]}, {"box": [1, 1, 1], "unit": "m"}]
+    found = subjects(bench(tmp_path, ARM | {"visuals": visuals, "collisions": [{"sphere": 1, "unit": "cm"}]}, cad=cad))
+    assert found == ["links.arm.visuals.0.xyz", "links.arm.collisions.0.unit"]

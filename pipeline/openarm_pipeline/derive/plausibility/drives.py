@@ -8,9 +8,11 @@ from openarm_pipeline.derive.plausibility.size import RobotSize
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.links import JointSpec, Motor
 from openarm_pipeline.description.units import Figure
+from openarm_pipeline.description.variants import JointChange
 from openarm_validation.model.robot import NO_LIMIT
 
 _Key = tuple[str, ...]
+_Losses = Motor | JointSpec | JointChange
 
 _GRAVITY = 9.81
 _ANGULAR = {
@@ -33,7 +35,7 @@ def _weight(d: Description, size: RobotSize, linear: bool) -> float:
     return (size.mass + (d.payload.peak if d.payload else 0)) * _GRAVITY * (1 if linear else size.length)
 
 
-def _loss_bounds(key: _Key, block: Motor | JointSpec, effort: float, speed: float, linear: bool) -> Iterator[Bound]:
+def _loss_bounds(key: _Key, block: _Losses, effort: float, speed: float, linear: bool) -> Iterator[Bound]:
     kinds = _LINEAR if linear else _ANGULAR
     speed = min(speed or math.inf, _BRISK_SLIDE if linear else _BRISK_TURN)
     if block.friction:
@@ -121,6 +123,15 @@ def _joint_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
                     yield Bound((*key, name), figure, kinds[name], reason, 0, max(floor, times * beside), beside)
 
 
+def _mount_bounds(d: Description) -> Iterator[Bound]:
+    joints = d.joints
+    for key, mount in d.mounts().items():
+        for name, change in mount.joints.items():
+            effort, speed = _limits(d, joints[name])
+            if effort:
+                yield from _loss_bounds((*key, "joints", name), change, effort, speed, joints[name].type == "prismatic")
+
+
 def _mimic_bounds(d: Description) -> Iterator[Bound]:
     joints = d.joints
     for link, joint in ((name, link.joint) for name, link in d.links.items() if link.joint):
@@ -139,6 +150,7 @@ def drive_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
     for name, joints in driven.items():
         yield from _motor_bounds(d, name, joints, size)
     yield from _joint_bounds(d, size)
+    yield from _mount_bounds(d)
     yield from _mimic_bounds(d)
     if d.gripper:
         gains, peak = {"kp": d.gripper.kp, "kd": d.gripper.kd}, d.motors[d.gripper.motor].peak_torque

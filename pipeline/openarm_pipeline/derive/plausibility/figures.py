@@ -83,10 +83,9 @@ def _travel_kinds(d: Description) -> dict[_Key, str]:
     found |= {("cad", name, "saved_at", joint): kinds[joint] for name, cad in d.cad.items() for joint in cad.saved_at}
     if d.gripper:
         found["gripper",] = kinds[d.gripper.joints[0]]
-    for name, variant in d.variants.items():
-        for label, mount in variant.mounts.items():
-            found |= {("variants", name, "mounts", label, "joints", joint): kinds[joint] for joint in mount.joints}
-    return found
+    return found | {
+        (*key, "joints", joint): kinds[joint] for key, mount in d.mounts().items() for joint in mount.joints
+    }
 
 
 def _far_origins(
@@ -174,9 +173,9 @@ def _inertial_bounds(key: _Key, inertial: Inertial, size: RobotSize) -> Iterator
         yield Bound((*key, "tensor", name), moment, "inertia", "no body of this mass is that compact", low=least / 3)
 
 
-def _heaviest(inertial: Inertial, size: RobotSize) -> float:
+def _heaviest(inertial: Inertial, size: RobotSize, others: float) -> float:
     """Tensors in URDFs are often placeholders, so one counts only for a link that outweighs all others by far."""
-    length, others = body_length(inertial.inertia), size.mass - inertial.mass
+    length = body_length(inertial.inertia)
     by_robot = _STEEL * max(4 * size.measured, length) ** 3 if size.measured else math.inf
     return min(by_robot, max(10 * others, 30 * _STEEL * length**3) if others > 0 else math.inf)
 
@@ -187,10 +186,13 @@ def mass_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
         ("links", name, "inertial"): link.inertial for name, link in d.links.items() if link.inertial
     }
     stated |= {("parts", name, "inertial"): part.inertial for name, part in d.parts.items() if part.inertial}
+    for key, mount in d.mounts().items():
+        stated |= {(*key, "inertials", link): inertial for link, inertial in mount.inertials.items()}
     for key, inertial in stated.items():
         if inertial.mass.factor >= 1:
+            others = size.mass - (0 if key[0] == "variants" else inertial.mass)  # the size holds no mount's own mass
             reason = "a body of its size, even of solid steel, weighs less"
-            yield Bound((*key, "mass"), inertial.mass, "mass", reason, high=_heaviest(inertial, size))
+            yield Bound((*key, "mass"), inertial.mass, "mass", reason, high=_heaviest(inertial, size, others))
         yield from _inertial_bounds(key, inertial, size)
     for name, part in d.parts.items():
         if part.points and part.mass and not part.mass.kind and size.mass > part.mass:
