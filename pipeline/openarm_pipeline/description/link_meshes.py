@@ -1,6 +1,7 @@
 """Parts that take their shape from what a link already draws or collides with."""
 
 from fnmatch import fnmatchcase
+from itertools import product
 
 from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.description.links import ShapeSpec, Visual
@@ -85,13 +86,8 @@ def with_mesh_parts(d: Description) -> Description:
                 raise d.error(("parts", name), f"this name is taken by a shape of {link}, which has `mass_from`")
             lines["parts", name] = lines["links", link, "mass_from"]
     # A pattern may wait for links that are still stated, but not be misspelt.
-    shapes = (
-        (link, own)
-        for link in d.links
-        for kind in ("visuals", "collisions")
-        for own, _ in _named_shapes(d, link, kind).values()
-    )
-    names = dict.fromkeys(shapes if d.meshes.keys() - used else ())
+    kinds = product(d.links, ("visuals", "collisions")) if d.meshes.keys() - used else ()
+    names = dict.fromkeys((link, own) for link, kind in kinds for own, _ in _named_shapes(d, link, kind).values())
     for pattern in d.meshes:
         if pattern not in used and not any(_matches(pattern, own, link) for link, own in names):
             raise d.error(("meshes", pattern), unknown("mesh", pattern, dict.fromkeys(own for _, own in names)))

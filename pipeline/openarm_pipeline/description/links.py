@@ -127,6 +127,11 @@ class ShapeSpec(Posed):
     scale: tuple[f.Number, f.Number, f.Number] = (f.ONE, f.ONE, f.ONE)
     """Applied to the mesh; −1 mirrors it."""
 
+    @property
+    def factors(self) -> tuple[float, ...]:
+        """From the mesh file's coordinates to metres."""
+        return tuple(factor * (self.unit or 1) for factor in self.scale)
+
     def _one_of(self, extra: str) -> Self:
         keys = ("box", "cylinder", "capsule", "sphere", "mesh", extra)
         if len(self.stated(*keys)) != 1:

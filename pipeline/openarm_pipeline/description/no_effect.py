@@ -24,7 +24,7 @@ def _without_effect(d: Description) -> Iterator[tuple[Key, str]]:
                     yield ("links", name, "visuals", index, word), "CAD parts are drawn where the CAD has them"
         for kind, shapes in (("visuals", link.visuals), ("collisions", link.collisions)):
             for index, shape in enumerate(shapes):
-                if not shape.mesh and shape.unit not in (None, 1):
+                if not shape.mesh and float(shape.unit or 1) != 1:
                     yield ("links", name, kind, index, "unit"), "it is a mesh file's; write each size with its unit"
     root_of = d.root_of()
     for index, (first, second) in enumerate(d.exclude):

@@ -255,10 +255,9 @@ def _check_within_chains(d: Description) -> None:
 def _check_left_out(d: Description) -> None:
     parents = {joint.parent for joint in d.joints.values()}
     for key, mount in d.mounts().items():
-        for left_out in mount.without:
-            link = d.links[left_out]
-            if not (link.frame_only and link.joint and link.joint.type == "fixed") or left_out in parents:
-                message = f"{left_out} cannot be left out: it must be `frame_only` and fixed, and carry no link"
+        for name, link in ((name, d.links[name]) for name in mount.without):
+            if not (link.frame_only and link.joint and link.joint.type == "fixed") or name in parents:
+                message = f"{name} cannot be left out: it must be `frame_only` and fixed, and carry no link"
                 raise d.error((*key, "without"), message)
 
 

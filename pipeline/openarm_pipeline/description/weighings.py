@@ -183,17 +183,12 @@ def _row_doubts(
         state = "hidden" if row.hidden else "struck through"
         yield "sheet-row", f"this row is {state}, but counts; to leave it out, start it with `#`"
     if _first_cell(row)[1].startswith("#") and not _first_cell(sheet.header)[1].startswith("#"):
-        yield (
-            "sheet-row",
-            "this row counts, since `#2` reads as a number; to leave it out, put a space after the `#`",
-        )
+        yield "sheet-row", "this row counts, since `#2` reads as a number; to leave it out, put a space after the `#`"
     if sheet.delimiter in (",", ";"):
         after = sheet.text(row, sheet.columns["parts"].index + 1)
         if _stray_parts(after, set(expanded[key]), parts, expanded):
-            yield (
-                "sheet-cell",
-                f"{after!r} is in the column after `parts`, so it is not on the scale; join parts with +",
-            )
+            advice = "join parts with +"
+            yield "sheet-cell", f"{after!r} is in the column after `parts`, so it is not on the scale; {advice}"
     note = sheet.text(row, "note")
     if sheet.delimiter == "," and is_number(note) and is_number(sheet.text(row, sheet.columns["note"].index - 1)):
         yield "sheet-cell", f"the note is the number {note}; a decimal comma without quotes splits a cell in two"

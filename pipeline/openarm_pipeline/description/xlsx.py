@@ -28,6 +28,8 @@ _BUILT_IN = {"9": "0%", "10": "0.00%"} | {str(n): "d" for n in (*range(14, 23), 
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|[_*].|\[[^]]*\]|General', re.IGNORECASE)
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)")
 _TRUE = ("1", "true")
+# zipfile raises RuntimeError for an encrypted member; lxml's errors are SyntaxErrors.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError, SyntaxError, OSError)
 
 
 @dataclass(frozen=True)
@@ -189,15 +191,5 @@ def read_workbook(path: Path, limit: int) -> list[list[Row]]:
             ]
             styles = next((each for name in files.get("styles", ()) for each in _styles(archive, name)), {})
             return [_rows(_Book(archive, strings, styles), name, limit) for name in files.get("worksheet", ())]
-    # zipfile raises RuntimeError for an encrypted member; lxml's errors are SyntaxErrors.
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        ValueError,
-        SyntaxError,
-        OSError,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(f"not a readable .xlsx workbook ({error})", file=shown(path)) from None

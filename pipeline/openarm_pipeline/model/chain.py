@@ -1,6 +1,7 @@
 """One chain of the description as a robot, under the description's own names."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from openarm_pipeline.base.spatial import Pose, frozen
 from openarm_pipeline.derive.derivation import Derivation
@@ -98,20 +99,25 @@ def _hand(d: Description, links: list[Link]) -> Hand | None:
 def _arm(d: Description, mount: Mount, links: list[Link], actuators: list[Actuator]) -> Arm:
     moving = {link.joint.name: link.joint for link in links if link.joint.type != "fixed"}
     drives = tuple(
-        Drive(
-            joint.name,
-            each.name,
-            joint.motor,
-            min(d.motors[joint.motor].rated_torque, each.limit),
-            each.limit,
-            joint.speed,
-        )
+        Drive(joint.name, each.name, motor, min(d.motors[motor].rated_torque, each.limit), each.limit, joint.speed)
         for each in actuators
-        if (joint := moving[each.joints[0]]).motor
+        if (motor := (joint := moving[each.joints[0]]).motor)
     )
     names = tuple(link.name for link in links)
     tcp = mount.tcp or next((name for name in names if d.links[name].tcp), None)
     return Arm(names[0], names, tuple(moving), drives, tcp, _hand(d, links))
+
+
+def _link(derivation: Derivation, name: str, joint: Joint, shapes: LinkShapes, mount: Mount) -> Link:
+    spec = derivation.description.links[name]
+    inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
+    sites = tuple(
+        Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
+        for label, site in spec.sites.items()
+    )
+    cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in spec.cameras.items())
+    link = Link(name, joint, inertia, shapes.visuals, shapes.collisions, sites, spec.footing)
+    return replace(link, described=name, cameras=cameras, names=spec.names)
 
 
 def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: Mount) -> Robot:
@@ -129,27 +135,7 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
             if mount.geometry.get(joint.name, {}).keys() & {"range", "home"}:
                 message += ", as a mount's `joints` changes them"
             raise d.error(("links", name, "joint", "home"), message)
-        sites = tuple(
-            Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
-            for label, site in d.links[name].sites.items()
-        )
-        inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
-        looks, footing = shapes[name], d.links[name].footing
-        cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in d.links[name].cameras.items())
-        links.append(
-            Link(
-                name,
-                joint,
-                inertia,
-                looks.visuals,
-                looks.collisions,
-                sites,
-                footing,
-                described=name,
-                cameras=cameras,
-                names=d.links[name].names,
-            )
-        )
+        links.append(_link(derivation, name, joint, shapes[name], mount))
         if spec and spec.motor:
             actuators.append(_joint_actuator(d, spec, spec.motor, mount))
         if spec and gripper and spec.name == gripper.spec.joints[0]:

@@ -18,18 +18,24 @@ ALWAYS = 0.95  # of the poses; a pair that is free more often can really collide
 Pair = tuple[str, str]
 
 
+def _welds(robot: Robot) -> dict[str | None, str | None]:
+    """For each link, the first of those that it is fixed to. None is the world."""
+    weld: dict[str | None, str | None] = {None: None}
+    for link in robot.links:
+        weld[link.name] = weld[link.joint.parent] if link.joint.welds else link.name
+    return weld
+
+
 def adjacent_pairs(robot: Robot) -> Iterator[Pair]:
     """Colliding links that are welded together, or one joint apart.
 
     MuJoCo skips most of these by itself, but not those of a base fixed to the world; readers of URDF skip none.
     """
-    weld: dict[str | None, str | None] = {None: None}
+    weld = _welds(robot)
     members: dict[str | None, list[str]] = {None: []}
     hinged: dict[str | None, str | None] = {}
     filled: set[str | None] = {None}
     for link in robot.links:
-        fixed = link.joint.welds
-        weld[link.name] = weld[link.joint.parent] if fixed else link.name
         members.setdefault(weld[link.name], []).extend([link.name] if link.collisions else [])
         if link.collisions or link.inertia.mass or link.joint.floating:
             filled.add(weld[link.name])
@@ -109,22 +115,16 @@ def _touching(robot: Robot) -> list[Pair]:
 
 def _check_colliding(robot: Robot, d: Description) -> None:
     """A pair that is to collide must be able to, in every format."""
-    links = {link.name: link for link in robot.links}
-
-    def weld(name: str | None) -> str | None:
-        while name and links[name].joint.welds:
-            name = links[name].joint.parent
-        return name
-
+    links, weld = {link.name: link for link in robot.links}, _welds(robot)
     for pair in robot.colliding:
-        a, b = map(weld, pair)
+        a, b = weld[pair[0]], weld[pair[1]]
         if bare := [name for name in pair if not links[name].collisions]:
             reason = f"{bare[0]} has no collision shape"
         elif pair in robot.excludes or pair[::-1] in robot.excludes:
             reason = "`exclude` lists them too"
         elif a == b:
             reason = "they are fixed to each other"
-        elif a and b and (weld(links[a].joint.parent) == b or weld(links[b].joint.parent) == a):
+        elif a and b and (weld[links[a].joint.parent] == b or weld[links[b].joint.parent] == a):
             reason = "MuJoCo skips two moving links with one joint between them"
         else:
             continue

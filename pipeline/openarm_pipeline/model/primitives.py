@@ -125,10 +125,8 @@ def _finger_slices(meshes: Sequence[Shape], axes: Array) -> Iterator[Shape]:
 
 def _around_cylinder(cylinder: Shape, rolls: bool) -> Shape:
     radius, length = cylinder.size
-    capsule, box = (
-        replace(cylinder, kind="capsule"),
-        replace(cylinder, kind="box", size=(2 * radius, 2 * radius, length)),
-    )
+    capsule = replace(cylinder, kind="capsule")
+    box = replace(cylinder, kind="box", size=(2 * radius, 2 * radius, length))
     return capsule if rolls else min(capsule, box, key=_volume)
 
 

@@ -163,9 +163,8 @@ def _warnings(ros: RosSpec, variants: Mapping[str, Robot]) -> Iterator[BuildWarn
         uses.append(("hardware.without", "moving mount", hardware.without, labels))
         uses.append(("hardware.shared_arguments", "parameter", hardware.shared_arguments, hardware.parameters))
     for subject, kind, names, known in uses:
-        yield from (
-            BuildWarning("ros", subject, str(unknown(kind, name, known))) for name in names if name not in known
-        )
+        strangers = (name for name in names if name not in known)
+        yield from (BuildWarning("ros", subject, str(unknown(kind, name, known))) for name in strangers)
     for name, variant in ros.rviz.items():
         if name != variant and name.lower() in map(str.lower, variants):
             yield BuildWarning("ros", "rviz", f"{name}.rviz is the file of the variant of that name, and stays so")

@@ -91,7 +91,7 @@ class ShapeMaker:
         if not (spec.mesh and spec.own_colors):
             yield replace(self._stated(spec), material=self._look(spec.material)), None
             return
-        for color, file in self._by_color(spec.mesh, _scale(spec)).items():
+        for color, file in self._by_color(spec.mesh, spec.factors).items():
             material = f"color_{_hex(color)}" if color else self._look(spec.material)
             yield Shape("mesh", spec.pose, mesh=file, material=material), color
 
@@ -100,7 +100,7 @@ class ShapeMaker:
 
     def _stated(self, spec: ShapeSpec) -> Shape:
         if spec.mesh:
-            return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, _scale(spec)))
+            return Shape("mesh", spec.pose, mesh=self._from_file(spec.mesh, spec.factors))
         if spec.capsule:
             return Shape("capsule", spec.pose, (spec.capsule.radius, spec.capsule.length))
         if spec.cylinder:
@@ -138,9 +138,7 @@ class ShapeMaker:
         moving = self._derivation.mechanism.moving_parts if self._derivation.mechanism else ()
         largest_share = (n for n in self._derivation.bodies[link].pieces if _main_link(self._d.parts[n].link) == link)
         keys = list(self._part_keys(name for name in largest_share if name not in moving))
-        keys += [
-            (key, visual.parts, visual.material) for key, visual in own_visuals(self._d, link).items() if visual.parts
-        ]
+        keys += [(key, each.parts, each.material) for key, each in own_visuals(self._d, link).items() if each.parts]
         return self._drawn(keys, link)
 
     def _hull_source(self, key: Key, link: str, hull: Hull, own: Sequence[Mesh]) -> Mesh:
@@ -183,7 +181,7 @@ class ShapeMaker:
             key, meshes = ("links", link, "collisions", index), {}
             source = self._hull_source(key, link, spec.hull, own) if spec.hull else None
             if spec.pieces and spec.mesh:
-                source = self._assets.mesh_files[spec.mesh].scaled(_scale(spec))
+                source = self._assets.mesh_files[spec.mesh].scaled(spec.factors)
             if spec.pieces and source:
                 splits.append(self._split(key, link, spec.pieces, source))
                 meshes = {f"{link}_piece_{index}_{n}": mesh for n, mesh in enumerate(splits[-1].found.pieces)}
@@ -206,10 +204,6 @@ class ShapeMaker:
 
 def _hex(color: Color | None) -> str:
     return bytes(round(255 * channel) for channel in color[: 3 + (color[3] < 1)]).hex() if color else "plain"
-
-
-def _scale(spec: ShapeSpec) -> tuple[float, ...]:
-    return tuple(factor * (spec.unit or 1) for factor in spec.scale)
 
 
 def _main_link(shares: Mapping[str, float]) -> str:

@@ -85,12 +85,11 @@ def derive_gripper(d: Description) -> Gripper | None:
         force_limit=motor.peak_torque / greatest.jacobian,
         speed_limit=motor.speed * least.jacobian,
     )
+    armature = significant(computed.armature, rounding.armature_digits)
     written = Servo(
         kp=significant(computed.kp, rounding.gain_digits),
         kv=significant(computed.kv, rounding.gain_digits),
-        armature=significant(computed.armature, rounding.armature_digits)
-        if spec.armature is None
-        else float(spec.armature),
+        armature=armature if spec.armature is None else float(spec.armature),
         force_limit=round_down(computed.force_limit, rounding.force_step),
         speed_limit=round_down(computed.speed_limit, rounding.speed_step),
     )

@@ -31,6 +31,8 @@ _FINE_FACES = 40_000
 _NOTABLE_HOLES = 0.01  # of the mesh's area
 _SAME_PLACE, _SAME_BOX = 0.03, 0.1  # of the mesh's size, between a STEP file and its mesh
 
+_SolidAndCore = tuple[SpatialInertia, SpatialInertia]
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -55,9 +57,8 @@ def print_settings(d: Description, spec: PartSpec) -> tuple[float | None, float]
 
 def _figures(inertia: SpatialInertia) -> list[Any]:
     """Rounded as a part table's, so that machines agree."""
-    rounded = (
-        Part.from_shape("", "", inertia, Pose()).unit_inertia if np.trace(inertia.tensor) > 0 else SpatialInertia()
-    )
+    spread = np.trace(inertia.tensor) > 0
+    rounded = Part.from_shape("", "", inertia, Pose()).unit_inertia if spread else SpatialInertia()
     return [rounded.mass, rounded.com.tolist(), rounded.tensor.tolist()]
 
 
@@ -117,7 +118,7 @@ def _core(mesh: Mesh, wall: float, fresh: bool) -> SpatialInertia:
     return SpatialInertia(*_remembered(lambda: _figures(core_inertia(mesh, wall)), fresh, digest, float(wall)))
 
 
-def _measure_mesh(file: Path, scale: list[float], spec: PartSpec, wall: float | None) -> dict[str, Any]:
+def _measure_mesh(file: Path, scale: tuple[float, ...], spec: PartSpec, wall: float | None) -> dict[str, Any]:
     mesh = read_welded(file).scaled(scale)
     found: dict[str, Any] = {"box": [mesh.vertices.min(axis=0).tolist(), mesh.vertices.max(axis=0).tolist()]}
     try:
@@ -125,12 +126,8 @@ def _measure_mesh(file: Path, scale: list[float], spec: PartSpec, wall: float | 
     except InputError as error:
         return found | {"error": str(error.cause)}
     core = core_inertia(solid.mesh, wall) if wall else SpatialInertia()
-    return found | {
-        "solid": _figures(solid.inertia),
-        "core": _figures(core),
-        "holes": solid.holes,
-        "bodies": solid.bodies,
-    }
+    found |= {"holes": solid.holes, "bodies": solid.bodies}
+    return found | {"solid": _figures(solid.inertia), "core": _figures(core)}
 
 
 def _step_misfit(solid: SpatialInertia, mesh: Mapping[str, Any]) -> str | None:
@@ -148,13 +145,10 @@ def _step_misfit(solid: SpatialInertia, mesh: Mapping[str, Any]) -> str | None:
         gap = max(np.linalg.norm(solid.com - drawn.com), np.abs(reach(solid) - reach(drawn)).max())
         limit = _SAME_PLACE * size
     else:
-        gap, limit = (
-            max(np.abs(solid.com - box.mean(axis=0)) + reach(solid) / 3**0.5 - (high - low) / 2),
-            _SAME_BOX * size,
-        )
-    return (
-        f"its STEP file lies {gap * 1e3:.3g} mm from its mesh; both must be in the same frame" if gap > limit else None
-    )
+        gap = max(np.abs(solid.com - box.mean(axis=0)) + reach(solid) / 3**0.5 - (high - low) / 2)
+        limit = _SAME_BOX * size
+    message = f"its STEP file lies {gap * 1e3:.3g} mm from its mesh; both must be in the same frame"
+    return message if gap > limit else None
 
 
 class _ShapeReader:
@@ -186,15 +180,12 @@ class _ShapeReader:
         return pieces
 
     def _measured(self, file: Path, shape: ShapeSpec, spec: PartSpec, wall: float | None) -> dict[str, Any]:
-        scale = [float(factor * (shape.unit or 1)) for factor in shape.scale]
-        key = (fingerprint(file), file.suffix, *scale, spec.hull, wall and float(wall))
+        key = (fingerprint(file), file.suffix, *shape.factors, spec.hull, wall and float(wall))
         if key not in self._meshes:
-            self._meshes[key] = _remembered(lambda: _measure_mesh(file, scale, spec, wall), self._fresh, *key)
+            self._meshes[key] = _remembered(lambda: _measure_mesh(file, shape.factors, spec, wall), self._fresh, *key)
         return self._meshes[key]
 
-    def _from_mesh(
-        self, name: str, file: Path, shape: ShapeSpec, wall: float | None
-    ) -> tuple[SpatialInertia, SpatialInertia]:
+    def _from_mesh(self, name: str, file: Path, shape: ShapeSpec, wall: float | None) -> _SolidAndCore:
         found = self._measured(file, shape, self._d.parts[name], wall)
         if "error" in found:
             advice = "take its solid from a `step` file, or say `hull: true` to fill its convex hull"
@@ -207,9 +198,7 @@ class _ShapeReader:
             self.warnings.append(BuildWarning("mesh-solid", name, message))
         return SpatialInertia(*found["solid"]), SpatialInertia(*found["core"])
 
-    def _from_step(
-        self, name: str, step: Path, shape: ShapeSpec, wall: float | None
-    ) -> tuple[SpatialInertia, SpatialInertia]:
+    def _from_step(self, name: str, step: Path, shape: ShapeSpec, wall: float | None) -> _SolidAndCore:
         if str(step) not in self.steps:
             self.steps[str(step)] = LockedCad(
                 step, default_lock(step), progress=self._progress, fresh=self._fresh, sharing=self._sharing.get(step)

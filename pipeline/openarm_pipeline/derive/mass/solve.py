@@ -98,15 +98,12 @@ def _refuse_conflict(
     involved = _significant(coupling)
     expected = weighings[worst].mass - residuals[worst] / redundancy[worst]
     witness = "the other rows and the fixed masses give" if len(involved) > 1 else "its parts' fixed masses add up to"
+    fitted = any(priors[part].group for part in weighings[worst].parts)
+    advice = "" if fitted else " Give a part `fit` to let the scale decide."
     raise InputError(
         f"the weighings contradict each other: for {weighings[worst].name!r}, {witness} {expected * 1e3:.6g} g, "
         f"{scores[worst]:.3g} standard uncertainties away (the limit is {CONFLICT_SIGMAS:g}). Rows in conflict:"
-        f"{_rows(weighings, involved)}\nParts on that scale: {', '.join(weighings[worst].parts)}."
-        + (
-            ""
-            if any(priors[p].group for p in weighings[worst].parts)
-            else " Give a part `fit` to let the scale decide."
-        )
+        f"{_rows(weighings, involved)}\nParts on that scale: {', '.join(weighings[worst].parts)}.{advice}"
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
@@ -10,7 +11,7 @@ from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.derive.cad_frames import OpenCad
-from openarm_pipeline.derive.plausibility.bounds import Bound, as_warnings
+from openarm_pipeline.derive.plausibility.bounds import as_warnings
 from openarm_pipeline.derive.plausibility.drives import drive_bounds
 from openarm_pipeline.derive.plausibility.figures import figure_bounds, mass_bounds, mesh_bounds
 from openarm_pipeline.derive.plausibility.size import robot_size
@@ -23,13 +24,8 @@ def implausible_figures(
     d: Description, cads: Mapping[str, OpenCad], bodies: Mapping[str, SpatialInertia], meshes: Mapping[Path, Mesh]
 ) -> list[BuildWarning]:
     size = robot_size(d, cads, bodies, meshes)
-    bounds: tuple[Iterable[Bound], ...] = (
-        figure_bounds(d, cads, size, meshes),
-        mesh_bounds(d, size, meshes),
-        mass_bounds(d, size),
-        drive_bounds(d, size),
-    )
-    return as_warnings(d, (bound for group in bounds for bound in group))
+    of_shapes = chain(figure_bounds(d, cads, size, meshes), mesh_bounds(d, size, meshes))
+    return as_warnings(d, chain(of_shapes, mass_bounds(d, size), drive_bounds(d, size)))
 
 
 @dataclass(frozen=True)

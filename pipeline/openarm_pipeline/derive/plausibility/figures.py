@@ -50,9 +50,8 @@ def _length_bounds(key: _Key, figure: Figure, size: RobotSize, among_millimetres
     """`far` is what may be added to any bound, since the figure is measured from somewhere outside the robot."""
     bound, name = Bound(key, figure, "length", _about(size)), _name(key)
     if name in _FINE_KEYS:
-        yield replace(
-            bound, high=max(_FINE * size.length, 0.001 if "tolerance" in name or name == "deflection" else 0.05)
-        )
+        allowed = 0.001 if "tolerance" in name or name == "deflection" else 0.05
+        yield replace(bound, high=max(_FINE * size.length, allowed))
     if among_millimetres and not figure.kind:
         yield replace(bound, high=_FAR_AMONG_MILLIMETRES * size.length + far)
     if not (figure.kind and {"between", "within"} & set(key)):  # "10 m" there stands for an open end
@@ -151,7 +150,7 @@ def mesh_bounds(d: Description, size: RobotSize, meshes: Mapping[Path, Mesh]) ->
             written = Figure(length)
             written.kinds, written.factor = shape.unit.kinds, shape.unit.factor
             reason = f"that is the mesh's size in this unit and scale, and {_about(size)}"
-            low = min(size.length / 200, 1e-3) if shape.unit * max(map(abs, shape.scale)) < 0.01 else 0
+            low = min(size.length / 200, 1e-3) if max(map(abs, shape.factors)) < 0.01 else 0
             yield Bound((*map(str, key), "unit"), written, "length", reason, low, _FAR * size.length)
 
 
@@ -182,10 +181,9 @@ def _heaviest(inertial: Inertial, size: RobotSize, others: float) -> float:
 
 def mass_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
     """A part with a volume has its density checked instead."""
-    stated: dict[_Key, Inertial] = {
-        ("links", name, "inertial"): link.inertial for name, link in d.links.items() if link.inertial
-    }
-    stated |= {("parts", name, "inertial"): part.inertial for name, part in d.parts.items() if part.inertial}
+    stated: dict[_Key, Inertial] = {}
+    for block, entries in (("links", d.links), ("parts", d.parts)):
+        stated |= {(block, name, "inertial"): each.inertial for name, each in entries.items() if each.inertial}
     for key, mount in d.mounts().items():
         stated |= {(*key, "inertials", link): inertial for link, inertial in mount.inertials.items()}
     for key, inertial in stated.items():

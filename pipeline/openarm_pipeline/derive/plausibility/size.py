@@ -37,10 +37,10 @@ def body_length(inertia: SpatialInertia) -> float:
 
 def mesh_corners(shape: ShapeSpec, meshes: Mapping[Path, Mesh]) -> Array | None:
     """The two ends of the box around a shape's mesh, in metres and before its pose."""
-    if shape.mesh not in meshes or shape.mesh is None or shape.unit is None:
+    if shape.mesh not in meshes or shape.mesh is None:
         return None
     vertices = meshes[shape.mesh].vertices
-    corners: Array = np.array([vertices.min(axis=0), vertices.max(axis=0)]) * shape.scale * shape.unit
+    corners: Array = np.array([vertices.min(axis=0), vertices.max(axis=0)]) * shape.factors
     return corners
 
 
