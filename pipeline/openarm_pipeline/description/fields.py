@@ -4,13 +4,12 @@ import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from openarm_pipeline.base.errors import unknown
-from openarm_pipeline.base.spatial import Array, Pose, frozen
+from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description.units import UNITS, Figure, split_quantity, to_si
 from openarm_validation.model.robot import NO_LIMIT
 
@@ -185,12 +184,6 @@ def leaves(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
         yield key, value
 
 
-@lru_cache(maxsize=1024)
-def rotation_of(rpy: tuple[float, float, float]) -> Array:
-    """A description has few different ones, and every copy of a chain asks for each again."""
-    return Pose.from_xyz_rpy(rpy=rpy).rotation
-
-
 class Posed(Block):
     xyz: Point = (ZERO, ZERO, ZERO)
     """Position."""
@@ -199,4 +192,4 @@ class Posed(Block):
 
     @property
     def pose(self) -> Pose:
-        return Pose(rotation_of(self.rpy), frozen(self.xyz))
+        return Pose.from_xyz_rpy(self.xyz, self.rpy)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia, frozen
+from openarm_pipeline.base.spatial import TENSOR_KEYS, Pose, SpatialInertia
 from openarm_pipeline.description import fields as f
 from openarm_pipeline.description.fields import Block, Posed
 from openarm_pipeline.description.units import Figure
@@ -44,7 +44,7 @@ class Inertial(Block):
         for key, (row, column) in TENSOR_KEYS.items():
             sign = -1 if row != column and self.tensor.products == "integrals" else 1
             tensor[row, column] = tensor[column, row] = sign * getattr(self.tensor, key)
-        return SpatialInertia(self.mass, tensor=tensor).transformed(Pose(f.rotation_of(self.rpy), frozen(self.com)))
+        return SpatialInertia(self.mass, tensor=tensor).transformed(Pose.from_xyz_rpy(self.com, self.rpy))
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
