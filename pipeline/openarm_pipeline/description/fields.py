@@ -93,6 +93,10 @@ def _name(text: str) -> str:
     return text
 
 
+def _prefix(text: str) -> str:
+    return _name(text) if text.strip(" ") else text
+
+
 def _file_name(text: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,99}", text):
         raise ValueError(f"{text!r} names a file, so it may hold only up to 100 letters, digits, '_', '.' and '-'")
@@ -142,6 +146,7 @@ Damping = Annotated[Figure, _quantity("angular damping", "damping"), NotNegative
 Armature = Annotated[Figure, _quantity("inertia", "mass"), NotNegative]
 
 Name = Annotated[str, AfterValidator(_name)]
+Prefix = Annotated[str, AfterValidator(_prefix)]
 FileName = Annotated[str, AfterValidator(_file_name)]
 Patterns = Annotated[tuple[Name, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Point = tuple[Length, Length, Length]
@@ -157,6 +162,7 @@ ONE = Figure(1)
 class Block(BaseModel):
     """A part of the description."""
 
+    # Validating a block by itself builds its schema a second time, so our own code makes one with `model_construct`.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     source: str | None = None
@@ -169,9 +175,11 @@ class Block(BaseModel):
 
 def leaves(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
     """Every single value in a block, with its key."""
-    if isinstance(value, Block | dict | tuple):
-        for name, child in enumerate(value) if isinstance(value, tuple) else dict(value).items():
+    if isinstance(value, dict | tuple):
+        for name, child in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(child, (*key, str(name)))
+    elif isinstance(value, Block):
+        yield from leaves(vars(value), key)
     else:
         yield key, value
 

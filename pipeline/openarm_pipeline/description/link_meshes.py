@@ -1,6 +1,7 @@
 """Parts that take their shape from what a link already draws or collides with."""
 
 from fnmatch import fnmatchcase
+from itertools import product
 
 from openarm_pipeline.base.errors import unknown
 from openarm_pipeline.description.links import ShapeSpec, Visual
@@ -59,13 +60,13 @@ def _link_parts(d: Description, link: str, kind: str, taken: dict[Key, str], use
         materials.setdefault(own, set()).add(shape.material if isinstance(shape, Visual) else None)
     parts = {}
     for own, looks in materials.items():
-        pattern = next((pattern for pattern in d.meshes if _matches(pattern, own, link)), None)
-        used.update(pattern for pattern in d.meshes if _matches(pattern, own, link))
-        rule = MeshMass() if pattern is None else d.meshes[pattern]
+        patterns = [pattern for pattern in d.meshes if _matches(pattern, own, link)]
+        used.update(patterns)
+        rule = d.meshes[patterns[0]] if patterns else MeshMass.model_construct()
         if not rule.material and len(looks) > 1 and any(look and d.materials[look].density for look in looks):
             raise d.error(key, f"{link} has {own} in several materials; give it one under `meshes`")
         if rule.step and rule.hull:
-            raise d.error(("meshes", str(pattern)), "give `step` or `hull`, but not both")
+            raise d.error(("meshes", patterns[0]), "give `step` or `hull`, but not both")
         if not rule.massless:
             parts[f"{link}/{own}"] = PartSpec.model_validate(
                 {key: getattr(rule, key) for key in ("source", "mass_each", "basis", "step", "hull")}
@@ -85,13 +86,8 @@ def with_mesh_parts(d: Description) -> Description:
                 raise d.error(("parts", name), f"this name is taken by a shape of {link}, which has `mass_from`")
             lines["parts", name] = lines["links", link, "mass_from"]
     # A pattern may wait for links that are still stated, but not be misspelt.
-    shapes = (
-        (link, own)
-        for link in d.links
-        for kind in ("visuals", "collisions")
-        for own, _ in _named_shapes(d, link, kind).values()
-    )
-    names = dict.fromkeys(shapes if d.meshes.keys() - used else ())
+    kinds = product(d.links, ("visuals", "collisions")) if d.meshes.keys() - used else ()
+    names = dict.fromkeys((link, own) for link, kind in kinds for own, _ in _named_shapes(d, link, kind).values())
     for pattern in d.meshes:
         if pattern not in used and not any(_matches(pattern, own, link) for link, own in names):
             raise d.error(("meshes", pattern), unknown("mesh", pattern, dict.fromkeys(own for _, own in names)))

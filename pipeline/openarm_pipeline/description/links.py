@@ -127,6 +127,11 @@ class ShapeSpec(Posed):
     scale: tuple[f.Number, f.Number, f.Number] = (f.ONE, f.ONE, f.ONE)
     """Applied to the mesh; −1 mirrors it."""
 
+    @property
+    def factors(self) -> tuple[float, ...]:
+        """From the mesh file's coordinates to metres."""
+        return tuple(factor * (self.unit or 1) for factor in self.scale)
+
     def _one_of(self, extra: str) -> Self:
         keys = ("box", "cylinder", "capsule", "sphere", "mesh", extra)
         if len(self.stated(*keys)) != 1:
@@ -149,6 +154,8 @@ class Visual(ShapeSpec):
     def _one_shape(self) -> Self:
         if self.own_colors and not self.mesh:
             raise ValueError("`own_colors` is for a mesh")
+        if self.parts and not self.parts.select:
+            raise ValueError("`parts` needs a pattern, as its value or under `select`")
         return self._one_of("parts")
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -42,6 +42,7 @@ def _keys(annotation: Any) -> dict[str, Any] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _child(annotation: Any, key: str | int) -> Any:
     if (keys := _keys(annotation)) is not None:
         return _bare(keys.get(str(key)))
@@ -59,13 +60,20 @@ def _holds_figures(annotation: Any) -> bool:
     return annotation is Figure
 
 
+def _path(written: Item) -> Path:
+    """A path as its file means it."""
+    if "\0" in written.value:
+        advice = "in double quotes a backslash starts an escape, so write / or use single quotes"
+        raise InputError(f"{written.line}: {written.value!r:.80} is no path; {advice}")
+    return written.line.file.parent / os.path.expanduser(str(written.value).replace("\\", "/"))  # noqa: PTH111
+
+
 def _merge(base: Item | None, over: Item, annotation: Any) -> Item:
     """`over` laid on `base`. The schema says which keys ignore case and which values are paths."""
     if isinstance(over.value, list):
         return Item([_merge(None, item, _child(annotation, 0)) for item in over.value], over.line)
     if annotation is Path and isinstance(over.value, str):
-        path = over.line.file.parent / os.path.expanduser(over.value.replace("\\", "/"))  # noqa: PTH111
-        return Item(os.path.normpath(path), over.line)
+        return Item(os.path.normpath(_path(over)), over.line)
     if not isinstance(over.value, dict):
         return over
     named = get_origin(annotation) is dict
@@ -91,7 +99,7 @@ def _extended(reference: Item) -> Path:
     if not isinstance(reference.value, str):
         raise InputError(f"{reference.line}: `extends` takes one path")
     if not reference.value.startswith(_PACKAGED):
-        target = reference.line.file.parent / reference.value.replace("\\", "/")
+        target = _path(reference)
     else:
         name, _, file = reference.value.removeprefix(_PACKAGED).partition("/")
         packaged = descriptions_in(data_root())
@@ -173,8 +181,8 @@ def load_description(path: Path | None = None) -> Description:
         description = Description.model_validate(data | {"format": FORMAT})
     except ValidationError as error:
         raise InputError("\n".join(_messages(error, lines, file))) from None
-    description._file, description._lines, description._blanks = file, lines, tuple(blanks)
+    description._file, description._bases = file, tuple(read[1:])
+    description._lines, description._blanks = lines, tuple(blanks)
     refuse_blank_datasheet_masses(description)
-    description._bases = tuple(read[1:])
     check_references(description)
     return with_mesh_parts(description)

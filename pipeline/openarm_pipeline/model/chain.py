@@ -9,7 +9,7 @@ from openarm_pipeline.derive.gripper.servo import Gripper
 from openarm_pipeline.description import Description
 from openarm_pipeline.description.link_poses import with_mimics
 from openarm_pipeline.description.links import JointSpec
-from openarm_pipeline.description.variants import GAIN_KEYS, GEOMETRY_KEYS, PASSIVE_KEYS, JointChange, Mount
+from openarm_pipeline.description.variants import GAIN_KEYS, GEOMETRY_KEYS, PASSIVE_KEYS, Mount
 from openarm_pipeline.model.robot import Actuator, Arm, Camera, Coupling, Drive, Hand, Joint, Link, Robot, Site
 from openarm_pipeline.model.shapes import LinkShapes
 
@@ -55,7 +55,9 @@ def _joint(d: Description, spec: JointSpec, home: float, gripper: Gripper | None
 
 
 def _joint_actuator(d: Description, spec: JointSpec, motor_name: str, mount: Mount) -> Actuator:
-    motor = d.motors[motor_name].model_copy(update=mount.joints.get(spec.name, JointChange()).values(*GAIN_KEYS))
+    motor = d.motors[motor_name]
+    if change := mount.joints.get(spec.name):
+        motor = motor.model_copy(update=change.values(*GAIN_KEYS))
     limit = motor.peak_torque if spec.effort is None else spec.effort
     kp = motor.kp if d.control == "position" else None
     return Actuator(spec.actuator or f"{spec.name}_ctrl", (spec.name,), limit, kp, motor.kv, spec.control_range)
@@ -97,20 +99,25 @@ def _hand(d: Description, links: list[Link]) -> Hand | None:
 def _arm(d: Description, mount: Mount, links: list[Link], actuators: list[Actuator]) -> Arm:
     moving = {link.joint.name: link.joint for link in links if link.joint.type != "fixed"}
     drives = tuple(
-        Drive(
-            joint.name,
-            each.name,
-            joint.motor,
-            min(d.motors[joint.motor].rated_torque, each.limit),
-            each.limit,
-            joint.speed,
-        )
+        Drive(joint.name, each.name, motor, min(d.motors[motor].rated_torque, each.limit), each.limit, joint.speed)
         for each in actuators
-        if (joint := moving[each.joints[0]]).motor
+        if (motor := (joint := moving[each.joints[0]]).motor)
     )
     names = tuple(link.name for link in links)
     tcp = mount.tcp or next((name for name in names if d.links[name].tcp), None)
     return Arm(names[0], names, tuple(moving), drives, tcp, _hand(d, links))
+
+
+def _link(derivation: Derivation, name: str, joint: Joint, shapes: LinkShapes, mount: Mount) -> Link:
+    spec = derivation.description.links[name]
+    inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
+    sites = tuple(
+        Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
+        for label, site in spec.sites.items()
+    )
+    cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in spec.cameras.items())
+    link = Link(name, joint, inertia, shapes.visuals, shapes.collisions, sites, spec.footing)
+    return replace(link, described=name, cameras=cameras, names=spec.names)
 
 
 def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: Mount) -> Robot:
@@ -125,16 +132,10 @@ def make_chain(derivation: Derivation, shapes: Mapping[str, LinkShapes], mount: 
         joint = _joint(d, spec, home.get(spec.name, 0.0), gripper) if spec else Joint("", None, Pose())
         if joint.range and not joint.mimic and not joint.range[0] <= joint.home <= joint.range[1]:
             message = f"`home` is {joint.home:g}, outside the range {joint.range[0]:g} to {joint.range[1]:g}"
+            if mount.geometry.get(joint.name, {}).keys() & {"range", "home"}:
+                message += ", as a mount's `joints` changes them"
             raise d.error(("links", name, "joint", "home"), message)
-        sites = tuple(
-            Site(label, site.pose, site.size, mount.site_color or site.color, site.group)
-            for label, site in d.links[name].sites.items()
-        )
-        inertia = (mount.inertials.get(name) or derivation.bodies[name]).inertia
-        looks, footing = shapes[name], d.links[name].footing
-        cameras = tuple(Camera(label, c.pose, c.fovy, c.resolution) for label, c in d.links[name].cameras.items())
-        link = Link(name, joint, inertia, looks.visuals, looks.collisions, sites, footing, described=name)
-        links.append(replace(link, cameras=cameras, names=d.links[name].names))
+        links.append(_link(derivation, name, joint, shapes[name], mount))
         if spec and spec.motor:
             actuators.append(_joint_actuator(d, spec, spec.motor, mount))
         if spec and gripper and spec.name == gripper.spec.joints[0]:

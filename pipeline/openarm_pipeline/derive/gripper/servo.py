@@ -1,7 +1,7 @@
 """The gripper's motor, seen from the fingers through the transmission."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 
 from openarm_pipeline.derive.gripper.crank_slider import crank_slider
 from openarm_pipeline.derive.gripper.pivoting import pivoting
@@ -59,7 +59,9 @@ def significant(value: float, digits: int) -> float:
 
 def round_down(value: float, step: float) -> float:
     """In decimal, since 0.3 // 0.1 is 2 in floats. The last bits are noise: 2 / (40° / 60°) is not below 3."""
-    return float(Decimal(f"{value:.14g}") // Decimal(repr(float(step))) * Decimal(repr(float(step))))
+    exact_step = Decimal(repr(float(step)))
+    with localcontext(prec=MAX_PREC):  # an unlimited motor's limit is more steps than the usual 28 digits count
+        return float(Decimal(f"{value:.14g}") // exact_step * exact_step)
 
 
 def _transmission(d: Description, spec: GripperSpec) -> tuple[Transmission, Units]:
@@ -83,12 +85,11 @@ def derive_gripper(d: Description) -> Gripper | None:
         force_limit=motor.peak_torque / greatest.jacobian,
         speed_limit=motor.speed * least.jacobian,
     )
+    armature = significant(computed.armature, rounding.armature_digits)
     written = Servo(
         kp=significant(computed.kp, rounding.gain_digits),
         kv=significant(computed.kv, rounding.gain_digits),
-        armature=significant(computed.armature, rounding.armature_digits)
-        if spec.armature is None
-        else float(spec.armature),
+        armature=armature if spec.armature is None else float(spec.armature),
         force_limit=round_down(computed.force_limit, rounding.force_step),
         speed_limit=round_down(computed.speed_limit, rounding.speed_step),
     )

@@ -50,9 +50,8 @@ def _length_bounds(key: _Key, figure: Figure, size: RobotSize, among_millimetres
     """`far` is what may be added to any bound, since the figure is measured from somewhere outside the robot."""
     bound, name = Bound(key, figure, "length", _about(size)), _name(key)
     if name in _FINE_KEYS:
-        yield replace(
-            bound, high=max(_FINE * size.length, 0.001 if "tolerance" in name or name == "deflection" else 0.05)
-        )
+        allowed = 0.001 if "tolerance" in name or name == "deflection" else 0.05
+        yield replace(bound, high=max(_FINE * size.length, allowed))
     if among_millimetres and not figure.kind:
         yield replace(bound, high=_FAR_AMONG_MILLIMETRES * size.length + far)
     if not (figure.kind and {"between", "within"} & set(key)):  # "10 m" there stands for an open end
@@ -83,10 +82,9 @@ def _travel_kinds(d: Description) -> dict[_Key, str]:
     found |= {("cad", name, "saved_at", joint): kinds[joint] for name, cad in d.cad.items() for joint in cad.saved_at}
     if d.gripper:
         found["gripper",] = kinds[d.gripper.joints[0]]
-    for name, variant in d.variants.items():
-        for label, mount in variant.mounts.items():
-            found |= {("variants", name, "mounts", label, "joints", joint): kinds[joint] for joint in mount.joints}
-    return found
+    return found | {
+        (*key, "joints", joint): kinds[joint] for key, mount in d.mounts().items() for joint in mount.joints
+    }
 
 
 def _far_origins(
@@ -152,7 +150,7 @@ def mesh_bounds(d: Description, size: RobotSize, meshes: Mapping[Path, Mesh]) ->
             written = Figure(length)
             written.kinds, written.factor = shape.unit.kinds, shape.unit.factor
             reason = f"that is the mesh's size in this unit and scale, and {_about(size)}"
-            low = min(size.length / 200, 1e-3) if shape.unit * max(map(abs, shape.scale)) < 0.01 else 0
+            low = min(size.length / 200, 1e-3) if max(map(abs, shape.factors)) < 0.01 else 0
             yield Bound((*map(str, key), "unit"), written, "length", reason, low, _FAR * size.length)
 
 
@@ -174,23 +172,25 @@ def _inertial_bounds(key: _Key, inertial: Inertial, size: RobotSize) -> Iterator
         yield Bound((*key, "tensor", name), moment, "inertia", "no body of this mass is that compact", low=least / 3)
 
 
-def _heaviest(inertial: Inertial, size: RobotSize) -> float:
+def _heaviest(inertial: Inertial, size: RobotSize, others: float) -> float:
     """Tensors in URDFs are often placeholders, so one counts only for a link that outweighs all others by far."""
-    length, others = body_length(inertial.inertia), size.mass - inertial.mass
+    length = body_length(inertial.inertia)
     by_robot = _STEEL * max(4 * size.measured, length) ** 3 if size.measured else math.inf
     return min(by_robot, max(10 * others, 30 * _STEEL * length**3) if others > 0 else math.inf)
 
 
 def mass_bounds(d: Description, size: RobotSize) -> Iterator[Bound]:
     """A part with a volume has its density checked instead."""
-    stated: dict[_Key, Inertial] = {
-        ("links", name, "inertial"): link.inertial for name, link in d.links.items() if link.inertial
-    }
-    stated |= {("parts", name, "inertial"): part.inertial for name, part in d.parts.items() if part.inertial}
+    stated: dict[_Key, Inertial] = {}
+    for block, entries in (("links", d.links), ("parts", d.parts)):
+        stated |= {(block, name, "inertial"): each.inertial for name, each in entries.items() if each.inertial}
+    for key, mount in d.mounts().items():
+        stated |= {(*key, "inertials", link): inertial for link, inertial in mount.inertials.items()}
     for key, inertial in stated.items():
         if inertial.mass.factor >= 1:
+            others = size.mass - (0 if key[0] == "variants" else inertial.mass)  # the size holds no mount's own mass
             reason = "a body of its size, even of solid steel, weighs less"
-            yield Bound((*key, "mass"), inertial.mass, "mass", reason, high=_heaviest(inertial, size))
+            yield Bound((*key, "mass"), inertial.mass, "mass", reason, high=_heaviest(inertial, size, others))
         yield from _inertial_bounds(key, inertial, size)
     for name, part in d.parts.items():
         if part.points and part.mass and not part.mass.kind and size.mass > part.mass:
