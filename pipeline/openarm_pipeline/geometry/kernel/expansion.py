@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from OCP.GeomAbs import (
     GeomAbs_SurfaceOfRevolution,
     GeomAbs_Torus,
 )
+from OCP.gp import gp_Pnt
 
 from openarm_pipeline.base.spatial import Array, frozen
 from openarm_pipeline.geometry.kernel.solid import Shape
@@ -215,8 +216,11 @@ def _sample(surface: Any, u: Array, v: Array, orders: Orders) -> Array:
     if surface.GetType() == GeomAbs_BSplineSurface and not (surface.IsUPeriodic() or surface.IsVPeriodic()):
         points = surface_points(surface.BSpline(), np.array(us), np.array(vs))
     else:
-        value = surface.Value
-        points = np.array([value(a, b).Coord() for a in us for b in vs])
+        point, evaluate, coordinates = gp_Pnt(), surface.D0, []
+        for a, b in product(us, vs):
+            evaluate(a, b, point)  # quicker than a new point for each
+            coordinates += point.Coord()
+        points = np.array(coordinates)
     return points.reshape(len(u) - 1, orders[0], len(v) - 1, orders[1], 3).transpose(0, 2, 1, 3, 4)
 
 

@@ -1,6 +1,7 @@
 """A solid's triangles, its extents and the walls of its holes, in metres."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from OCP.Bnd import Bnd_Box
@@ -11,6 +12,7 @@ from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.GeomAbs import GeomAbs_Cylinder
 from OCP.gp import gp_Trsf
+from OCP.IMeshTools import IMeshTools_MeshAlgoType, IMeshTools_Parameters
 from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 
@@ -18,6 +20,9 @@ from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.holes import Wall
 from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, area, faces
+
+WATSON = IMeshTools_MeshAlgoType.IMeshTools_MeshAlgoType_Watson
+DELABELLA = IMeshTools_MeshAlgoType.IMeshTools_MeshAlgoType_Delabella
 
 # Factors on the deflection, each with the largest angle in radians between neighbouring triangles.
 _COARSENING = ((1.0, 0.6), (1.0, 0.9), (2.0, 1.2), (4.0, 1.6), (8.0, 2.2))
@@ -40,10 +45,12 @@ def tessellate(loaded: Loaded, deflection: float, max_faces: int) -> Mesh:
     return best
 
 
-def triangles(shape: Shape, deflection: float, angle: float) -> Mesh | None:
+def triangles(shape: Shape, deflection: float, angle: float, algorithm: Any = WATSON) -> Mesh | None:
     """None if a face got no triangles, which the mesher does not report."""
     BRepTools.Clean_s(shape)
-    BRepMesh_IncrementalMesh(shape, deflection / MILLIMETRE, False, angle, False)
+    settings = IMeshTools_Parameters()
+    settings.Deflection, settings.Angle, settings.MeshAlgo = deflection / MILLIMETRE, angle, algorithm
+    BRepMesh_IncrementalMesh(shape, settings)
     pieces = []
     for face in faces(shape):
         location = TopLoc_Location()

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from OCP.BRep import BRep_Tool
 from OCP.BRepGProp import BRepGProp_Domain, BRepGProp_Face, BRepGProp_Vinert
+from OCP.BRepLib import BRepLib
+from OCP.collections import IndexedDataMap_TopoDS_Shape_List_TopoDS_Shape_TopTools_ShapeMapHasher as EdgesByVertex
+from OCP.Geom import Geom_Plane
 from OCP.gp import gp_Pnt
 from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
-from OCP.TopAbs import TopAbs_VERTEX
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_VERTEX
+from OCP.TopExp import TopExp
 from OCP.TopoDS import TopoDS
 
 from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.kernel.expansion import AREA, FIRST, GAP, SECOND, VOLUME
-from openarm_pipeline.geometry.kernel.features import triangles
+from openarm_pipeline.geometry.kernel.features import DELABELLA, WATSON, triangles
 from openarm_pipeline.geometry.kernel.quadrature import face_moments
 from openarm_pipeline.geometry.kernel.solid import MILLIMETRE, Loaded, Shape, UnusableError, explore, faces
 from openarm_pipeline.geometry.notes import HEALED, INSIDE_OUT, OTHER_SIDE, UNCONFIRMED
@@ -27,16 +31,16 @@ _GAP_TO_REPORT = 1e-3
 _GAP_TO_REFUSE = 2e-2
 # How far healing had to reach to join edges, relative to the solid's size.
 _HEALING_TO_REPORT = 1e-2
-# Deflections relative to the solid's thickness, each with an angle in radians.
-_MESHES = ((2e-2, 0.5), (4e-3, 0.2), (1e-3, 0.08))
+# Deflections relative to the solid's thickness, each with an angle in radians and a way to triangulate. Delabella's
+# is up to twice as quick, and Watson's, the kernel's default, takes over if that mesh does not agree.
+_MESHES = ((2e-2, 0.5, DELABELLA), (4e-3, 0.2, WATSON), (1e-3, 0.08, WATSON))
 
 
 def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
     """At unit density and in metres, with remarks for the user."""
     solid = loaded.shape
-    corners = [BRep_Tool.Pnt_s(TopoDS.Vertex(vertex)).Coord() for vertex in explore(solid, TopAbs_VERTEX)]
-    origin = np.mean(corners, axis=0)
-    sides = faces(solid)
+    origin, sides = _mean_of_edge_ends(solid), faces(solid)
+    _store_edges_on_planes(sides)
     shares = face_moments(sides, origin)
     total, remarks = shares.sum(axis=0), list(loaded.remarks)
     if total[VOLUME] < 0:
@@ -65,6 +69,22 @@ def measure(loaded: Loaded) -> tuple[SpatialInertia, list[str]]:
     return inertia, remarks
 
 
+def _mean_of_edge_ends(solid: Shape) -> Array:
+    edges = EdgesByVertex()
+    TopExp.MapShapesAndAncestors_s(solid, TopAbs_VERTEX, TopAbs_EDGE, edges)
+    indices = range(1, edges.Extent() + 1)
+    corners = [BRep_Tool.Pnt_s(TopoDS.Vertex(edges.FindKey(index))).Coord() for index in indices]
+    return np.asarray(np.average(corners, axis=0, weights=[edges.FindFromIndex(index).Extent() for index in indices]))
+
+
+def _store_edges_on_planes(sides: Sequence[Shape]) -> None:
+    """Otherwise the kernel projects an edge into its plane's (u, v) again each time that either method asks."""
+    for face in sides:
+        if isinstance(BRep_Tool.Surface_s(face), Geom_Plane):
+            for edge in explore(face, TopAbs_EDGE):
+                BRepLib.BuildPCurveForEdgeOnPlane_s(TopoDS.Edge(edge), face)
+
+
 def _kernel_agrees(sides: Sequence[Shape], volumes: Array, origin: Array, allowed: float) -> bool:
     """Face by face, so that errors cannot cancel: by the kernel's fixed rule, else by its adaptive one."""
     point = gp_Pnt(*origin)
@@ -87,8 +107,8 @@ def _kernel_agrees(sides: Sequence[Shape], volumes: Array, origin: Array, allowe
 def _distance_to_mesh(solid: Shape, volume: float, thickness: float) -> float:
     """The relative difference to a tessellation's volume. `thickness` is volume over area, in metres."""
     distance = np.inf
-    for deflection, angle in _MESHES:
-        if mesh := triangles(solid, thickness * deflection, angle):
+    for deflection, angle, algorithm in _MESHES:
+        if mesh := triangles(solid, thickness * deflection, angle, algorithm):
             distance = abs(abs(mesh_inertia(mesh).mass) / volume - 1)
         if distance <= _DIFFERENCE_TO_REPORT:
             break
