@@ -103,7 +103,7 @@ class Assembly:
         where = "the file" if step.file == self.file else step.file.name
         self.notes += [Note("", f"{where} {remark}") for remark in remarks]
         if step.missing:
-            numbers = some([f"#{number}" for number in step.missing])
+            numbers = some([f"#{number}" for number in sorted(step.missing)])
             self.notes.append(Note("", f"{where} refers to records that it lacks ({numbers}); no part read needs them"))
         names = (name for product in products for name in (product.name, *(child.name for child in product.children)))
         if step.guessed_encoding and not all(name.isascii() for name in names):

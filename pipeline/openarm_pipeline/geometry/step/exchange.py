@@ -9,7 +9,7 @@ from __future__ import annotations
 import codecs
 import functools
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,17 +17,16 @@ from typing import Any
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.geometry.kernel.records import END
+from openarm_pipeline.geometry.step.index import Index
 from openarm_pipeline.geometry.step.names import decode_strings
 
 # Some exporters do not double an apostrophe, so a string ends only where a comma or a bracket follows.
-_STRING_OR_COMMENT = re.compile(rb"'((?:[^']++|''|'(?!\s*+(?:[,)]|/\*)))*+)'|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_RECORD = re.compile(rb"#(\d{1,18})=(!?\w*)(\([^;=]*\));")
-_REFERENCE = re.compile(rb"#0*(\d{1,18})")
+_STRING = re.compile(rb"'((?:[^']++|''|'(?!\s*+(?:[,)]|/\*)))*+)'")
+_STRING_OR_COMMENT = re.compile(_STRING.pattern + rb"|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STAND_IN = re.compile(rb"'\d+'")
 _DATA = re.compile(rb"(?:.*?;)??DATA(?:\([^;]*\))?;", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
 _MOST_BRACKETS = 32
-_BLOCK_BYTES = 200_000
 _RUN = 10_000
 
 _HEADER = (
@@ -52,19 +51,14 @@ class Exchange:
         self.file = file
         self._content = _as_bytes(content)
         self._strings: dict[bytes, int] = {}
-        self._records: dict[int, tuple[bytes, bytes]] = {}
+        self._index = Index(self._data_sections(), self.damaged)
+        self._written = functools.cache(self._index.record)
         self._parsed: dict[int, dict[str, list[Any]]] = {}
-        self._by_kind: dict[str, list[int]] = defaultdict(list)
-        absent: set[int] = set()
-        for block in _blocks(self._data_sections()):
-            self._index(block)
-            referenced = set(map(int, _REFERENCE.findall(block)))
-            absent |= referenced.difference(self._records)
-        absent = absent.difference(self._records)
-        for number in self._by_kind.pop("", []):
-            for name in self.record(number):
-                self._by_kind[name].append(number)
-        self.missing = sorted(absent - {0})  # some exporters write #0 for "none"
+        self._complex: dict[str, list[int]] = defaultdict(list)  # by each of their kinds
+        for number in self._index.of_kind(""):
+            for kind in self.record(number):
+                self._complex[kind].append(number)
+        self.missing = self._index.absent() - {0}  # some exporters write #0 for "none"
         self._texts, self.guessed_encoding = decode_strings(list(self._strings))
 
     def _data_sections(self) -> list[bytes]:
@@ -80,7 +74,9 @@ class Exchange:
 
     def _without_strings(self) -> bytes:
         """Strings become numbers and comments and blanks go, so that none can be taken for syntax."""
-        pieces = _STRING_OR_COMMENT.split(self._content)
+        # Most files have comments only near their start, and strings alone are found sooner.
+        *pieces, rest = _STRING_OR_COMMENT.split(self._content, maxsplit=_RUN)
+        pieces += (_STRING_OR_COMMENT if b"/*" in rest else _STRING).split(rest)
         pieces[1::2] = map(functools.cache(self._stand_in), pieces[1::2])
         # In runs, since a join takes 80 bytes for each piece.
         runs = (b"".join(pieces[start : start + _RUN]) for start in range(0, len(pieces), _RUN))
@@ -91,24 +87,9 @@ class Exchange:
             return b"" if string is None else b"''"
         return b"'%d'" % self._strings.setdefault(string, len(self._strings))
 
-    def _index(self, block: bytes) -> None:
-        pieces = _RECORD.split(block)
-        numbers, kinds = list(map(int, pieces[1::4])), pieces[2::4]
-        if any(between := pieces[::4]):
-            last = [next(reversed(self._records), 0), *numbers][next(i for i, text in enumerate(between) if text)]
-            raise self.damaged(last, "is followed by text that is no record")
-        if len(set(numbers)) < len(numbers) or not self._records.keys().isdisjoint(numbers):
-            counts = Counter(numbers)
-            raise self.damaged(next(n for n in numbers if counts[n] > 1 or n in self._records), "is defined twice")
-        shared = {kind: kind for kind in set(kinds)}  # one copy of each kind's name, in place of one for each record
-        self._records.update(zip(numbers, zip(map(shared.__getitem__, kinds), pieces[3::4], strict=True), strict=True))
-        lists = {kind: self._by_kind[kind.decode().upper()] for kind in shared}
-        for kind, number in zip(kinds, numbers, strict=True):
-            lists[kind].append(number)
-
     def all(self, *kinds: str) -> list[int]:
         """The numbers of the records of these kinds, rising."""
-        return sorted({number for kind in kinds for number in self._by_kind.get(kind, [])})
+        return sorted({number for kind in kinds for number in self._index.of_kind(kind) + self._complex[kind]})
 
     def record(self, number: int) -> dict[str, list[Any]]:
         """Values by kind. A complex record has several kinds."""
@@ -147,28 +128,14 @@ class Exchange:
         own = [b"#1=SHAPE_REPRESENTATION('',(#2),#3);\n"]
         if self.kinds(solid) <= SHELLS:
             own = [b"#1=SHAPE_REPRESENTATION('',(#2),#4);\n", b"#2=MANIFOLD_SOLID_BREP('',#3);\n"]
-        numbers = {b"%d" % old: b"#%d" % new for new, old in enumerate((solid, context), start=len(own) + 1)}
-        lines = [_HEADER, *own]
-        frontier = list(numbers)
-        while frontier:
-            records = zip(frontier, self._raws(list(map(int, frontier))), strict=True)
-            pieces = _REFERENCE.split(b"".join([b"#%s=%s%s;\n" % (old, kind, body) for old, (kind, body) in records]))
-            frontier = [old for old in dict.fromkeys(pieces[1::2]) if old not in numbers]
-            numbers |= {old: b"#%d" % new for new, old in enumerate(frontier, start=len(own) + len(numbers) + 1)}
-            pieces[1::2] = map(numbers.__getitem__, pieces[1::2])
-            lines.append(_STAND_IN.sub(b"''", b"".join(pieces)))
-        return b"".join([*lines, END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
-
-    def _raws(self, numbers: list[int]) -> list[tuple[bytes, bytes]]:
-        try:
-            return list(map(self._records.__getitem__, numbers))
-        except KeyError as error:
-            raise self.damaged(error.args[0], "is referred to, but missing") from None
+        records = self._index.renumbered([solid, context], len(own) + 1)
+        lines = _STAND_IN.sub(b"''", records).replace(b";", b";\n")
+        return b"".join([_HEADER, *own, lines, END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int) or isinstance(number, Text):
             raise TypeError(number)
-        return self._raws([number])[0]
+        return self._written(number)
 
     def damaged(self, number: int, fault: str) -> InputError:
         found = re.search(rb"#%d\s*=" % number, self._content) or re.search(rb"#%d\b" % number, self._content)
@@ -182,16 +149,6 @@ class Exchange:
             yield
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:
             raise self.damaged(number, "has values that the standard does not allow") from error
-
-
-def _blocks(sections: list[bytes]) -> Iterator[bytes]:
-    """Runs of whole records: long enough to be worked on in bulk, and short enough to take little memory."""
-    for section in sections:
-        start = 0
-        while start < len(section):
-            end = section.find(b";", start + _BLOCK_BYTES) + 1 or len(section)
-            yield section[start:end]
-            start = end
 
 
 def _as_bytes(content: bytes) -> bytes:
