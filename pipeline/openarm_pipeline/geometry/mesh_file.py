@@ -27,6 +27,7 @@ from openarm_validation.model.meshes import read_triangles
 PART_FORMATS = (".stl", ".obj")
 _FORMATS = (*PART_FORMATS, ".dae", ".ply", ".glb")
 SAME_VERTEX = 1e-8  # of the mesh's size
+_LARGEST = 1e30  # a tensor of larger coordinates overflows
 
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 _STL_HEADER = 84
@@ -55,8 +56,8 @@ def read_welded(path: Path) -> Mesh:
     if suffix == ".dae" and not len(mesh.faces):  # pycollada drops a whole mesh for one flaw that Assimp passes over
         corners = read_triangles(path)
         mesh = Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
-    if not np.isfinite(mesh.vertices).all():
-        raise InputError("has a coordinate that is not a finite number", file=path)
+    if not (np.abs(mesh.vertices) < _LARGEST).all():
+        raise InputError("has a coordinate that is too large, or not a finite number", file=path)
     if len(mesh.faces) and (size := np.ptp(mesh.vertices, axis=0).max()):
         mesh = welded(mesh, size * SAME_VERTEX)
         if len(mesh.faces):

@@ -89,6 +89,7 @@ def test_a_reversed_shell_is_corrected_and_a_cavity_is_not(tmp_path, boxes, volu
         ([(BIG, [BOX_FACES[0], INWARD[0]])], "no volume"),
         ([(BIG, [(0, 1, 20)])], ":9: is no valid"),
         ([(BIG * np.nan, BOX_FACES)], "not a finite number"),
+        ([(BIG * 1e70, BOX_FACES)], "too large"),
         ([(BIG, [])], "no triangles"),
     ],
 )
