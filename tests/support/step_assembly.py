@@ -22,7 +22,7 @@ class StepAssembly:
             step, source, items = self._step, Assembly(file), []
             for leaf in source.leaves:
                 for body in source.shapes.get(leaf.shape, ()):
-                    rep = step.paste(body.solid.step.extract(body.solid.number, body.solid.context))
+                    rep = step.paste(body.solid.extract())
                     pose = leaf.pose @ Pose(body.matrix[:3, :3], body.matrix[:3, 3])
                     items.append(step.mapped(rep, step.axes(Pose()), step.axes(pose)))
             self._products[file] = step.product(name.partition(":")[0], *items)

@@ -122,7 +122,7 @@ class StepText:
         return self.add(f"{kind}_SHELL('',{self._faces(box_corners(size, pose), loops, None)})")
 
     def paste(self, extract):
-        """The records of `Exchange.extract`. Returns their representation."""
+        """The records of `Solid.extract`. Returns their representation."""
         offset = len(self.records)
         for body in re.findall(r"^#\d+=(.*);$", extract.decode(), re.MULTILINE):
             self.add(re.sub(r"#(\d+)", lambda number: f"#{int(number[1]) + offset}", body))

@@ -45,7 +45,7 @@ def test_a_face_built_on_the_wrong_side_of_its_loop_is_built_again(dome):
 
 def test_and_is_refused_if_that_does_not_help(dome, monkeypatch):
     record = Assembly(dome).leaves[0].product.bodies[0].solid
-    text, transfer = record.step.extract(record.number, record.context), solid._transfer
+    text, transfer = record.extract(), solid._transfer
     monkeypatch.setattr(solid, "with_spheres_turned", bytes)
     assert solid.load(text).remarks == ()
     monkeypatch.setattr(solid, "_transfer", lambda text, settings=None: transfer(text))

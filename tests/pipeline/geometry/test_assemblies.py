@@ -1,17 +1,20 @@
 """Units, placements, names and external files of STEP assemblies."""
 
 import gzip
+import re
 import zipfile
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from OCP.BRepPrimAPI import BRepPrimAPI_MakeCone
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.geometry import LockedCad, select
 from openarm_pipeline.geometry.polyhedron import mesh_inertia
 from openarm_pipeline.geometry.step.names import decode_strings, numbered
+from support import step_shapes
 from support.step_text import StepText, at, box_tensor, one_box, two_pairs
 
 SIZE = (0.01, 0.02, 0.03)
@@ -33,6 +36,51 @@ def test_an_inch_cube_has_one_volume_in_every_unit(tmp_path):
     for unit in ("inch", "mm", "m", "inch"):
         (part,) = read(one_box(tmp_path / f"{unit}.step", [0.0254] * 3, unit=unit), fresh=True).parts
         assert part.unit_inertia.mass == 1.6387064e-5
+
+
+_INCH = r"LENGTH_MEASURE_WITH_UNIT\(LENGTH_MEASURE\(25.4\),(#\d+)\)"
+_HALF_INCH = "#901=(CONVERSION_BASED_UNIT('HALF',#902)LENGTH_UNIT()NAMED_UNIT(*));#902=MEASURE_WITH_UNIT(12.7,\\1)"
+
+
+def rewritten(file, pattern, replacement):
+    text, count = re.subn(pattern, replacement, file.read_text(), flags=re.DOTALL)
+    assert count
+    file.write_text(text)
+    return file
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (_INCH, "LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(2.),#901);" + _HALF_INCH),
+        (_INCH, r"(LENGTH_MEASURE_WITH_UNIT()MEASURE_WITH_UNIT(LENGTH_MEASURE(25.4),\1))"),
+        (r"\(GEOMETRIC_REP\w+\(3\)(\w+)\((\(.*?\)).*?;", r"\1('','',\2);"),
+    ],
+    ids=["by another unit", "complex measure", "simple context"],
+)
+def test_a_unit_that_the_kernel_would_take_for_millimetres_is_converted(tmp_path, pattern, replacement):
+    table = read(rewritten(one_box(tmp_path / "box.step", SIZE, unit="inch"), pattern, replacement))
+    assert_box(table.parts[0], SIZE, at())
+    assert table.notes == ()
+
+
+def test_so_is_such_a_unit_of_angle(tmp_path):
+    file = step_shapes.save(BRepPrimAPI_MakeCone(6, 3, 3).Shape(), tmp_path / "cone.step")
+    rewritten(file, r"0\.785398\d+", "0.125")
+    turn = (
+        "(CONVERSION_BASED_UNIT('TURN',#901)NAMED_UNIT(*)PLANE_ANGLE_UNIT());#901=MEASURE_WITH_UNIT(360.,#902);"
+        "#902=(CONVERSION_BASED_UNIT('DEGREE',#903)NAMED_UNIT(*)PLANE_ANGLE_UNIT());"
+        r"#903=MEASURE_WITH_UNIT(0.017453292519943295,#904);#904=\g<0>"
+    )
+    table = read(rewritten(file, r"\( NAMED_UNIT\(\*\) PLANE_ANGLE_UNIT.*?;", turn))
+    assert (table.parts[0].unit_inertia.mass, table.notes) == (pytest.approx(63e-9 * np.pi, rel=1e-9), ())
+
+
+def test_two_units_of_length_at_once_are_refused(tmp_path):
+    file = one_box(tmp_path / "box.step", unit="inch")
+    millimetre = re.search(_INCH, file.read_text())[1]
+    with pytest.raises(InputError, match="states several units of length"):
+        read(rewritten(file, r"(UNIT_ASSIGNED_CONTEXT\(\(#\d+)", rf"\1,{millimetre}"))
 
 
 def test_a_sub_assembly_placed_twice_gives_four_parts_with_stable_paths(tmp_path):

@@ -28,9 +28,9 @@ def test_blocks_of_any_size_give_the_same_index_and_faults(size, monkeypatch):
 
 def test_an_extract_has_what_its_solid_needs_numbered_in_the_order_found():
     step = indexed("#70=C(#5,5%);#900=S('name',(#0012,#70,#12));#3=UNUSED(#8);#12=B(#900);#5=D();#4=CONTEXT(#5);")
-    records = step.extract(900, 4).splitlines()[2:-1]
+    records = step.renumbered([900, 4], 2).splitlines()
     assert records == [b"#2=S('',(#4,#5,#4));", b"#3=CONTEXT(#6);", b"#4=B(#2);", b"#5=C(#6,5%);", b"#6=D();"]
     with pytest.raises(InputError, match="#8 is referred to, but missing"):
-        step.extract(3, 4)
+        step.renumbered([3], 1)
     with pytest.raises(InputError, match="is referred to, but missing"):
         step.record(10**30)

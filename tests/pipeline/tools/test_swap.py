@@ -163,7 +163,7 @@ def disguised_openarm(path, q):
         if leaf.shape not in products:
             items = []
             for body in assembly.shapes[leaf.shape]:
-                rep = step.paste(body.solid.step.extract(body.solid.number, body.solid.context))
+                rep = step.paste(body.solid.extract())
                 target = step.axes(X_PS @ Pose(body.matrix[:3, :3], body.matrix[:3, 3]))
                 items.append(step.mapped(rep, step.axes(Pose()), target))
             products[leaf.shape] = step.product(f"Component{len(products)} v3", *items)

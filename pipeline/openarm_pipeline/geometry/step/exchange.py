@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from openarm_pipeline.base.errors import InputError
-from openarm_pipeline.geometry.kernel.records import END
 from openarm_pipeline.geometry.step.index import Index
 from openarm_pipeline.geometry.step.names import decode_strings
 
@@ -28,12 +27,6 @@ _DATA = re.compile(rb"(?:.*?;)??DATA(?:\([^;]*\))?;", re.DOTALL)
 _TOKEN = re.compile(rb"[()]|[^(),]+")
 _MOST_BRACKETS = 32
 _RUN = 10_000
-
-_HEADER = (
-    b"ISO-10303-21;HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
-    b"FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));ENDSEC;DATA;\n"
-)
-SHELLS = {"CLOSED_SHELL", "OPEN_SHELL"}
 
 
 class Ref(int):
@@ -119,18 +112,14 @@ class Exchange:
     def text(self, value: object) -> str:
         return self._texts[value] if isinstance(value, Text) else ""
 
-    def extract(self, solid: int, context: int) -> bytes:
-        """A STEP file of one solid alone, whose first record is its representation.
+    def renumbered(self, roots: list[int], first: int) -> bytes:
+        """These records and all that they need, one to a line and numbered from `first` in the order found.
 
-        Records are numbered in the order found and strings are emptied, so equal solids give equal bytes.
-        A shell in place of the solid is written as the solid that it encloses.
+        Strings are emptied, so equal solids give equal bytes.
         """
-        own = [b"#1=SHAPE_REPRESENTATION('',(#2),#3);\n"]
-        if self.kinds(solid) <= SHELLS:
-            own = [b"#1=SHAPE_REPRESENTATION('',(#2),#4);\n", b"#2=MANIFOLD_SOLID_BREP('',#3);\n"]
-        records = self._index.renumbered([solid, context], len(own) + 1)
-        lines = _STAND_IN.sub(b"''", records).replace(b";", b";\n")
-        return b"".join([_HEADER, *own, lines, END]).replace(b"\n#3=OPEN_SHELL(", b"\n#3=CLOSED_SHELL(", 1)
+        if any(type(root) not in (int, Ref) for root in roots):
+            raise TypeError(roots)
+        return _STAND_IN.sub(b"''", self._index.renumbered(roots, first)).replace(b";", b";\n")
 
     def _raw(self, number: int) -> tuple[bytes, bytes]:
         if not isinstance(number, int) or isinstance(number, Text):

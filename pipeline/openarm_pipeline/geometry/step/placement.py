@@ -1,6 +1,6 @@
 """STEP's units and placements, as 4×4 matrices in metres. A matrix may mirror or scale."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,15 @@ from openarm_pipeline.geometry.step.exchange import Exchange, Ref
 _PREFIXES = {None: 1.0, ".KILO.": 1e3, ".DECI.": 0.1, ".CENTI.": 0.01, ".MILLI.": 1e-3, ".MICRO.": 1e-6, ".NANO.": 1e-9}
 _MOST_CONVERSIONS = 8
 _PARALLEL = 1e-9
+
+
+class Quantity(NamedTuple):
+    name: str
+    kind: str
+    si_unit: str
+
+
+LENGTH, ANGLE = Quantity("length", "LENGTH_UNIT", ".METRE."), Quantity("angle", "PLANE_ANGLE_UNIT", ".RADIAN.")
 
 
 def scale_and_pose(matrix: Array) -> tuple[float, Pose]:
@@ -30,20 +39,25 @@ def representation(step: Exchange, number: int) -> tuple[list[int], int]:
 
 def length_unit(step: Exchange, rep: int) -> float:
     """Metres for each unit of length of a representation. One file may mix units."""
-    context = representation(step, rep)[1]
+    return assigned_unit(step, representation(step, rep)[1], LENGTH)
+
+
+def assigned_unit(step: Exchange, context: int, quantity: Quantity) -> float:
+    """A context's unit in SI. That of angle may be left out, and is then zero."""
     with step.reading(context):
         assigned = step.record(context).get("GLOBAL_UNIT_ASSIGNED_CONTEXT", [[]])[-1]
-        for unit in assigned:
-            if "LENGTH_UNIT" in step.kinds(unit):
-                return metres(step, unit)
-    raise InputError(f"record #{context} states no unit of length; export the file again", file=step.file)
+        found = {in_si(step, unit, quantity) for unit in assigned if quantity.kind in step.kinds(unit)}
+    if len(found) > 1 or (not found and quantity is LENGTH):
+        units = f"{'several units' if found else 'no unit'} of {quantity.name}"
+        raise InputError(f"record #{context} states {units}; export the file again", file=step.file)
+    return max(found, default=0.0)
 
 
-def metres(step: Exchange, unit: int) -> float:
+def in_si(step: Exchange, unit: int, quantity: Quantity = LENGTH) -> float:
     factor = 1.0
     for _ in range(_MOST_CONVERSIONS):
         record = step.record(unit)
-        if "SI_UNIT" in record and record["SI_UNIT"][-1] == ".METRE." and factor > 0:
+        if "SI_UNIT" in record and record["SI_UNIT"][-1] == quantity.si_unit and 0 < factor < np.inf:
             return factor * _PREFIXES[record["SI_UNIT"][-2]]
         *_, value, unit = step.values(record["CONVERSION_BASED_UNIT"][-1], "MEASURE_WITH_UNIT")
         factor *= value[0] if isinstance(value, list) else value

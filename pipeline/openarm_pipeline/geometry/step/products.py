@@ -11,8 +11,9 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array, frozen
 from openarm_pipeline.geometry.notes import some
 from openarm_pipeline.geometry.step import placement
-from openarm_pipeline.geometry.step.exchange import SHELLS, Exchange, Ref
+from openarm_pipeline.geometry.step.exchange import Exchange, Ref
 from openarm_pipeline.geometry.step.names import instance_name, segment
+from openarm_pipeline.geometry.step.solid import SHELLS, Solid
 from openarm_pipeline.geometry.step.stated import Stated, read_hidden, read_stated
 
 MOST_LEVELS = 100
@@ -28,16 +29,6 @@ _INEXACT_SOLIDS |= {
     for profile in ("AREA", "FACE")
 }
 _DEFINITIONS = ("PRODUCT_DEFINITION", "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS")
-
-
-@dataclass(frozen=True)
-class Solid:
-    """A solid's or a shell's record, that of the context that gives its units, and what the file states of it."""
-
-    step: Exchange
-    number: int
-    context: int
-    stated: tuple[Stated, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,7 +254,6 @@ class _Reader:
                 kinds = self.step.kinds(item)
                 is_hidden = hidden or item in self.hidden or rep in self.hidden
                 if kinds & _SOLIDS:
-                    placement.length_unit(self.step, rep)  # the kernel would assume millimetres if there were none
                     self.reached.add(item)
                     solid = Solid(self.step, item, context, tuple(self.stated.get(item, ())))
                     product.bodies.append(Body(solid, X_PS @ X_SR))

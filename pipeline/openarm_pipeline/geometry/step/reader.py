@@ -16,14 +16,13 @@ from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry import notes, patterns
 from openarm_pipeline.geometry.holes import merge_bores
 from openarm_pipeline.geometry.kernel import pool
-from openarm_pipeline.geometry.kernel.records import is_written_closed
 from openarm_pipeline.geometry.lock import Filled
 from openarm_pipeline.geometry.notes import Note, some
 from openarm_pipeline.geometry.polyhedron import cavity_signs
 from openarm_pipeline.geometry.simplify import simplified
 from openarm_pipeline.geometry.step.assembly import Assembly, Leaf
 from openarm_pipeline.geometry.step.placement import scale_and_pose
-from openarm_pipeline.geometry.step.products import Body, Solid
+from openarm_pipeline.geometry.step.products import Body
 from openarm_pipeline.geometry.step.tasks import Measured, run_task
 from openarm_pipeline.geometry.table import Bore, Part, coincident
 
@@ -129,7 +128,7 @@ class StepReader:
     def _bodies(self, key: str) -> list[Body]:
         if key not in self._assembly.shapes:
             shape = key.removesuffix(_FILLED)
-            closed = [body for body in self._assembly.shells[shape] if _is_closed(body.solid)]
+            closed = [body for body in self._assembly.shells[shape] if body.solid.is_closed()]
             self._assembly.shapes[key], self._paths[key] = self._assembly.shapes[shape] + closed, self._paths[shape]
         return self._assembly.shapes[key]
 
@@ -195,12 +194,6 @@ def _remarks(leaf: Leaf) -> Iterator[str]:
         yield notes.INEXACT_SOLID
     if product.has_hidden_solids or (leaf.hidden and product.bodies):
         yield notes.HIDDEN
-
-
-def _is_closed(shell: Solid) -> bool:
-    """Some exporters call every shell of a surface body open."""
-    step = shell.step
-    return "CLOSED_SHELL" in step.kinds(shell.number) or is_written_closed(step.extract(shell.number, shell.context))
 
 
 def _moved_inertia(inertia: SpatialInertia, matrix: Array) -> SpatialInertia:

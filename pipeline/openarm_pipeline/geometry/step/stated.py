@@ -79,9 +79,9 @@ def _figures(step: Exchange, rep: int) -> Stated:
 
 def _cubic_metres(step: Exchange, unit: int) -> float:
     if "LENGTH_UNIT" in step.kinds(unit):  # some exporters leave the cube to the reader
-        return placement.metres(step, unit) ** 3
+        return placement.in_si(step, unit) ** 3
     elements = map(step.values, step.values(unit, "DERIVED_UNIT")[0])
-    return float(math.prod(placement.metres(step, base) ** exponent for base, exponent in elements))
+    return float(math.prod(placement.in_si(step, base) ** exponent for base, exponent in elements))
 
 
 def _items_of_aspects(step: Exchange, aspects: set[int]) -> dict[int, set[int]]:

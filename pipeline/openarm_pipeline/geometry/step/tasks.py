@@ -11,6 +11,7 @@ from openarm_pipeline.base.spatial import SpatialInertia
 from openarm_pipeline.geometry import cache
 from openarm_pipeline.geometry.kernel import pool
 from openarm_pipeline.geometry.step.products import Body
+from openarm_pipeline.geometry.step.solid import Solid
 
 Measured = tuple[SpatialInertia, list[str]]  # of one solid, with remarks
 
@@ -21,7 +22,7 @@ def run_task(
     task: str, shapes: Mapping[str, tuple[Sequence[Body], tuple[Any, ...]]], report: Callable[[str], None], fresh: bool
 ) -> dict[str, list[Any]]:
     """For each shape, given as its bodies and the task's arguments, each body's result or `Fault`."""
-    extract = functools.cache(lambda solid: solid.step.extract(solid.number, solid.context))
+    extract = functools.cache(Solid.extract)
     jobs: dict[str, list[pool.Job]] = {key: [] for key in shapes}
     results: dict[pool.Job, Any] = {}
 
