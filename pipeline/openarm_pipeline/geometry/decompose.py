@@ -14,7 +14,7 @@ from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.geometry.contact.rays import RayTree
 from openarm_pipeline.geometry.contact.solid import Surface
 from openarm_pipeline.geometry.hull import convex_hull, is_flat
-from openarm_pipeline.geometry.simplify import area_vectors
+from openarm_pipeline.geometry.simplify import area_vectors, surface_area
 
 # Of the surface, in percent. Following the rest into every screw hole would take hundreds of pieces.
 WITHIN_TOLERANCE = 95
@@ -66,8 +66,8 @@ class _Target:
     def __init__(self, mesh: Mesh, tolerance: float) -> None:
         from scipy.spatial import KDTree
 
-        count = np.clip(_area(mesh) * (_POINTS_PER_TOLERANCE / tolerance) ** 2, _FEWEST_POINTS, _MOST_POINTS)
-        self._spacing = float(np.sqrt(_area(mesh) / count))
+        count = np.clip(surface_area(mesh) * (_POINTS_PER_TOLERANCE / tolerance) ** 2, _FEWEST_POINTS, _MOST_POINTS)
+        self._spacing = float(np.sqrt(surface_area(mesh) / count))
         self._surface = Surface.from_mesh(mesh, _MOST_POINTS, self._spacing)
         self._points = np.vstack([self._surface.points, _along_edges(mesh, self._spacing)])
         self._nearest, self._solid = KDTree(self._surface.points), RayTree(mesh)
@@ -99,10 +99,6 @@ class _Target:
         # Close by, most of the gap would be that between our own points.
         across = np.abs(((points - self._surface.points[nearest]) * self._surface.normals[nearest]).sum(axis=1))
         return np.hstack([0.0, across[~is_far], gaps[is_far][~self._solid.contains(points[is_far])]])
-
-
-def _area(mesh: Mesh) -> float:
-    return float(np.linalg.norm(area_vectors(mesh), axis=1).sum())
 
 
 def _heights(convex: Mesh, points: Array) -> Array:

@@ -10,7 +10,7 @@ from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.contact.rays import RayTree
 from openarm_pipeline.geometry.polyhedron import facing_outward, from_moments, mesh_inertia
-from openarm_pipeline.geometry.simplify import Indices, area_vectors, components
+from openarm_pipeline.geometry.simplify import Indices, area_vectors, components, numbered_edges, surface_area
 
 _MOST_HOLES = 0.25  # of the surface
 _POINTS_INSIDE, _COLUMNS, _MOST_IN_COLUMN = 100_000, 2**14, 128
@@ -27,21 +27,14 @@ class Filled:
     bodies: int
 
 
-def _edges(faces: Indices) -> tuple[Indices, Indices, Indices]:
-    """Each corner's edge as its start, its end, and a number that is the same in both directions."""
-    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
-    pairs = np.minimum(start, end) * (faces.max() + 1) + np.maximum(start, end)
-    return start, end, np.unique(pairs, return_inverse=True)[1]
-
-
 def _is_closed(faces: Indices) -> bool:
-    start, end, edge = _edges(faces)
+    start, end, edge = numbered_edges(faces)
     return not np.bincount(edge, weights=np.sign(end - start)).any()
 
 
 def _oriented(faces: Indices) -> Indices:
     """With the fewer faces of each patch turned to agree with the rest. Node 2i is face i, and 2i + 1 its reverse."""
-    start, _, edge = _edges(faces)
+    start, _, edge = numbered_edges(faces)
     order = np.argsort(edge, kind="stable")
     one, other = order[np.bincount(edge)[edge[order]] == 2].reshape(-1, 2).T
     a, b = 2 * (one // 3), 2 * (other // 3) + (start[one] == start[other])
@@ -53,7 +46,7 @@ def _oriented(faces: Indices) -> Indices:
 
 def _capped(mesh: Mesh) -> Mesh:
     """With a fan over each hole, from the middle of its rim."""
-    start, end, edge = _edges(mesh.faces)
+    start, end, edge = numbered_edges(mesh.faces)
     direction = np.sign(end - start)
     surplus = np.bincount(edge, weights=direction).astype(int)
     one = np.unique(edge, return_index=True)[1]
@@ -66,21 +59,14 @@ def _capped(mesh: Mesh) -> Mesh:
     return Mesh(np.vstack([mesh.vertices, middles]), np.vstack([mesh.faces, fans]))
 
 
-def _area(mesh: Mesh) -> float:
-    return float(np.linalg.norm(area_vectors(mesh), axis=1).sum())
-
-
 def filled(mesh: Mesh, file: Path) -> Filled:
     """A welded mesh as a solid, although it has holes, faces that point the wrong way, or each face twice."""
     once = np.sort(np.unique(np.sort(mesh.faces, axis=1), axis=0, return_index=True)[1])
     # Bodies that touch share a face too, and need both of its sides.
-    own = (
-        mesh
-        if 3 * len(once) > 2 * len(mesh.faces) and _is_closed(mesh.faces)
-        else Mesh(mesh.vertices, mesh.faces[once])
-    )
+    keeps_both = 3 * len(once) > 2 * len(mesh.faces) and _is_closed(mesh.faces)
+    own = mesh if keeps_both else Mesh(mesh.vertices, mesh.faces[once])
     closed = own if _is_closed(own.faces) else _capped(Mesh(own.vertices, _oriented(own.faces)))
-    holes = _area(closed) / _area(own) - 1 if _area(own) else 1.0
+    holes = surface_area(closed) / surface_area(own) - 1 if surface_area(own) else 1.0
     if holes > _MOST_HOLES:
         raise InputError(f"the mesh is too open to hold a volume: its holes are {holes:.0%} of its area", file=file)
     outward, inertia, _, bodies = facing_outward(closed, file)

@@ -98,9 +98,8 @@ class LockedCad:
             if not patterns.matching(paths, pattern.removeprefix("!")):
                 have = f"these have: {some(paths)}" if paths else "there is none"
                 raise InputError(f"{pattern!r} matches no part that has surfaces; {have}", file=self.file)
-        return [
-            paths[index] for index in sorted(patterns.within(paths, self._closed_surfaces)) if self._closed_surfaces
-        ]
+        chosen = patterns.within(paths, self._closed_surfaces) if self._closed_surfaces else ()
+        return [paths[index] for index in sorted(chosen)]
 
     def _lock_warnings(self) -> Iterator[BuildWarning]:
         saved, table = self._saved, self._store.lock_file.name if self._store.lock_file else ""

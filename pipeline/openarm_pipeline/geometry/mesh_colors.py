@@ -12,14 +12,14 @@ import numpy as np
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.geometry.mesh_file import SAME_VERTEX, obj_groups
-from openarm_pipeline.geometry.simplify import split_at_sharp_edges, welded
+from openarm_pipeline.geometry.simplify import split_at_sharp_edges, surface_area, welded
 from openarm_pipeline.geometry.source import plain_name, read_content
 
 Color = tuple[float, float, float, float]
 _Group = tuple[Color | None, bool, Mesh]  # its colour, whether it has a texture, and its faces
 
 _LEAST_VERTICES = 4  # that MuJoCo takes
-_LEAST_AREA = 1e-9  # of the mesh's size squared; less cannot be seen, and may vanish when it is written
+_LEAST_AREA = 5e-10  # of the mesh's size squared; less cannot be seen, and may vanish when it is written
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,8 @@ def material_libraries(path: Path) -> list[Path]:
 def _obj_groups(path: Path) -> Iterator[_Group]:
     materials: dict[str, tuple[Color | None, bool]] = {}
     for library in material_libraries(path):
-        for block in re.split(r"(?m)^[ \t]*newmtl[ \t]+", read_content(library).decode("utf-8-sig", errors="replace"))[
-            1:
-        ]:
+        text = read_content(library).decode("utf-8-sig", errors="replace")
+        for block in re.split(r"(?m)^[ \t]*newmtl[ \t]+", text)[1:]:
             found = re.search(r"(?m)^[ \t]*Kd((?:[ \t]+\S+){3})", block)
             opacity = re.findall(r"(?m)^[ \t]*d[ \t]+([\d.]+)", block)
             color = _color(*map(float, (*found[1].split(), *opacity))) if found else None
@@ -82,8 +81,7 @@ def _obj_groups(path: Path) -> Iterator[_Group]:
 def _drawable(mesh: Mesh, size: float) -> Mesh | None:
     used, faces = np.unique(mesh.faces, return_inverse=True)
     mesh = welded(Mesh(mesh.vertices[used], faces.reshape(-1, 3)), size * SAME_VERTEX)
-    a, b, c = np.moveaxis(mesh.vertices[mesh.faces], 1, 0)
-    if np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() <= _LEAST_AREA * size**2:
+    if surface_area(mesh) <= _LEAST_AREA * size**2:
         return None
     if len(np.unique(mesh.faces)) < _LEAST_VERTICES:
         corners = mesh.vertices[mesh.faces[0]]

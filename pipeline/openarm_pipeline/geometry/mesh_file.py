@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from openarm_pipeline.base.errors import InputError, unknown
 from openarm_pipeline.base.mesh import Mesh
@@ -18,7 +17,7 @@ from openarm_pipeline.geometry import patterns
 from openarm_pipeline.geometry.lock import Filled
 from openarm_pipeline.geometry.notes import Note
 from openarm_pipeline.geometry.polyhedron import enclosed
-from openarm_pipeline.geometry.simplify import simplified, split_at_sharp_edges, welded
+from openarm_pipeline.geometry.simplify import Indices, simplified, split_at_sharp_edges, welded
 from openarm_pipeline.geometry.source import plain_name, read_content
 from openarm_pipeline.geometry.step.names import segment
 from openarm_pipeline.geometry.table import Bore, Part
@@ -90,13 +89,13 @@ def _obj(content: bytes, path: Path) -> Mesh:
 def obj_groups(content: bytes, path: Path) -> dict[str, Mesh]:
     """By the name of their material. All share the file's vertices."""
     vertices, faces, starts = _obj_faces(content, path)
-    groups: dict[str, list[NDArray[np.int64]]] = {}
+    groups: dict[str, list[Indices]] = {}
     for name, run in zip(starts.values(), np.split(faces, list(starts)[1:]), strict=True):
         groups.setdefault(name, []).append(run)
     return {name: Mesh(vertices, np.vstack(runs)) for name, runs in groups.items()}
 
 
-def _obj_faces(content: bytes, path: Path) -> tuple[Array, NDArray[np.int64], dict[int, str]]:
+def _obj_faces(content: bytes, path: Path) -> tuple[Array, Indices, dict[int, str]]:
     """Vertices, faces, and the material that starts at a face."""
     starts = {0: ""}
     vertices: list[tuple[float, float, float]] = []

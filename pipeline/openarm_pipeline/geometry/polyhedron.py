@@ -9,7 +9,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.mesh import Mesh
 from openarm_pipeline.base.spatial import Array, SpatialInertia
 from openarm_pipeline.geometry.notes import INSIDE_OUT, SEVERAL_BODIES
-from openarm_pipeline.geometry.simplify import components, distinct_faces, shared_edges
+from openarm_pipeline.geometry.simplify import components, distinct_faces, numbered_edges, shared_edges
 
 _PROBES = 16
 
@@ -84,8 +84,7 @@ def cavity_signs(shells: Sequence[Mesh], inward: Sequence[bool]) -> tuple[list[i
 
 def _refuse_open(mesh: Mesh, file: Path) -> None:
     """On a closed surface every edge is run as often in one direction as in the other."""
-    start, end = mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()
-    _, edge = np.unique(np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end), return_inverse=True)
+    start, end, edge = numbered_edges(mesh.faces)
     if loose := np.count_nonzero(np.bincount(edge) % 2):
         raise InputError(f"the mesh is not closed ({loose} edges border a hole), so it has no volume", file=file)
     if crossed := np.count_nonzero(np.bincount(edge, weights=np.sign(end - start))):

@@ -41,6 +41,17 @@ def area_vectors(mesh: Mesh) -> Array:
     return np.cross(b - a, c - a) / 2
 
 
+def surface_area(mesh: Mesh) -> float:
+    return float(np.linalg.norm(area_vectors(mesh), axis=1).sum())
+
+
+def numbered_edges(faces: Indices) -> tuple[Indices, Indices, Indices]:
+    """Each corner's edge as its start, its end, and a number that is the same in both directions."""
+    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    pairs = np.minimum(start, end) * (faces.max() + 1) + np.maximum(start, end)
+    return start, end, np.unique(pairs, return_inverse=True)[1]
+
+
 def components(count: int, a: Indices, b: Indices) -> Indices:
     """For each of `count` nodes, the lowest one that the links a–b connect it with."""
     labels = np.arange(count)

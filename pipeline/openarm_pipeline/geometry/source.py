@@ -55,14 +55,10 @@ def renamed(absent: Path, sha256: str | None) -> str:
     with suppress(OSError):
         for other in sorted(absent.parent.iterdir()):
             if stem(other) == stem(absent) and plain_name(other).suffix.lower() in _CAD_ENDINGS and other.is_file():
-                content = (
-                    ""
-                    if sha256 is None
-                    else ", which is the same"
-                    if fingerprint(other) == sha256
-                    else ", which differs"
-                )
-                return f"; did you mean {other.name}{content}?"
+                if sha256 is None:
+                    return f"; did you mean {other.name}?"
+                verdict = "is the same" if fingerprint(other) == sha256 else "differs"
+                return f"; did you mean {other.name}, which {verdict}?"
     return ""
 
 

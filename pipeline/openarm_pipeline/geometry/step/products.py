@@ -107,12 +107,10 @@ class _Reader:
         self._add_documents()
 
     def remarks(self) -> list[str]:
-        loose = [number for number in self.step.all("TESSELLATED_SOLID") if number not in self.reached]
+        loose = [n for n in self.step.all("TESSELLATED_SOLID") if n not in self.reached and self._is_inexact(n)]
         found = {
             "states volumes or centroids that cannot be read ({}); they were not checked": self.unreadable,
-            "has tessellated solids that belong to no part ({}); they add nothing": list(
-                filter(self._is_inexact, loose)
-            ),
+            "has tessellated solids that belong to no part ({}); they add nothing": loose,
         }
         return [text.format(some([f"#{n}" for n in numbers])) for text, numbers in found.items() if numbers]
 
@@ -225,7 +223,8 @@ class _Reader:
         for number in self.products:
             # An aspect mostly points at a solid that the product already has, to state its volume.
             for rep in self.aspects[number]:
-                if (_SOLIDS & self._item_kinds(rep)) and not self.reached & set(self._items(rep)):
+                items = self._items(rep)
+                if any(self.step.kinds(item) & _SOLIDS for item in items) and self.reached.isdisjoint(items):
                     self._collect(number, [rep], np.eye(4), instances, 0)
         for solid in self.step.all(*_SOLIDS):
             if solid not in self.reached:
@@ -233,9 +232,6 @@ class _Reader:
 
     def _items(self, rep: int) -> list[int]:
         return placement.representation(self.step, rep)[0]
-
-    def _item_kinds(self, rep: int) -> set[str]:
-        return {kind for item in self._items(rep) for kind in self.step.kinds(item)}
 
     def _collect(
         self, number: int, reps: list[int], X_PS: Array, instances: frozenset[int], level: int, hidden: bool = False
@@ -275,10 +271,8 @@ class _Reader:
     def _shells(self, surfaces: int) -> list[int]:
         """A surface may be damaged without harm to any solid, so what is missing of it is passed over."""
         listed = self.step.record(surfaces).get("SHELL_BASED_SURFACE_MODEL", [None])[-1]
-        present = (
-            [n for n in listed if isinstance(n, Ref) and n not in self.step.missing] if isinstance(listed, list) else []
-        )
-        return [shell for shell in present if self.step.kinds(shell) <= SHELLS]
+        shells = [n for n in listed if isinstance(n, Ref)] if isinstance(listed, list) else []
+        return [n for n in shells if n not in self.step.missing and self.step.kinds(n) <= SHELLS]
 
     def _add_documents(self) -> None:
         step, file_names = self.step, {}
@@ -298,6 +292,5 @@ class _Reader:
         for number in step.all("PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS"):
             with step.reading(number):
                 for document in step.values(number, "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS")[-1]:
-                    self.products[number].documents.append(
-                        file_names.get(document) or step.text(step.values(document)[0])
-                    )
+                    name = file_names.get(document) or step.text(step.values(document)[0])
+                    self.products[number].documents.append(name)

@@ -59,9 +59,8 @@ class StepReader:
         parts = {i: Part.from_shape(x.path, x.shape, shapes[x.shape][0], x.pose) for i, x in solid.items()}
         found = [replace(note, path=leaf.path) for leaf in solid.values() for note in shapes[leaf.shape][1]]
         found += [Note(leaf.path, text) for leaf in leaves.values() for text in _remarks(leaf)]
-        found += self._against_statements(
-            parts, chosen, {note.path for note in found if note.text == notes.NOT_AS_STATED}
-        )
+        reported = {note.path for note in found if note.text == notes.NOT_AS_STATED}
+        found += self._against_statements(parts, chosen, reported)
         return list(parts.values()), self._assembly.notes + found
 
     def _against_statements(self, parts: Mapping[int, Part], chosen: set[int], reported: set[str]) -> Iterator[Note]:
