@@ -1,5 +1,6 @@
 """`openarm-models identify`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.cli.arguments import quantity, refuse
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
 from openarm_validation.cli import _package_folders, _Packages
 from openarm_validation.text.output_file import check_replaceable, write_output
@@ -22,19 +24,6 @@ def _option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
-def _quantity(option: str, text: str, *kinds: str) -> float:
-    """In SI. A bare number would be ambiguous."""
-    from openarm_pipeline.description.units import split_quantity, to_si
-
-    try:
-        number, unit = split_quantity(text)
-        if not unit and number:
-            raise ValueError(f"{text!r} needs a unit of {' or '.join(kinds)}")
-        return float(to_si(number, unit, kinds))
-    except ValueError as error:
-        raise InputError(error, key=option) from None
-
-
 def _pairs(option: str, entries: Sequence[str] | None, form: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for entry in entries or ():
@@ -42,11 +31,6 @@ def _pairs(option: str, entries: Sequence[str] | None, form: str) -> dict[str, s
         if not (name and equals) or pairs.setdefault(name, value) != value:
             raise InputError(f"write {entry!r} as {form}, and each name once", key=option)
     return pairs
-
-
-def _refuse(reason: str, options: dict[str, object]) -> None:
-    if given := [name for name, value in options.items() if value]:
-        raise InputError(f"{', '.join(given)}: {reason}")
 
 
 def _subject(
@@ -76,9 +60,20 @@ def _corrections(
     zeros = {}
     for name, text in _pairs("--zero", zero, "JOINT=ANGLE").items():
         joint = subject.model.joints[joint_named(name, joints, "--zero")]
-        zeros[joint.name] = _quantity("--zero", text, "length" if joint.kind == "prismatic" else "angle")
-    late = _quantity("--delay", delay, "time") if delay else 0.0
+        zeros[joint.name] = quantity("--zero", text, "length" if joint.kind == "prismatic" else "angle")
+    late = quantity("--delay", delay, "time") if delay else 0.0
     return Corrections("deg" if angles == "deg" else "rad" if angles else None, both, torque, zeros, late)
+
+
+def _check_logs(fitted: Sequence[Path], test: Sequence[Path], topics: list[str] | None) -> None:
+    from openarm_pipeline.tools.identify.logs.read import is_bag
+
+    counts = Counter(path.resolve() for path in fitted)
+    if twice := [path for path, count in counts.items() if count > 1]:
+        raise InputError("is named twice, and would count as two measurements", file=twice[0])
+    if seen := [path for path in test if path.resolve() in counts]:
+        raise InputError("is fitted too, so it cannot judge the fit; leave out --test", file=seen[0])
+    refuse("no log is a ROS bag", {"--topic": topics and not any(map(is_bag, (*fitted, *test)))})
 
 
 def _check_target(write: Path, subject: "Subject") -> None:
@@ -134,19 +129,22 @@ def identify(
     from openarm_pipeline.tools.identify.text import as_text
 
     if model:
-        _refuse("of no use with --model", {"--description": description, "--variant": variant})
-        _refuse(
+        refuse("of no use with --model", {"--description": description, "--variant": variant})
+        refuse(
             "extends a description; `openarm-models init --from URDF` makes one, to give with -d", {"--write": write}
         )
     else:
-        _refuse("of use only with --model", {"--package": packages})
-    _refuse("of use only with --write", {"--source": source and not write})
-    mass = None if payload is None else _quantity("--payload", payload, "mass")
+        refuse("of use only with --model", {"--package": packages})
+    refuse("of use only with --write", {"--source": None if write else source})
+    mass = None if payload is None else quantity("--payload", payload, "mass")
     if mass is not None and mass <= 0:
         raise InputError("must be above zero", key="--payload")
     if plan:
         fitting = {"LOG": logs, "--test": test, "--loaded": loaded, "--write": write, "--plot": plot}
-        _refuse("of no use with --plan", {**fitting, "--inertials": inertials})
+        fitting_flags = {"--inertials": inertials, "--swap-arms": swap_arms, "--trust-log": trust_log}
+        reading = {"--map": names, "--topic": topic, "--angles": angles, "--delay": delay}
+        axes = {"--reverse": reverse, "--reverse-torque": reverse_torque, "--zero": zero}
+        refuse("of no use with --plan", {**fitting, **fitting_flags, **reading, **axes})
         check_replaceable(plan, planning.KIND)
         subject = _subject(description, variant, model, packages, [])
         planned, table = planning.plan(subject, str(plan), mass, payload_on or ())
@@ -155,11 +153,10 @@ def identify(
         return
     if not logs:
         raise InputError("name a log, or ask for a motion to record with --plan FILE")
-    _refuse("needs the payload's mass, as in --payload 500g", {"--loaded": loaded and not mass})
-    _refuse("needs a log with the payload, as in --loaded LOG", {"--payload": mass and not loaded})
-    _refuse("of use only with --payload", {"--payload-on": payload_on and not mass})
-    if seen := {path.resolve() for path in test or ()} & {path.resolve() for path in (*logs, *(loaded or ()))}:
-        raise InputError("is fitted too, so it cannot judge the fit; leave out --test", file=seen.pop())
+    refuse("needs the payload's mass, as in --payload 500g", {"--loaded": loaded and not mass})
+    refuse("needs a log with the payload, as in --loaded LOG", {"--payload": mass and not loaded})
+    refuse("of use only with --payload", {"--payload-on": payload_on and not mass})
+    _check_logs([*logs, *(loaded or ())], test or (), topic)
     if plot:
         require_matplotlib()
 

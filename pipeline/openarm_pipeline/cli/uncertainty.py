@@ -6,27 +6,21 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.cli.arguments import quantity, refuse
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, derived, show
 
 
-def _quantity(option: str, text: str | None, example: str) -> float | None:
-    """A percentage as a fraction, or a mass in kg, whichever `example` is. A bare number would be ambiguous."""
-    from openarm_pipeline.description.units import split_quantity, to_si
+def _fraction(option: str, text: str) -> float:
+    """Of a percentage. A bare number would be ambiguous."""
+    from openarm_pipeline.description.units import split_quantity
 
-    if text is None:
-        return None
     try:
         number, unit = split_quantity(text)
-        if not unit or (unit == "%") != example.endswith("%"):
-            raise ValueError(f"{text!r} needs a unit like that of {example}")
-        return float(number) / 100 if unit == "%" else float(to_si(number, unit, ("mass",)))
     except ValueError as error:
-        raise InputError(f"{option}: {error}") from None
-
-
-def _refuse(reason: str, options: dict[str, object]) -> None:
-    if given := [name for name, value in options.items() if value is not None]:
-        raise InputError(f"{', '.join(given)}: {reason}")
+        raise InputError(error, key=option) from None
+    if unit != "%":
+        raise InputError(f"{text!r} needs to be a percentage, such as 2%", key=option)
+    return float(number) / 100
 
 
 def uncertainty(
@@ -54,16 +48,17 @@ def uncertainty(
     from openarm_pipeline.tools.uncertainty.text import as_text
 
     if sample is None:
-        _refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
+        refuse("of use only with --sample", {"--from": data, "--seed": seed, "--spread": spread})
     else:
-        _refuse("of no use with --sample", {"--scale": scale, "--monte-carlo": monte_carlo})
+        refuse("of no use with --sample", {"--scale": scale, "--monte-carlo": monte_carlo})
     if data is None:
         from openarm_pipeline.tools.uncertainty.analysis import propagate
 
-        assumed, next_scale = _quantity("--assume", assume, "2%"), _quantity("--scale", scale, "0.1g")
+        assumed = None if assume is None else _fraction("--assume", assume)
+        next_scale = None if scale is None else quantity("--scale", scale, "mass")
         result = propagate(derived(description), variant, assumed, next_scale, monte_carlo or 0)
     else:
-        _refuse("of no use with --from", {"--description": description, "--variant": variant, "--assume": assume})
+        refuse("of no use with --from", {"--description": description, "--variant": variant, "--assume": assume})
     if sample is not None:
         spread = 1.0 if spread is None else spread
         show(sample_inertials(data or result, sample, seed=seed or 0, spread=spread).as_json())

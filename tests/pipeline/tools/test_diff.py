@@ -179,6 +179,14 @@ def test_a_model_edited_by_hand_is_not_passed_off_as_unchanged(tmp_path):
     assert found["stale"] == ["mjcf/bench/bench.xml"] and "stale" in text
 
 
+@pytest.mark.slow
+def test_a_joint_moved_within_its_body_by_hand_changes_the_torque(tmp_path):
+    committed_bench(tmp_path, arm={"inertial": inertial(1.5)})
+    edit(tmp_path / "mjcf/bench/bench.xml", '<joint name="hinge"', '<joint name="hinge" pos="0.1 0 0"')
+    _, found = changes(tmp_path / "robot.yaml")
+    assert [arm["torques"][0]["largest_change"] for arm in found["effects"]] == pytest.approx([1.5 * 9.81 * 0.1])
+
+
 def test_an_unknown_revision_is_named(tmp_path):
     committed_bench(tmp_path, arm={"inertial": inertial()})
     with pytest.raises(InputError, match="v9"):

@@ -116,6 +116,16 @@ def test_a_comparison_with_a_real_arm_shows_for_the_fitted_description_and_its_b
     assert f"about {error} N·m" in page.xpath("string(//*[@id='lead'])")
 
 
+@pytest.mark.slow
+def test_a_comparison_does_not_show_for_another_description_in_the_folder(tmp_path):
+    two_link_arm(tmp_path, variants={"arm": {"mounts": {"arm": {"root": "base"}}}})
+    measured = {"torque_error": {"before": 0.6, "after": 0.3}}
+    write_description(tmp_path, "fitted.yaml", extends=".", variants={"arm": {"measured": measured}})
+    write_description(tmp_path, "other.yaml", extends=".", links={"lower": {"inertial": {"mass": 3}}})
+    pages = (html.parse(report(tmp_path / file, tmp_path).path) for file in ("robot.yaml", "other.yaml"))
+    assert [bool(page.xpath("//*[@id='real-arm']")) for page in pages] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("link", "old", "new", "aspect"),
     [

@@ -11,8 +11,9 @@ from openarm_pipeline.derive.derivation import derive
 from openarm_pipeline.description import load_description
 from openarm_pipeline.tools.uncertainty.analysis import propagate
 from openarm_pipeline.tools.uncertainty.text import as_text
-from support.bench import bench, box_parts, mujoco_inertial
-from support.projects import OPENARM, openarm_model
+from support.bench import bench, box_parts, inertial, mujoco_inertial
+from support.logged_arm import small_description
+from support.projects import OPENARM, openarm_model, write_description
 from support.reviewing import uncertainty
 
 CUBE = (0.1, 0.1, 0.1)
@@ -98,6 +99,17 @@ def test_figures_without_an_uncertainty_are_named_and_can_be_assumed(openarm):
     link4 = next(body for body in assumed["bodies"] if body["link"] == "link4")
     assert link4["mass_uncertainty"] == pytest.approx(0.02 * link4["mass"])
     assert assumed["left_out"]["figures"] == []
+
+
+def test_arms_with_inertials_of_their_own_each_have_a_row(tmp_path):
+    base = small_description(tmp_path)
+    own = {"left": {"inertials": {"hand": inertial({"value": 0.45, "uncertainty": "20 g"})}}}
+    result = uncertainty(
+        write_description(tmp_path, "own.yaml", extends=base.name, variants={"small": {"mounts": own}})
+    )
+    rows = [line.split()[:3] for line in as_text(result).splitlines()]
+    assert ["left_hand", "450.00", "20.00"] in rows
+    assert ["right_hand", "400.00", "1.00"] in rows
 
 
 @pytest.mark.slow

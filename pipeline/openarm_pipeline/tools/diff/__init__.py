@@ -14,6 +14,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.building.generate import Generated, generate
 from openarm_pipeline.description import Description
+from openarm_pipeline.model.naming import named_in, other_names
 from openarm_pipeline.model.robot import Arm, Robot
 from openarm_pipeline.model.variants import make_variants
 from openarm_pipeline.tools.diff.effects import Grippers, arm_effect
@@ -28,8 +29,8 @@ from openarm_validation.text.wording import listed
 
 _MOST_FILES = 4
 # A change of one of these in a model alters torques, mass matrix, TCP or grip.
-_FELT = {"parent", "position", "roll, pitch, yaw", "type", "axis", "range", "follows", "armature"}
-_FELT |= {"", "drives", "force", "effort", "kp", "control range"}
+_PHYSICAL = {"parent", "position", "roll, pitch, yaw", "type", "axis", "range", "follows", "armature"}
+_PHYSICAL |= {"", "drives", "force", "effort", "kp", "control range"}
 
 
 @dataclass
@@ -75,16 +76,9 @@ def _pair(old: Path, new: Path, revision: str, found: _Found) -> ModelPair | Non
     return None
 
 
-def _own_names(robot: Robot, pair: ModelPair) -> dict[str, str]:
-    """What the format of `pair` calls each link."""
-    return {link.name: link.names.get(pair.new.format.lower(), link.name) for link in robot.links}
-
-
-def _arms(robot: Robot, pair: ModelPair) -> dict[str, Arm]:
-    own = _own_names(robot, pair)
-    return {
-        a.label: replace(a, links=tuple(own[name] for name in a.links), tcp=own.get(a.tcp or "")) for a in robot.arms
-    }
+def _arms(robot: Robot | None, pair: ModelPair) -> dict[str, Arm]:
+    """Under the names that the format of `pair` gives their links."""
+    return {arm.label: arm for arm in named_in(robot, pair.new.format.lower()).arms} if robot else {}
 
 
 def _compare_variant(
@@ -93,7 +87,7 @@ def _compare_variant(
     changes, bodies = [], []
     for pair in pairs:
         # A link that one format calls otherwise is listed once, unless the change is to that name.
-        name = {own: name for name, own in _own_names(robot, pair).items()}
+        name = {own: name for name, own in other_names(robot, pair.new.format.lower()).items()}
         renamed_subjects = (
             replace(c, subject=name.get(c.subject, c.subject)) if c.kind == "body" and c.quantity else c
             for c in pair.changes()
@@ -104,10 +98,12 @@ def _compare_variant(
     found.changes += figures
     found.bodies += inertials
     # The formats agree unless one was edited by hand, so the first speaks for both.
-    apart = any(each.only_in for each in inertials) or any(c.only_in for c in figures if c.quantity in _FELT)
-    felt = [p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _FELT & {c.quantity for c in cs}]
-    for pair in felt if apart else felt[:1]:
-        before, arms = _arms(old, pair) if old else {}, _arms(robot, pair)
+    apart = any(each.only_in for each in inertials) or any(c.only_in for c in figures if c.quantity in _PHYSICAL)
+    physical = [
+        p for (p, cs), (_, bs) in zip(changes, bodies, strict=True) if bs or _PHYSICAL & {c.quantity for c in cs}
+    ]
+    for pair in physical if apart else physical[:1]:
+        before, arms = _arms(old, pair), _arms(robot, pair)
         effects = (arm_effect(pair, before.get(label), robot, arm, grippers) for label, arm in arms.items())
         found.effects += filter(None, effects)
 
@@ -133,8 +129,8 @@ def _compare_models(old: Revision, generated: Generated, root: Path, before: Fil
         found.changes.append(Change("folder", old_name, "", old_name, new.name))
     for name in models:
         if name not in before or name not in after:
-            sides = (PRESENT if name in files else None for files in (before, after))
-            found.changes.append(Change("file", name.partition("/")[2], "", next(sides), next(sides)))
+            sides = (PRESENT, None) if name in before else (None, PRESENT)
+            found.changes.append(Change("file", name.partition("/")[2], "", *sides))
     old_names = {b: a for a, b in renamed(list(old_robots), list(new.variants)).items()}
     for variant, robot in new.variants.items():
         was = old_names.get(variant, variant)

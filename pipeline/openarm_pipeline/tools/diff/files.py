@@ -1,4 +1,4 @@
-"""Which generated files differ, and whether the inputs account for that."""
+"""Which generated files differ."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -15,6 +15,7 @@ from openarm_pipeline.description.fields import Block
 from openarm_pipeline.description.units import UNITS, Figure
 from openarm_pipeline.geometry import PartTable
 from openarm_pipeline.tools.diff.values import Change, PartChange, Value
+from openarm_pipeline.tools.pieces import six, vector
 from openarm_validation.text.wording import listed
 
 PRESENT = "present"
@@ -69,7 +70,7 @@ def _children(value: object) -> dict[str, object] | None:
 
 
 def _description_changes(old: object, new: object, key: tuple[str, ...] = ()) -> Iterator[Change]:
-    if key[:1] + key[2:] in _PLACES and len(key) != 2:
+    if key[:1] + key[2:] in _PLACES:  # the second key is the name of a CAD file
         return
     before, after = _children(old), _children(new)
     if key[:1] == ("variants",) and key[4:5] in (("joints",), ("inertials",)) and len(key) == 6:
@@ -120,10 +121,9 @@ def _solid_changes(old: PartTable, new: PartTable) -> Iterator[Change]:
         elif not math.isclose(a.mass, b.mass, rel_tol=_SAME):
             yield Change("CAD part", path, "volume", a.mass, b.mass, "m3")
         elif np.abs(a.com - b.com).max() > _SAME:
-            yield Change("CAD part", path, "centroid", tuple(a.com.tolist()), tuple(b.com.tolist()), "m")
+            yield Change("CAD part", path, "centroid", vector(a.com), vector(b.com), "m")
         elif np.abs(a.tensor - b.tensor).max() > _SAME * np.trace(a.tensor):
-            tensors = (tuple(each.tensor[(0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)].tolist()) for each in (a, b))
-            yield Change("CAD part", path, "tensor (turned or reshaped)", next(tensors), next(tensors), "m5")
+            yield Change("CAD part", path, "tensor (turned or reshaped)", six(a.tensor), six(b.tensor), "m5")
 
 
 def _cad_changes(old: Derivation, new: Derivation) -> Iterator[Change]:

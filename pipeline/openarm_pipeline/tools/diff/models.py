@@ -77,6 +77,7 @@ def _joint_facts(joint: Joint) -> list[_Fact]:
     return [
         ("type", joint.kind, ""),
         ("axis", _vector(joint.axis), ""),
+        ("position", _vector(joint.anchor), "m"),
         ("range", _limits(joint.limits), joint.unit),
         ("effort", _limits(joint.effort), joint.effort_unit),
         ("speed", joint.velocity, f"{joint.unit}/s"),
@@ -199,8 +200,10 @@ class ModelPair:
 
     def states(self, change: Change | BodyChange) -> bool:
         """Whether this format has a place for what changed in the other."""
-        if isinstance(change, BodyChange) or change.quantity == "":
-            return isinstance(change, BodyChange) or change.kind in ("body", "joint")
+        if isinstance(change, BodyChange):
+            return True
+        if not change.quantity:
+            return change.kind in ("body", "joint")
         key = (change.kind, change.subject, change.quantity)
         return any(side.get(key, (None,))[0] is not None for side in self.facts)
 

@@ -1,16 +1,17 @@
 """Fit one arm, and decide which figures the log has determined."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from openarm_pipeline.base.spatial import Array
-from openarm_pipeline.tools.identify.arm import FIGURES, Arm, parameters
+from openarm_pipeline.tools.identify.arm import FIGURES, Arm
 from openarm_pipeline.tools.identify.equations import Equations, equations
-from openarm_pipeline.tools.identify.masses import PointMass, RefinedLink
+from openarm_pipeline.tools.identify.links import SolvedLinks, expected_error
+from openarm_pipeline.tools.identify.masses import RefinedLink
 from openarm_pipeline.tools.identify.motion import Stretch
-from openarm_pipeline.tools.identify.priors import AS_STATED, DECISIVE, WIDTHS, Known, most_evident
+from openarm_pipeline.tools.identify.priors import AS_STATED, DECISIVE, WIDTHS, Known, alternatives, most_evident
 from openarm_pipeline.tools.identify.screening import impacts
 from openarm_pipeline.tools.identify.signals import Mask
 from openarm_pipeline.tools.identify.solver import (
@@ -18,14 +19,11 @@ from openarm_pipeline.tools.identify.solver import (
     PER_JOINT,
     SCALE,
     SCALE_SIGMA,
-    Problem,
     Solution,
     solve,
     solve_reweighted,
 )
 from openarm_pipeline.tools.identify.values import AddedMass, LinkResult
-from openarm_pipeline.tools.pieces import six, vector
-from openarm_validation.model.robot import Inertial
 
 _ARMATURE = FIGURES.index("armature")
 _SIGMAS = 2.0
@@ -44,7 +42,7 @@ class ArmFit:
     impact_seconds: Array
     used_seconds: Array
     width: float | None = None
-    links: tuple[tuple[str, LinkResult], ...] = ()
+    links: Mapping[str, LinkResult] = field(default_factory=dict)
     added: AddedMass | None = None
     lacks_payload: bool = False
     """The loaded stretches fit better without the payload."""
@@ -90,52 +88,6 @@ def _settled(solution: Solution, determined: Mask, scales: Array | None = None, 
     return solve(problem, solution.weights, x, held)
 
 
-def _link_results(solution: Solution) -> tuple[list[tuple[RefinedLink, LinkResult, Inertial]], AddedMass | None]:
-    """An added mass becomes part of the nearest link of its body."""
-    problem, x = solution.problem, solution.x
-    pairs = list(zip(problem.masses, problem.slices, strict=False))
-    links = [(mass, own) for mass, own in pairs if isinstance(mass, RefinedLink)]
-    point, at = next(((mass, own) for mass, own in pairs if isinstance(mass, PointMass)), (None, slice(0)))
-
-    def position(link: RefinedLink, x: Array) -> Array:
-        X_JL = link.member.X_JL
-        return np.asarray(X_JL[:3, :3].T @ (point.position_at(x[at]) - X_JL[:3, 3])) if point else np.zeros(3)
-
-    near = [link for link, _ in links if point and link.body == point.body]
-    carrier = min(near, key=lambda link: np.linalg.norm(position(link, x) - link.member.inertial.com), default=None)
-
-    def inertial(link: RefinedLink, own: slice, x: Array) -> Inertial:
-        alone = link.inertial(x[own]) if x[own].any() else link.member.inertial
-        if point is None or link is not carrier:
-            return alone
-        return Inertial.total([alone, Inertial(float(point.mass_at(x[at])), position(link, x), np.zeros((3, 3)))])
-
-    def ten(each: Inertial) -> Array:
-        return np.array([each.mass, *each.com, *six(each.tensor)])
-
-    results = []
-    for link, own in links:
-        indices = np.r_[own, at] if link is carrier else np.r_[own]
-        steps = 1e-4 * np.eye(len(x))[indices]
-        J = np.array([ten(inertial(link, own, x + h)) - ten(inertial(link, own, x - h)) for h in steps]).T / 2e-4
-        sigma = np.sqrt(np.diag(J @ solution.covariance[np.ix_(indices, indices)] @ J.T))
-        new, old = inertial(link, own, x), link.member.inertial
-        figures = (
-            new.mass,
-            vector(new.com),
-            six(new.tensor),
-            float(sigma[0]),
-            vector(sigma[1:4]),
-            tuple(sigma[4:].tolist()),
-        )
-        results.append((link, LinkResult(*figures, old.mass, vector(old.com), new is not old), new))
-    if point is None or carrier is None:
-        return results, None
-    mass = float(point.mass_at(x[at]))
-    uncertainty = mass * point.mass_sigma * float(np.sqrt(solution.covariance[at.start, at.start]))
-    return results, AddedMass(carrier.member.name, mass, uncertainty, vector(position(carrier, x)))
-
-
 def _refined(stated: Solution, known: Known) -> tuple[float, Solution, Mask]:
     """Without a payload, more mass and a larger scale look alike. The scale then has the first claim: where it
     differs from 1 with the links as they are, it keeps that value, and only the rest is put down to the links.
@@ -145,10 +97,10 @@ def _refined(stated: Solution, known: Known) -> tuple[float, Solution, Mask]:
     weights = solve_reweighted(known.problem(arm, rows, WIDTHS[-1])).weights
     width, solution = most_evident(arm, rows, known, weights)
     determined = _determined(solution)
-    if known.payload or isinstance(solution.problem.masses[-1], PointMass):
+    if known.payload or solution.problem.added:
         return width, _settled(solution, determined), determined
-    scale, sigma = (stated.problem.of_joints(v)[:, SCALE] for v in (stated.x, np.sqrt(np.diag(stated.covariance))))
-    claimed = np.abs(scale - 1) > _SIGMAS * sigma
+    scale, variance = (each[:, SCALE] for each in stated.figures)
+    claimed = np.abs(scale - 1) > _SIGMAS * np.sqrt(variance)
     if width == WIDTHS[-1] and solution.evidence > solve(stated.problem, weights, stated.x).evidence + DECISIVE:
         claimed[:] = False
     determined[:, SCALE] = claimed
@@ -156,7 +108,7 @@ def _refined(stated: Solution, known: Known) -> tuple[float, Solution, Mask]:
 
 
 def _lacks_payload(stated: Solution) -> bool:
-    problem: Problem = stated.problem
+    problem = stated.problem
     return bool(problem.payload) and solve(replace(problem, payload=None), stated.weights).evidence > stated.evidence
 
 
@@ -197,27 +149,20 @@ def fit_arm(
     stated = solve_reweighted(known.problem(arm, rows, AS_STATED))
     if inertials and stated.problem.masses:
         width, solution, determined = _refined(stated, known)
-        links, added = _link_results(solution)
-        bodies = arm.bodies.copy()
-        for link, _, new in links:
-            before, after = (parameters(each.moved(link.member.X_JL)) for each in (link.member.inertial, new))
-            bodies[link.body] += after - before
-        named = tuple((link.member.name, found) for link, found, _ in links)
-        result = replace(result, bodies=bodies, width=width, links=named, added=added)
+        possible, solved = alternatives(arm, rows, known, solution.weights), SolvedLinks(solution)
+        links, added = solved.results(possible)
+        result = replace(result, bodies=solved.bodies(), width=width, links=links, added=added)
+        sigma = expected_error(solution.figures[0], [(p, *each.figures) for p, each in possible])
     else:
         determined = _determined(stated)
         solution = _settled(stated, determined, links=False)
         # The figures now suit the links as they are. Where refined links would move one, that is part of its error.
-        shift = (solution.x - stated.x)[stated.problem.first_joint :]
-        solution.covariance[-len(shift) :, -len(shift) :] += np.diag(shift**2)
-    problem = solution.problem
+        sigma = expected_error(solution.figures[0], [(1.0, stated.figures[0], solution.figures[1])])
     known_figures = _joint_table(rows, determined.astype(float), np.zeros(old.shape)) > 0
     return replace(
         result,
-        values=np.where(known_figures, _joint_table(rows, problem.of_joints(solution.x), old), old),
-        uncertainties=_joint_table(
-            rows, problem.of_joints(np.sqrt(np.diag(solution.covariance))), nothing.uncertainties
-        ),
+        values=np.where(known_figures, _joint_table(rows, solution.figures[0], old), old),
+        uncertainties=_joint_table(rows, sigma, nothing.uncertainties),
         determined=known_figures,
         lacks_payload=_lacks_payload(stated),
     )

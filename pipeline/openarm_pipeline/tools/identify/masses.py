@@ -47,7 +47,7 @@ def body_size(arm: Arm, body: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class RefinedLink:
-    """m = m₀ exp(θ₀), c = c₀ + θ₁₋₃, and a spread of L U Uᵀ Lᵀ with L L ᵀ the old one and U log-Cholesky.
+    """m = m₀ exp(θ₀), c = c₀ + θ₁₋₃, and a spread of L U Uᵀ Lᵀ with L Lᵀ the old one and U log-Cholesky.
 
     The sigmas are the prior's: relative for the mass and the extents, and in metres for the COM.
     """

@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -14,7 +14,7 @@ from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import Arm, find_arms, free_joints
 from openarm_pipeline.tools.identify.priors import Known
-from openarm_pipeline.tools.identify.subject import Subject
+from openarm_pipeline.tools.identify.subject import Subject, payload_at
 from openarm_validation.model.contacts import NoContacts, overlaps
 from openarm_validation.model.drives import actuators_by_joint
 from openarm_validation.model.kinematics import link_poses, rest_pose, travel
@@ -54,13 +54,13 @@ class Plan(JsonResult):
     warnings: tuple[str, ...]
 
     def as_text(self) -> str:
-        mass = f"{self.payload * 1e3:g}g"
+        mass, places = f"{self.payload * 1e3:g}g", "".join(f" --payload-on {link}" for link in self.payload_on)
         lines = [
             f"Wrote {self.file}: {self.seconds:.0f} s at {_RATE} Hz for {len(self.joints)} joints of {self.model}.",
             "It knows only the robot and its floor. Clear the arms' whole reach, and keep a hand on the stop.",
             "1. Bring the robot slowly to the first row. Play the file, and log positions, torques and targets.",
             f"2. Weigh a compact payload of up to {mass}, fix one at {listed(self.payload_on)}, and log it again.",
-            f"3. openarm-models identify FIRST --loaded SECOND --payload {mass} --inertials",
+            f"3. openarm-models identify FIRST --loaded SECOND --payload {mass}{places} --inertials",
         ]
         return "\n".join(lines + [f"warning: {warning}" for warning in self.warnings])
 
@@ -194,6 +194,18 @@ def _csv(names: Sequence[str], targets: Array) -> str:
     return text.getvalue()
 
 
+def _unchecked(subject: Subject, arms: Sequence[Arm], space: _Space) -> Iterator[str]:
+    """Warnings of the collisions that the motion may still have."""
+    solid = {shape.link for shape in subject.model.shapes if shape.collides}
+    shaped = {arm.names[member.body] for arm in arms for member in arm.members if member.name in solid}
+    if bare := [joint.name for joint in space.joints if joint.name not in shaped]:
+        yield f"what {listed(bare)} move has no collision shapes, and is NOT checked for collisions"
+    if space.touching:
+        yield f"these overlap at home already, and are not checked: {listed(map(' and '.join, sorted(space.touching)))}"
+    if not space.has_floor:
+        yield "the robot reaches below z = 0 at home, so no floor is kept clear"
+
+
 def plan(subject: Subject, file: str, payload: float | None, payload_on: Sequence[str]) -> tuple[Plan, str]:
     """What to tell the user, and the CSV. By default the payload is a tenth of the lightest arm's mass."""
     model, driven = subject.model, actuators_by_joint(subject.model)
@@ -205,28 +217,13 @@ def plan(subject: Subject, file: str, payload: float | None, payload_on: Sequenc
     if subject.robot:
         arms = [replace(a, joints=tuple(replace(j, velocity=speeds[j.name]) for j in a.joints)) for a in arms]
     payload = payload or float(f"{_PAYLOAD_SHARE * min(arm.bodies[:, 0].sum() for arm in arms):.1g}") or 0.1
+    carriers = subject.carriers(arms, payload_on)
+    loads = [Known(payload=payload_at(carriers[a], payload) if a in carriers else None).load(a) for a in arms]
     try:
-        space = _Space(subject, arms, [Known(payload=subject.payload(a, payload, payload_on)).load(a) for a in arms])
+        space = _Space(subject, arms, loads)
         targets = _targets(space)
     except NoContacts as reason:
         raise InputError(f"a motion cannot be checked for collisions: {reason}; --package finds meshes") from None
-    warnings = list(subject.warnings)
-    solid = {shape.link for shape in model.shapes if shape.collides}
-    if bare := [
-        a.names[j]
-        for a in arms
-        for j in range(len(a.joints))
-        if not any(m.body == j and m.name in solid for m in a.members)
-    ]:
-        warnings.append(f"what {listed(bare)} move has no collision shapes, and is NOT checked for collisions")
-    if space.touching:
-        warnings.append(
-            f"these overlap at home already, and are not checked: {listed(map(' and '.join, sorted(space.touching)))}"
-        )
-    if not space.has_floor:
-        warnings.append("the robot reaches below z = 0 at home, so no floor is kept clear")
-    joints = tuple(joint.name for joint in space.joints)
-    carriers = tuple(filter(None, (subject.payload_link(arm, payload_on) for arm in arms)))
-    return Plan(file, subject.name, joints, len(targets) / _RATE, payload, carriers, tuple(warnings)), _csv(
-        joints, targets
-    )
+    joints, links = tuple(joint.name for joint in space.joints), tuple(link.name for link in carriers.values())
+    warnings = (*subject.warnings, *_unchecked(subject, arms, space))
+    return Plan(file, subject.name, joints, len(targets) / _RATE, payload, links, warnings), _csv(joints, targets)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy import special
 
 from openarm_pipeline.base.spatial import Array
 from openarm_pipeline.tools.identify.arm import Arm, Member
@@ -24,6 +25,9 @@ _WORTH_WIDENING = 2.0  # in log evidence
 _CALIBRATED_WIDTHS, _CALIBRATED_EVIDENCE = (0.003, *WIDTHS), 3.0
 _WEIGHED = 0.25  # the uncertainty of an added mass's logarithm, below which the log has determined it
 _ADDED_SHARE, _ADDED_SIGMA = 0.02, 1.5  # of the arm's mass, and of the logarithm of that
+_FAR, _NEAR = 2.0, 0.5  # of the body's size: how far from its COM an added mass may sit, as a tool or a cable does
+_ADDED_CHANCE = 0.5  # that an arm carries a mass which its model lacks, before the log
+_NEGLIGIBLE = 1e-4  # of probability
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class Known:
     @property
     def carrier(self) -> int:
         return self.payload.body if self.payload else 0
+
+    @property
+    def widths(self) -> tuple[float, ...]:
+        return _CALIBRATED_WIDTHS if self.payload else WIDTHS
 
     def load(self, arm: Arm) -> Array:
         """What the payload adds to the bodies' parameters."""
@@ -67,13 +75,13 @@ def refinable(arm: Arm) -> list[Member]:
     return [member for member in arm.members if member.inertial.mass > TOKEN_MASS and not member.loose]
 
 
-def _with_added_mass(problem: Problem) -> Iterator[Problem]:
+def _with_added_mass(problem: Problem, reach: float) -> Iterator[Problem]:
     """Once for each body: a camera, a cable or a tool that the model lacks."""
     arm = problem.arm
     for body in sorted({member.body for member in refinable(arm)}):
         mass, *moment = arm.bodies[body, :4]
         guess = _ADDED_SHARE * arm.bodies[:, 0].sum()
-        added = PointMass(body, guess, _ADDED_SIGMA, np.array(moment) / mass, 2 * body_size(arm, body))
+        added = PointMass(body, guess, _ADDED_SIGMA, np.array(moment) / mass, reach * body_size(arm, body))
         yield replace(problem, masses=[*problem.masses, added])
 
 
@@ -84,16 +92,17 @@ def _narrowest(solutions: Sequence[Solution]) -> int:
 
 def _weighs_added_mass(solution: Solution) -> bool:
     """Near the first joints, a log shows at most a mass's moment."""
-    at = solution.problem.slices[len(solution.problem.masses) - 1].start
+    assert solution.problem.added
+    at = solution.problem.added[1].start
     return bool(_ADDED_SIGMA * np.sqrt(solution.covariance[at, at]) < _WEIGHED)
 
 
 def most_evident(arm: Arm, equations: Sequence[Equations], known: Known, weights: Array) -> tuple[float, Solution]:
     """The width, and the solution with it. An added mass is taken up only on clear evidence."""
-    widths = _CALIBRATED_WIDTHS if known.payload else WIDTHS
+    widths = known.widths
     plain = [solve(known.problem(arm, equations, width), weights) for width in widths]
     index = _narrowest(plain)
-    tried = (solve(problem, weights) for problem in _with_added_mass(plain[0].problem))
+    tried = (solve(problem, weights) for problem in _with_added_mass(plain[0].problem, _FAR))
     best = max(tried, key=lambda each: each.evidence, default=None)
     if best is None or best.evidence < plain[0].evidence + DECISIVE:
         return widths[index], plain[index]
@@ -104,3 +113,19 @@ def most_evident(arm: Arm, equations: Sequence[Equations], known: Known, weights
     if wider[other].evidence < plain[index].evidence + needed:
         return widths[index], plain[index]
     return widths[other], wider[other]
+
+
+def alternatives(
+    arm: Arm, equations: Sequence[Equations], known: Known, weights: Array
+) -> list[tuple[float, Solution]]:
+    """The solution for each width, and each body and reach of an added mass, with its probability given the log.
+
+    A log seldom rules out all but one, and they share the mass among the links differently.
+    """
+    found = []
+    for width in known.widths:
+        plain = solve(known.problem(arm, equations, width), weights)
+        loaded = [solve(each, weights) for reach in (_FAR, _NEAR) for each in _with_added_mass(plain.problem, reach)]
+        found += [(1 - _ADDED_CHANCE, plain), *((_ADDED_CHANCE / len(loaded), each) for each in loaded)]
+    chances = special.softmax([np.log(chance) + each.evidence for chance, each in found]).tolist()
+    return [(chance, each) for chance, (_, each) in zip(chances, found, strict=True) if chance > _NEGLIGIBLE]

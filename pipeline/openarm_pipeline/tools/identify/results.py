@@ -13,7 +13,7 @@ from openarm_pipeline.tools.identify.priors import WIDTHS
 from openarm_pipeline.tools.identify.recordings import Recording
 from openarm_pipeline.tools.identify.servo import Servos
 from openarm_pipeline.tools.identify.signals import Mask
-from openarm_pipeline.tools.identify.solver import SCALE
+from openarm_pipeline.tools.identify.solver import SCALE, SCALE_SIGMA
 from openarm_pipeline.tools.identify.values import Check, Error, JointResult
 from openarm_validation.text.wording import listed
 
@@ -21,6 +21,7 @@ Errors = Mapping[str, tuple[Array, Array]]
 """By joint, before and after."""
 
 _KEYS = (*FIGURES, "scale", "offset", "kp", "kv", "delay")
+_SHARES = ("used", "rest", "stop", "impact", "gap")
 _ODD_SCALE, _NOTABLE_SCALE = 0.25, 0.05
 
 
@@ -62,11 +63,11 @@ def checks(
         for j, trace in enumerate(traces):
             if any(np.isfinite(s.torque[0, j]) for s in motion):
                 seconds = sliding[j] - impact[j], covered - sliding[j] - stop[j], stop[j], impact[j], total - covered
-                sizes = (finite_rms([each]) for each in (trace.measured, trace.before, trace.measured - trace.before))
-                named = dict(
-                    zip(("used", "rest", "stop", "impact", "gap"), np.maximum(seconds, 0).tolist(), strict=True)
+                measured, model, error = (
+                    finite_rms([each]) for each in (trace.measured, trace.before, trace.measured - trace.before)
                 )
-                found[trace.joint] = Check(names[trace.joint], trace.unit, *sizes, named)  # type: ignore[call-arg, arg-type]
+                named = dict(zip(_SHARES, np.maximum(seconds, 0).tolist(), strict=True))
+                found[trace.joint] = Check(names[trace.joint], trace.unit, measured, model, error, named)
     return found
 
 
@@ -79,7 +80,7 @@ def joint_results(fitted: Fitted, torques: Errors, positions: Errors) -> Iterato
     for j, name in enumerate(arm.names):
         sigma, determined = [*fit.uncertainties[j]], [*fit.determined[j]]
         if servos:
-            of_scale = np.nan_to_num(fit.uncertainties[j, SCALE], nan=0.1) * fitted.gains[j]
+            of_scale = np.nan_to_num(fit.uncertainties[j, SCALE], nan=SCALE_SIGMA) * fitted.gains[j]
             sigma += [
                 *np.hypot(servos.uncertainties[j, :2], of_scale) / fit.values[j, SCALE],
                 servos.uncertainties[j, 2],

@@ -46,6 +46,12 @@ class Problem:
         return [*self.masses, *([self.payload] if self.payload else [])]
 
     @property
+    def added(self) -> tuple[PointMass, slice] | None:
+        """The mass that the model may lack, and its unknowns. It is the last of `masses`."""
+        last = self.masses[-1] if self.masses else None
+        return (last, self.slices[len(self.masses) - 1]) if isinstance(last, PointMass) else None
+
+    @property
     def first_joint(self) -> int:
         return self.slices[-1].stop if self.slices else 0
 
@@ -109,6 +115,11 @@ class Solution:
     covariance: Array
     evidence: float
     """The log probability of the data under the prior, by Laplace's method. Comparable at equal weights."""
+
+    @property
+    def figures(self) -> tuple[Array, Array]:
+        """The joints' values and variances, each (equations, 5)."""
+        return self.problem.of_joints(self.x), self.problem.of_joints(np.diag(self.covariance))
 
 
 def _step(r: Array, J: Array, x: Array, free: Mask, bounded: Mask) -> Array:

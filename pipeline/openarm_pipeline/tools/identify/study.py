@@ -19,7 +19,7 @@ from openarm_pipeline.tools.identify.recordings import Naming, Recording, held_j
 from openarm_pipeline.tools.identify.replay import position_errors
 from openarm_pipeline.tools.identify.results import Errors, Fitted, checks, fit_warnings, joint_results
 from openarm_pipeline.tools.identify.servo import fit_servos
-from openarm_pipeline.tools.identify.subject import Subject
+from openarm_pipeline.tools.identify.subject import Subject, payload_at
 from openarm_pipeline.tools.identify.values import Error, Fault, Identification
 from openarm_validation.text.wording import listed
 
@@ -171,11 +171,10 @@ def identify(
 ) -> tuple[Identification, list[Trace]]:
     """The result, and the torques to plot: of the unseen motion or, if the logs are faulty, of all."""
     arms, (plain, loaded, tests) = _recordings(subject, logs, options)
-    links = subject.link_uncertainties()
-    known = {
-        arm: Known(links, subject.payload(arm, options.payload, options.payload_on) if options.payload else None)
-        for arm in arms
-    }
+    links, payloads = subject.link_uncertainties(), {}
+    if mass := options.payload:
+        payloads = {arm: payload_at(link, mass) for arm, link in subject.carriers(arms, options.payload_on).items()}
+    known = {arm: Known(links, payloads.get(arm)) for arm in arms}
     progress("Checking the logs against the model.")
     found = list(_faults(subject, known, [*plain, *loaded, *tests]))
     faults = [each for each in found if isinstance(each, Fault)]
@@ -215,10 +214,10 @@ def identify(
     if faults and not options.trust:
         return refused()
     torque_error, position_error = _pooled(torques, arms), _pooled(positions, arms)
-    refit = not tests and max(each.fit.used_seconds.max() for each in fits) < _ENOUGH_SECONDS
+    refit = not tests and all(each.fit.used_seconds.max() < _ENOUGH_SECONDS for each in fits)
     if refit:
         fits = fit_all({arm: _motion(arm, plain) for arm in arms})
-    warnings += (warning for each in fits for warning in fit_warnings(each, bool(loaded)))
+    warnings += (warning for each in fits for warning in fit_warnings(each, each.arm in payloads))
     if _ratio(position_error) > 1:
         warnings.append("the fitted gains replay the targets worse than the model's own, so those stay")
         fits, position_error = [replace(each, servos=None) for each in fits], Error()
@@ -230,11 +229,11 @@ def identify(
         faults=tuple(faults),
         warnings=tuple(warnings),
         joints={name: joint for each in fits for name, joint in joint_results(each, torques, positions)},
-        links={name: link for each in fits for name, link in each.fit.links},
+        links={name: link for each in fits for name, link in each.fit.links.items()},
         added_masses=tuple(each.fit.added for each in fits if each.fit.added),
         prior_widths={each.arm.names[0]: each.fit.width for each in fits if each.fit.width},
         torque_error=torque_error,
         calibrated_torque_error=_pooled(calibrated, arms).after,
         position_error=position_error,
-        refitted=bool(refit),
+        refitted=refit,
     ), plotted

@@ -13,7 +13,7 @@ from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.emit.render import render
 from openarm_pipeline.model.robot import Robot
 from openarm_pipeline.model.robot_set import make_robots
-from openarm_pipeline.tools.identify.arm import Arm, free_joints
+from openarm_pipeline.tools.identify.arm import Arm, Member, free_joints
 from openarm_pipeline.tools.identify.masses import PointMass
 from openarm_pipeline.tools.identify.names import candidates
 from openarm_pipeline.tools.identify.priors import LinkUncertainty
@@ -29,7 +29,7 @@ _PAYLOAD_REACH = 0.1  # m; how far from the named link's origin the payload may 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """With a description, `robot` is the variant under the names that `model` has."""
+    """With a description, `robot` is the variant that `model` was read from."""
 
     name: str
     model: Model
@@ -42,33 +42,40 @@ class Subject:
             return {}
         result = propagate(self.derivation, self.robot.name, assume=_PROBE)
         assumed = np.array([source.assumed for source in result.sources], dtype=bool)
-        links = self.derivation.description.links
         found = {}
         for body in result.bodies:
             rows = np.reshape(body.sensitivities, (10, len(assumed)))
             stated = np.linalg.norm(rows[:4, ~assumed], axis=1).tolist()
             unstated = float(np.linalg.norm(rows[0, assumed])) / _PROBE
-            found[links[body.link].names.get("mjcf", body.name)] = LinkUncertainty(
-                stated[0], tuple(stated[1:]), unstated
-            )
+            found[body.name] = LinkUncertainty(stated[0], tuple(stated[1:]), unstated)
         return found
 
-    def payload_link(self, arm: Arm, wanted: Sequence[str]) -> str | None:
-        """The one of `wanted` that is on this arm. With none wanted, its TCP or else its last link."""
+    def _end(self, arm: Arm) -> Member:
+        """The arm's TCP, or else its last link."""
+        tcps = {each.tcp for each in (self.robot.arms if self.robot else ())}
+        last = [member for member in arm.members if member.body == len(arm.joints) - 1 and not member.loose]
+        farthest = max(last, key=lambda member: np.linalg.norm(member.X_JL[:3, 3]))
+        return next((member for member in arm.members if member.name in tcps), farthest)
+
+    def carriers(self, arms: Sequence[Arm], wanted: Sequence[str]) -> dict[Arm, Member]:
+        """The link that holds the payload, for each arm that has one of `wanted`. With none wanted, each arm's end."""
+        if not wanted:
+            return {arm: self._end(arm) for arm in arms}
+        places = {member.name: (arm, member) for arm in arms for member in arm.members}
+        found: dict[Arm, Member] = {}
         for name in wanted:
             if name not in self.model.links:
                 raise InputError(unknown("link", name, self.model.links), key="--payload-on")
-        own = [member.name for member in arm.members]
-        named = wanted or [each.tcp for each in (self.robot.arms if self.robot else ()) if each.tcp]
-        last = [m for m in arm.members if m.body == len(arm.joints) - 1 and not m.loose]
-        farthest = max(last, key=lambda member: np.linalg.norm(member.X_JL[:3, 3])).name
-        return next((name for name in named if name in own), None if wanted else farthest)
+            if name not in places:
+                raise InputError(f"{name} is on none of the arms that move", key="--payload-on")
+            arm, member = places[name]
+            if found.setdefault(arm, member) is not member:
+                raise InputError(f"{found[arm].name} and {name} are on the same arm; name one", key="--payload-on")
+        return found
 
-    def payload(self, arm: Arm, mass: float, wanted: Sequence[str]) -> PointMass | None:
-        link = self.payload_link(arm, wanted)
-        member = next((member for member in arm.members if member.name == link), None)
-        sigma = min(_SCALE_SIGMA / mass, 0.1)
-        return PointMass(member.body, mass, sigma, member.X_JL[:3, 3], _PAYLOAD_REACH) if member else None
+
+def payload_at(link: Member, mass: float) -> PointMass:
+    return PointMass(link.body, mass, min(_SCALE_SIGMA / mass, 0.1), link.X_JL[:3, 3], _PAYLOAD_REACH)
 
 
 def from_file(path: Path, packages: Mapping[str, Path]) -> Subject:
@@ -102,4 +109,4 @@ def from_description(derivation: Derivation, variant: str | None, logged: Sequen
         model = read_model(root / layout.folder("mjcf", d.name) / layout.model_file("mjcf", variant), visuals=False)
     if not free_joints(model):
         raise InputError(f"the variant {variant} has no joint to identify")
-    return Subject(variant, model, derivation, robots.named_in("mjcf").variants[variant])
+    return Subject(variant, model, derivation, robots.variants[variant])

@@ -29,7 +29,8 @@ from openarm_pipeline.tools.report.sections import (
 )
 from openarm_pipeline.tools.revision import Revision, open_revision, tracked_description
 from openarm_pipeline.tools.uncertainty.analysis import propagate
-from openarm_validation.gate.checks import GateReport, check_models
+from openarm_validation.gate.checks import check_models
+from openarm_validation.results.values import GateReport
 from openarm_validation.text.output_file import check_replaceable
 
 FILE_NAME = "report.html"

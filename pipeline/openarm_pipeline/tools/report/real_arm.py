@@ -31,9 +31,10 @@ def _extensions(d: Description, progress: Progress) -> Iterator[Description]:
     """The descriptions in the same folder that extend this one and may hold a comparison."""
     for file in sorted(d.file.parent.glob("*.y*ml")):
         try:
-            base = read_yaml(file).value.get("extends") if "measured" in read_text(file) else None
-            if base and (file.parent / str(base.value)).resolve() in (d.file.resolve(), d.file.parent.resolve()):
-                yield load_description(file)
+            if "measured" in read_text(file) and "extends" in read_yaml(file).value:
+                other = load_description(file)
+                if other.bases and other.bases[0].resolve() == d.file.resolve():
+                    yield other
         except InputError as error:
             if progress:
                 progress(f"warning: no comparison with a real arm is taken from {file.name}: {error}")

@@ -65,7 +65,7 @@ def _limitations(derivation: Derivation, variant: str, components: tuple[Compone
     if spec.measured:
         error = spec.measured.torque_error.after
         yield f"Friction and sensors are left out. With them, a real robot's torques were missed by {error:.3g} N·m."
-    roots = [mount.root for mount in d.all_variants()[variant].mounts.values()]
+    roots = [mount.root for mount in spec.mounts.values()]
     twins = ", and every copy of a chain has the same errors" * (len(set(roots)) < len(roots))
     yield f"Robots do not differ from the one that was weighed{twins}."
     yield "Frames and gravity are exact. What the description lacks, such as cables, weighs nothing."

@@ -79,12 +79,9 @@ def _fault(data: _Data) -> str | None:
         if not body.pieces or not all(0 <= piece.lump < len(data.lumps) for piece in body.pieces):
             return f"the body {body.name!r} needs pieces, each of one of the {len(data.lumps)} components"
         for piece in body.pieces:
-            sound = np.isfinite([piece.mass, *piece.com, *piece.tensor]).all() and piece.mass > 0
-            if (
-                reason := _thickened(_inertia(piece)).impossibility()
-                if sound
-                else "it needs finite figures and a mass above zero"
-            ):
+            if not (np.isfinite([piece.mass, *piece.com, *piece.tensor]).all() and piece.mass > 0):
+                return f"a piece of {body.name!r} is impossible: it needs finite figures and a mass above zero"
+            if reason := _thickened(_inertia(piece)).impossibility():
                 return f"a piece of {body.name!r} is impossible: {reason}"
     return None
 
@@ -99,7 +96,7 @@ def _read(path: Path) -> _Data:
         raise InputError(f"{error.strerror}; {hint}", file=path) from None
     except ValidationError as error:
         first = error.errors()[0]
-        where = "".join(f" {'.'.join(map(str, first['loc']))}:" for _ in first["loc"][:1])
+        where = f" {'.'.join(map(str, first['loc']))}:" if first["loc"] else ""
         raise InputError(f"{path}:{where} {first['msg']}; {hint}") from None
     if fault := _fault(data):
         raise InputError(fault, file=path)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from openarm_pipeline.emit.numbers import fixed
+from openarm_pipeline.tools.uncertainty.mass_model import own_name
 from openarm_pipeline.tools.uncertainty.values import Source, Uncertainty
 from openarm_validation.text.tables import columns
 from openarm_validation.text.wording import listed, printable
@@ -23,21 +24,24 @@ def _wrapped(text: str, bullet: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=bullet, subsequent_indent=" " * len(bullet))
 
 
-def _bodies(result: Uncertainty) -> Iterator[Table]:
-    """Copies of a link have the same uncertainty, mirrored or not."""
-    rows = {
-        body.link: [
-            body.link,
+def _bodies(result: Uncertainty) -> Table:
+    """Copies of a link share a row, mirrored or not, unless a mount states an inertial of its own."""
+    components = {each.name for each in result.lumps}
+    apart = {body.link for body in result.bodies if own_name(body.name) in components}
+    named = {body.name if body.link in apart else body.link: body for body in result.bodies}
+    rows = [
+        [
+            name,
             fixed(body.mass * 1e3, 2),
             fixed(body.mass_uncertainty * 1e3, 2),
             " ".join(fixed(value * 1e3, 3) for value in body.com_uncertainty),
             fixed(100 * body.relative_tensor_uncertainty, 2),
         ]
-        for body in result.bodies
+        for name, body in named.items()
         if any(map(any, body.sensitivities))
-    }
-    rows[""] = ["whole robot", fixed(result.mass * 1e3, 2), fixed(result.mass_uncertainty * 1e3, 2), "", ""]
-    yield Table(["Link", "Mass, g", "± g", "COM ± mm, x y z", "Tensor ± %"], rows.values(), "<>>>>")
+    ]
+    rows.append(["whole robot", fixed(result.mass * 1e3, 2), fixed(result.mass_uncertainty * 1e3, 2), "", ""])
+    return Table(["Link", "Mass, g", "± g", "COM ± mm, x y z", "Tensor ± %"], rows, "<>>>>")
 
 
 def _source(source: Source) -> list[str]:
@@ -82,9 +86,9 @@ def left_out(result: Uncertainty) -> Iterator[str]:
 
 
 def as_text(result: Uncertainty) -> str:
-    middle = [*_bodies(result)] if result.sources else ["No weighing, mass or density has an uncertainty."]
+    middle = _bodies(result) if result.sources else "No weighing, mass or density has an uncertainty."
     blocks = [f"Standard uncertainties of {result.robot}, variant {result.variant}"]
-    for block in (*left_out(result), *middle, *(torque_blocks(result) if result.torque_uncertainty else ())):
+    for block in (*left_out(result), middle, *(torque_blocks(result) if result.torque_uncertainty else ())):
         blocks.append(_wrapped(block) if isinstance(block, str) else columns(*block))
     blocks.append("\n".join(["The figures assume:", *(_wrapped(text, "- ") for text in result.limitations)]))
     if check := result.monte_carlo:

@@ -137,6 +137,13 @@ def test_a_payload_that_was_not_there_is_named(one_arm, run):
 
 
 @pytest.mark.slow
+def test_a_payload_on_a_link_that_no_joint_moves_is_refused(one_arm, run):
+    logs = Logs([run.noisy().log()], [run.noisy(1).log("loaded")])
+    with pytest.raises(InputError, match="right_base is on none of the arms"):
+        identify(one_arm, logs, Options(payload=0.3, payload_on=["right_base"]))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("colour", [1, 20])
 def test_uncertainties_cover_the_truth_as_often_as_they_claim(one_arm, run, colour):
     """Each draw has other noise, white or correlated over 0.2 s, and other sensors and links, from the priors."""

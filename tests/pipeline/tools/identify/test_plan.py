@@ -45,6 +45,12 @@ def test_the_bimanual_openarm():
     assert len(check(subject_of(OPENARM)).joints) == 14
 
 
+@pytest.mark.slow
+def test_the_command_to_run_next_says_where_the_payload_is(one_arm):
+    planned, _ = plan(one_arm, "plan.csv", 0.2, ["right_fore"])
+    assert "--payload 200g --payload-on right_fore --inertials" in planned.as_text()
+
+
 def test_a_payload_that_cannot_be_lifted(one_arm):
     with pytest.raises(InputError, match="try a lighter --payload"):
         plan(one_arm, "plan.csv", 500.0, ())

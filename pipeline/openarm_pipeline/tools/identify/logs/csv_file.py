@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TextIO
 
@@ -137,7 +137,7 @@ def read_csv(path: Path) -> Log:
             headings, delimiter, line = _header(file)
             columns = _columns(headings, path, line)
             blocks = _blocks(file, line + 1, delimiter, columns, len(headings), path)
-            table = np.concatenate(list(chain([np.zeros((0, len(columns)))], blocks)))
+            table = np.concatenate([np.zeros((0, len(columns))), *blocks])
     except (UnicodeError, csv.Error) as error:
         raise InputError(f"cannot be read as CSV ({error}); save it as UTF-8", file=path) from None
     table *= [column.factor for column in columns]

@@ -15,6 +15,10 @@ from openarm_pipeline.tools.identify.logs.rosbag import read_bag
 _FORMATS = "a log is the folder of a LeRobot data set, an openarm_dataset or a ROS 2 bag, or a CSV or NPZ file"
 
 
+def is_bag(path: Path) -> bool:
+    return (path / "metadata.yaml").is_file() or path.suffix.lower() in (".mcap", ".db3", ".bag")
+
+
 def _read(path: Path, topics: Sequence[str]) -> Log:
     if not path.exists():
         raise InputError("no such file or folder", file=path)
@@ -22,9 +26,9 @@ def _read(path: Path, topics: Sequence[str]) -> Log:
         return read_lerobot(path)
     if (path / "episodes").is_dir() or (path / "obs").is_dir():
         return read_openarm_dataset(path)
-    suffix = path.suffix.lower()
-    if (path / "metadata.yaml").is_file() or suffix in (".mcap", ".db3", ".bag"):
+    if is_bag(path):
         return read_bag(path, topics)
+    suffix = path.suffix.lower()
     if path.is_dir() or suffix in (".parquet", ".xlsx", ".zip", ".gz"):
         raise InputError(_FORMATS, file=path)
     return read_arrays(path) if suffix == ".npz" else read_csv(path)

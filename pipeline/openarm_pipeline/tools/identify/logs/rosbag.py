@@ -109,8 +109,9 @@ def read_bag(path: Path, topics: Sequence[str] = ()) -> Log:
         with highlevel.AnyReader([path], default_typestore=typesys.get_typestore(typesys.Stores.LATEST)) as reader:
             kinds = {_JOINT_STATE, _CONTROLLER_STATE} & set(reader.typestore.types)
             usable = [each for each in reader.connections if each.msgtype in kinds]
-            for topic in set(topics) - {each.topic for each in usable}:
-                raise InputError(unknown("topic of joints", topic, sorted({each.topic for each in usable})), file=path)
+            offered = sorted({each.topic for each in usable})
+            if missing := [topic for topic in topics if topic not in offered]:
+                raise InputError(unknown("topic of joints", missing[0], offered), file=path)
             chosen = [each for each in usable if not topics or each.topic in topics]
             if not chosen:
                 raise InputError(
