@@ -1,6 +1,5 @@
 """The commands `lint` and `compare`. The engines are imported only when one runs."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from openarm_validation.results.junit import JUNIT, comparison_as_junit, lint_as
 from openarm_validation.results.values import DEFAULT_POSES, DEFAULT_TOLERANCE, Finding, LintReport
 from openarm_validation.text.errors import InputError
 from openarm_validation.text.json_output import to_json
+from openarm_validation.text.options import PackagesOption, named_values, package_folders
 from openarm_validation.text.output_file import check_replaceable, write_output
 from openarm_validation.text.wording import printable
 
@@ -17,9 +17,6 @@ _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")]
 _Srdf = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A URDF's excluded pairs. Default: the .srdf of the same name.")
-]
-_Packages = Annotated[
-    list[str] | None, typer.Option("--package", metavar="NAME=DIR", help="Where package://NAME is. May be repeated.")
 ]
 
 
@@ -30,7 +27,7 @@ def lint(
         bool, typer.Option("--skip-others", help="Pass over XML files and USD layers that hold no robot.")
     ] = False,
     srdf: _Srdf = None,
-    packages: _Packages = None,
+    packages: PackagesOption = None,
     as_json: _Json = False,
     junit: _Junit = None,
 ) -> None:
@@ -40,7 +37,7 @@ def lint(
 
     if junit:
         check_replaceable(junit, JUNIT)
-    folders = _package_folders(packages)
+    folders = package_folders(packages)
     reports, unusable = [], []
     for file in files:
         try:
@@ -87,7 +84,7 @@ def compare(
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Demand the same links, names and frames too.")] = False,
     srdf: _Srdf = None,
-    packages: _Packages = None,
+    packages: PackagesOption = None,
     as_json: _Json = False,
     junit: _Junit = None,
 ) -> None:
@@ -105,33 +102,14 @@ def compare(
         seed=seed,
         prefix_a=prefix_a,
         prefix_b=prefix_b,
-        mapping=_pairs("--map", "IN_A=IN_B", mapping or ()),
+        mapping=named_values("--map", "IN_A=IN_B", mapping or ()),
         ignore=ignore or (),
         strict=strict,
         srdf=srdf,
-        packages=_package_folders(packages),
+        packages=package_folders(packages),
     )
     typer.echo(result.as_json() if as_json else result.as_text())
     if junit:
         write_output(junit, comparison_as_junit(result), JUNIT)
     if not result.passed:
         raise typer.Exit(1)
-
-
-def _pairs(option: str, form: str, entries: Iterable[str], empty: bool = False) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for entry in entries:
-        key, sign, value = entry.partition("=")
-        if not key or not (value or (empty and sign)):
-            raise InputError(f"{option} {entry!r}: write it as {form}")
-        if pairs.setdefault(key, value) != value:
-            raise InputError(f"{option}: {key!r} is given twice")
-    return pairs
-
-
-def _package_folders(entries: list[str] | None) -> dict[str, Path]:
-    folders = {name: Path(folder) for name, folder in _pairs("--package", "NAME=DIR", entries or ()).items()}
-    for name, folder in folders.items():
-        if not folder.is_dir():
-            raise InputError(f"--package {name}: {folder} is not a folder")
-    return folders

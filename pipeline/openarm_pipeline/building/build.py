@@ -6,11 +6,12 @@ from os import PathLike
 from pathlib import Path
 
 from openarm_pipeline.base import layout
+from openarm_pipeline.base.replacing import replace_file
 from openarm_pipeline.base.shown import shown
 from openarm_pipeline.base.warnings import BuildWarning
 from openarm_pipeline.building.distance import Distance, limit_checks
 from openarm_pipeline.building.generate import generate
-from openarm_pipeline.building.publish import LIST_NAME, changes, replace_file, staging
+from openarm_pipeline.building.publish import LIST_NAME, changes, staging
 from openarm_pipeline.building.side_gate import Gate, own_gate
 from openarm_pipeline.building.unchanged import Watched
 from openarm_pipeline.building.warnings import build_warnings, own_warnings, unused_answers

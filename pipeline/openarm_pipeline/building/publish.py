@@ -19,10 +19,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.replacing import TEMPORARY_PREFIX, copy_access
 from openarm_pipeline.base.shown import shown
 
 LIST_NAME = ".generated"
-_STAGE_PREFIX = ".openarm-models-"
 _NO_EXCHANGE = (errno.ENOSYS, errno.EINVAL, errno.ENOTSUP)
 
 Folders = Mapping[str, Mapping[str, bytes]]
@@ -59,19 +59,6 @@ def _refuse_overwriting(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         if name not in ours and os.path.lexists(folder / name) and not _holds(folder / name, content):
             raise InputError(f"{shown(folder / name)} was not written by a build; move it, or choose another --out")
-
-
-def _copy_access(source: Path, target: Path) -> bool:
-    """Gives `target` the owner, mode and extended attributes of `source`. Returns whether that was allowed."""
-    old, new = source.stat(), target.stat()
-    try:
-        shutil.copystat(source, target)
-        os.utime(target, ns=(new.st_atime_ns, new.st_mtime_ns))
-        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
-            os.chown(target, old.st_uid, old.st_gid)
-    except OSError:
-        return False
-    return True
 
 
 def _link_or_copy(source: Path, target: Path) -> None:
@@ -123,7 +110,7 @@ def _fill(folder: Path, files: Mapping[str, bytes], old: Path) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
             if (old / name).is_file():
-                _copy_access(old / name, folder / name)
+                copy_access(old / name, folder / name)
     if old.exists():
         _carry_over(old, folder)
 
@@ -169,7 +156,7 @@ class _Place:
 
     @property
     def room(self) -> Path:
-        return self.folder.with_name(_STAGE_PREFIX + self.folder.name)
+        return self.folder.with_name(TEMPORARY_PREFIX + self.folder.name)
 
     @property
     def spare(self) -> Path:
@@ -185,7 +172,7 @@ class _Place:
         _fill(self.spare, files, self.folder)
         for path in (*_entries(self.spare), Path()):
             if _is_folder(self.spare / path) and _is_folder(self.folder / path):
-                _copy_access(self.folder / path, self.spare / path)
+                copy_access(self.folder / path, self.spare / path)
         return self.spare.stat().st_ino
 
     def swap(self) -> None:
@@ -215,7 +202,7 @@ class _Place:
 def _clear_stages(out: Path, folders: Folders) -> None:
     for name in folders:
         _Place((out / name).resolve()).clear()
-    for stage in out.glob(f"{_STAGE_PREFIX}*/"):
+    for stage in out.glob(f"{TEMPORARY_PREFIX}*/"):
         _remove(stage)
 
 
@@ -272,47 +259,9 @@ def staging(out: Path, folders: Folders) -> Iterator[Stage]:
         with _locked(out):
             _clear_stages(out, folders)
             try:
-                yield Stage(out, Path(tempfile.mkdtemp(prefix=_STAGE_PREFIX, dir=out)), folders)
+                yield Stage(out, Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=out)), folders)
             finally:
                 with suppress(OSError):  # the next build clears what is left
                     _clear_stages(out, folders)
     except OSError as error:
         raise InputError(f"cannot write to {shown(out)}: {error.strerror or error}; no model was changed") from None
-
-
-def _overwrite(path: Path, content: bytes) -> None:
-    """In place. The old bytes keep their room on the disk until the new ones are there, so they can be put back."""
-    with path.open("r+b", buffering=0) as file:
-        old = file.readall()
-
-        def put(data: bytes) -> None:
-            file.seek(0)
-            while file.tell() < len(data):
-                file.write(data[file.tell() :])
-            file.truncate()
-
-        try:
-            put(content)
-        except BaseException:
-            put(old)
-            raise
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Writes one file whole, or not at all. It keeps its owner, its mode and every link to it."""
-    if path.exists() and not path.is_file():  # a pipe or a device
-        path.write_bytes(content)
-        return
-    path = path.resolve()
-    if path.exists() and (path.stat().st_nlink > 1 or not os.access(path.parent, os.W_OK)):
-        _overwrite(path, content)
-        return
-    temporary = path.with_name(f"{_STAGE_PREFIX}{os.getpid()}")
-    try:
-        temporary.write_bytes(content)
-        if not path.exists() or _copy_access(path, temporary):
-            temporary.replace(path)
-        else:
-            _overwrite(path, content)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ import typer
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, derived, say, show
-from openarm_validation.cli import _pairs
+from openarm_validation.text.options import named_values
 
 _Names = list[str] | None
 
@@ -38,7 +38,7 @@ def apply(
     ours, sign, theirs = prefix.partition("=")
     if not sign:
         raise InputError(f"--prefix takes OURS=THEIRS, not {prefix!r}")
-    pairs = _pairs("--map", "OURS=THEIRS", mapping or ())
+    pairs = named_values("--map", "OURS=THEIRS", mapping or ())
     choices = Choices(variant, pairs, (ours, theirs), tuple(skip or ()), tuple(merge or ()), tuple(moved or ()))
     result = applying.apply(files, derived(description), choices, write=write)
     show(result.as_json() if as_json else result.as_text())

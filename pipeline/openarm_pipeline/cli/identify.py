@@ -11,7 +11,7 @@ import typer
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.cli.arguments import quantity, refuse
 from openarm_pipeline.cli.common import DescriptionOption, JsonOption, say, show
-from openarm_validation.cli import _package_folders, _Packages
+from openarm_validation.text.options import PackagesOption, named_values, package_folders
 from openarm_validation.text.output_file import check_replaceable, write_output
 from openarm_validation.trials.options import PLOT_OPTION
 
@@ -24,15 +24,6 @@ def _option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
-def _pairs(option: str, entries: Sequence[str] | None, form: str) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for entry in entries or ():
-        name, equals, value = entry.rpartition("=")
-        if not (name and equals) or pairs.setdefault(name, value) != value:
-            raise InputError(f"write {entry!r} as {form}, and each name once", key=option)
-    return pairs
-
-
 def _subject(
     description: Path | None, variant: str | None, model: Path | None, packages: list[str] | None, logged: list[str]
 ) -> "Subject":
@@ -41,7 +32,7 @@ def _subject(
     from openarm_pipeline.tools.identify.subject import from_description, from_file
 
     if model:
-        return from_file(model, _package_folders(packages))
+        return from_file(model, package_folders(packages))
     return from_description(derive(load_description(description), say, assets=True), variant, logged)
 
 
@@ -58,7 +49,7 @@ def _corrections(
     options = zip(("--reverse", "--reverse-torque"), signs, strict=True)
     both, torque = (frozenset(joint_named(name, joints, option) for name in names or ()) for option, names in options)
     zeros = {}
-    for name, text in _pairs("--zero", zero, "JOINT=ANGLE").items():
+    for name, text in named_values("--zero", "JOINT=ANGLE", zero or ()).items():
         joint = subject.model.joints[joint_named(name, joints, "--zero")]
         zeros[joint.name] = quantity("--zero", text, "length" if joint.kind == "prismatic" else "angle")
     late = quantity("--delay", delay, "time") if delay else 0.0
@@ -92,7 +83,7 @@ def identify(
     description: DescriptionOption = None,
     variant: Annotated[str | None, _option("NAME", "By default the one that has the logs' joints.")] = None,
     model: Annotated[Path | None, _option("FILE", "A URDF or an MJCF, in place of a description.")] = None,
-    packages: _Packages = None,
+    packages: PackagesOption = None,
     test: Annotated[list[Path] | None, _option("LOG", "Judge on this, not on a held-out part. Repeatable.")] = None,
     inertials: Annotated[bool, typer.Option("--inertials", help="Refine the links' inertials too.")] = False,
     loaded: Annotated[list[Path] | None, _option("LOG", "A log with the payload on the arms. Repeatable.")] = None,
@@ -161,7 +152,7 @@ def identify(
         require_matplotlib()
 
     read = Logs(*([read_log(path, topic or ()) for path in paths or ()] for paths in (logs, loaded, test)))
-    naming = Naming(_pairs("--map", names, "NAME=JOINT"), swap_arms)
+    naming = Naming(named_values("--map", "NAME=JOINT", names or ()), swap_arms)
     logged = [naming.renamed(name) for log in read.plain for name in log.names("pos")]
     subject = _subject(description, variant, model, packages, logged)
     if write:

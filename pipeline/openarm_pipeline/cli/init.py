@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from openarm_pipeline.cli.common import JsonOption, say, show
-from openarm_validation.cli import _package_folders, _Packages, _pairs
 from openarm_validation.text.json_output import to_json
+from openarm_validation.text.options import PackagesOption, named_values, package_folders
 from openarm_validation.text.wording import counted, printable
 
 
@@ -35,7 +35,7 @@ def init(
         list[str] | None,
         typer.Option(metavar="PATTERN", help="With --motors, parts that are not the arm. Repeatable."),
     ] = None,
-    packages: _Packages = None,
+    packages: PackagesOption = None,
     arguments: Annotated[
         list[str] | None, typer.Option("--arg", metavar="NAME=VALUE", help="An argument of a xacro file. Repeatable.")
     ] = None,
@@ -62,13 +62,15 @@ def init(
         folder,
         source,
         name=name,
-        packages=_package_folders(packages),
+        packages=package_folders(packages),
         progress=say,
         motors=motors or (),
         base=base,
         up=up,
         ignore=ignore or (),
-        arguments=_pairs("--arg", "NAME=VALUE", (each.replace(":=", "=", 1) for each in arguments or ()), empty=True),
+        arguments=named_values(
+            "--arg", "NAME=VALUE", (each.replace(":=", "=", 1) for each in arguments or ()), empty=True
+        ),
         mjcf=mjcf,
         mjcf_beside=not no_mjcf,
         floating=floating,

@@ -30,7 +30,7 @@ def swap(
 
     Exits with 1 if a part that has mass was not found, or if the override does not build as it is.
     """
-    from openarm_pipeline.building.publish import replace_file
+    from openarm_pipeline.base.replacing import replace_file
     from openarm_pipeline.description import load_description
     from openarm_pipeline.tools.swap import account
     from openarm_pipeline.tools.swap.override_text import as_yaml

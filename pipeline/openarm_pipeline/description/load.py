@@ -143,6 +143,11 @@ def _plain(item: Item, key: Key, lines: dict[Key, Line], blanks: list[Key] | Non
     return item.value
 
 
+def as_written(file: Path) -> Any:
+    """The description merged with its bases, as plain data that nothing has validated or converted."""
+    return _plain(_read_with_bases(file, []), (), {})
+
+
 def _explain(error: ErrorDetails) -> str:
     match error["type"]:
         case "extra_forbidden":

@@ -78,7 +78,7 @@ FAULTS = {
     "look ignored": ("model.shapes", "(self._d.materials[material].look or material)", "material"),
     "mount's site colour ignored": ("model.chain", "mount.site_color or site.color", "site.color"),
     "URDF without materials": ("emit.urdf", "if shape.material:", "if False:"),
-    "URDF's speed for effort": ("emit.urdf", "velocity=number(joint.speed)", "velocity=number(joint.effort)"),
+    "URDF's speed for effort": ("emit.urdf", "velocity=number(speed)", "velocity=number(effort)"),
 }
 
 

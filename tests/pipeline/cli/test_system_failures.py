@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from openarm_pipeline.building.publish import replace_file
+from openarm_pipeline.base.replacing import replace_file
 from support.hand_kept import generated, replaced, two_link_arm
 from support.projects import snapshot
 

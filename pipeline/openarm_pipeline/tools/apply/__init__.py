@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.replacing import replace_file
 from openarm_pipeline.base.shown import shown
-from openarm_pipeline.building.publish import replace_file
 from openarm_pipeline.derive.derivation import Derivation
 from openarm_pipeline.tools.apply.editing import edit_model
 from openarm_pipeline.tools.apply.fitting import our_models

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from openarm_pipeline.base import layout
 from openarm_pipeline.base.errors import InputError
+from openarm_pipeline.base.replacing import replace_file
 from openarm_pipeline.base.scratch import scratch
 from openarm_pipeline.base.shown import shown
 from openarm_pipeline.building.generate import generate
-from openarm_pipeline.building.publish import replace_file
 from openarm_pipeline.building.warnings import build_warnings
 from openarm_pipeline.description import load_description
 from openarm_pipeline.model.variants import make_variants

@@ -8,7 +8,7 @@ from typing import Any
 
 from openarm_pipeline.base.spatial import Pose
 from openarm_pipeline.description import Description
-from openarm_pipeline.description.load import _plain, _read_with_bases
+from openarm_pipeline.description.load import as_written
 from openarm_pipeline.description.schema import FORMAT
 from openarm_pipeline.description.yaml_file import Key
 from openarm_pipeline.geometry import default_lock
@@ -48,7 +48,7 @@ class Swap:
 def override(swap: Swap, anchored: Sequence[str] = ()) -> dict[str, Any]:
     """Its paths are absolute."""
     d = swap.d
-    written = _plain(_read_with_bases(d.file, []), (), {})
+    written = as_written(d.file)
     name = plain_name(swap.file).stem.strip() or "new"
     while name in d.cad:
         name += "_new"

@@ -155,10 +155,6 @@ MENDS = {
         arm(limit=""),
         ("axis:", "range: [-1, 1]\n      effort: 1\n      speed: 1\n      axis:"),
     ),
-    "its limits are not all stated: it lacks `speed`": (
-        arm(limit='<limit effort="1"/>', kind="continuous"),
-        ("axis:", "speed: 1\n      axis:"),
-    ),
     "its limits are 0 and 0, so its `range` is empty": (
         arm(limit='<limit lower="0" upper="0" effort="0" velocity="0"/>'),
         ("range: [0, 0]", "range: [0, 1]"),
@@ -187,6 +183,14 @@ def test_a_fault_is_marked_and_nothing_builds_until_it_is_mended(tmp_path, reaso
     assert not (tmp_path / "mjcf/tiny").exists()
     edit(file, *mend)
     built(tmp_path, starter)
+
+
+def test_a_continuous_joint_with_half_of_its_limits_is_marked_and_keeps_that_half(tmp_path):
+    starter = start(tmp_path, urdf(tmp_path, arm(limit='<limit effort="1"/>', kind="continuous")))
+    (problem,) = starter.problems
+    assert "its limits are not all stated: it lacks `speed`" in problem
+    limit = etree.parse(built(tmp_path, starter)[0]).find("joint[@name='swing']/limit")
+    assert {key: float(value) for key, value in limit.items()} == {"effort": 1, "velocity": 1e16}
 
 
 def test_a_point_mass_on_its_joints_axis_builds(tmp_path):

@@ -110,8 +110,8 @@ def motor_gaps(model: Model, expected: Expected) -> Iterator[Gap]:
             yield gap(f"{where} the armature", a.armature, b.armature or 0.0)
         if b.velocity is not None and model.format != "MJCF":
             yield gap(f"{where} the speed limit", np.inf if a.velocity is None else a.velocity, b.velocity)
-        # In MJCF, the actuators hold the limits of the joints that they drive.
-        if b.effort and (a.effort or model.format != "MJCF" or b.name not in driven):
+        # In MJCF, the actuators hold the limits of the joints that they drive, and an effort of 0 is no actuator.
+        if b.effort and (a.effort or model.format != "MJCF" or (b.name not in driven and any(b.effort))):
             yield gap(f"{where} the effort limit", a.effort or limits.get(b.name) or UNLIMITED, b.effort)
 
 
