@@ -42,6 +42,7 @@ def _copy(one: dict[str, Any], tag: str) -> dict[str, Any]:
             joint |= {"name": tag + joint["name"], "parent": tag + joint["parent"]}
             joint["mimic"] = {"joint": tag + joint["mimic"]["joint"]} if "mimic" in joint else None
         link["sites"] = {tag + name: site for name, site in link.get("sites", {}).items()}
+        link["names"] = {form: tag + name for form, name in link.get("names", {}).items()}
         for visual in link.get("visuals", []):
             visual["parts"] = {"cad": tag} | (p if isinstance(p := visual["parts"], dict) else {"select": p})
         for collision in link.get("collisions", []):
