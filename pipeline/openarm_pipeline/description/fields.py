@@ -130,8 +130,6 @@ MassOrZero = Annotated[Figure, _quantity("mass"), NotNegative]
 Density = Annotated[Figure, _quantity("density"), Positive]
 Inertia = Annotated[Figure, _quantity("inertia")]
 Duration = Annotated[Figure, _quantity("time"), Positive]
-Force = Annotated[Figure, _quantity("force"), Positive]
-Speed = Annotated[Figure, _quantity("speed"), Positive]
 Size = Annotated[Length, Positive]
 LengthUnit = Annotated[Figure, PlainValidator(_length_unit, json_schema_input_type=str)]
 

@@ -2,7 +2,10 @@
 
 import functools
 import hashlib
+import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from openarm_pipeline.base import cache
 
@@ -13,6 +16,15 @@ def get(*key: object) -> bytes | None:
 
 def put(content: bytes, *key: object) -> None:
     cache.put(content, "geometry", (_code_version(), key))
+
+
+def remembered(measure: Callable[[], object], *key: object, fresh: bool = False) -> Any:
+    """The result as JSON gives it back, so that it is the same whether or not the cache had it."""
+    content = None if fresh else get(*key)
+    if content is None:
+        content = json.dumps(measure()).encode()
+        put(content, *key)
+    return json.loads(content)
 
 
 @functools.cache

@@ -20,10 +20,7 @@ Pair = tuple[str, str]
 
 def _welds(robot: Robot) -> dict[str | None, str | None]:
     """For each link, the first of those that it is fixed to. None is the world."""
-    weld: dict[str | None, str | None] = {None: None}
-    for link in robot.links:
-        weld[link.name] = weld[link.joint.parent] if link.joint.welds else link.name
-    return weld
+    return {None: None} | {link.name: first for first, links in robot.rigid_bodies().items() for link in links}
 
 
 def adjacent_pairs(robot: Robot) -> Iterator[Pair]:

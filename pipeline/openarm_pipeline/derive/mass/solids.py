@@ -1,7 +1,6 @@
 """How a part fills space, where that is not simply a CAD solid: a link's own shapes, a print, a line or a point."""
 
 import hashlib
-import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -62,14 +61,6 @@ def _figures(inertia: SpatialInertia) -> list[Any]:
     return [rounded.mass, rounded.com.tolist(), rounded.tensor.tolist()]
 
 
-def _remembered(measure: Callable[[], Any], fresh: bool, *key: object) -> Any:
-    content = None if fresh else cache.get("solids", *key)
-    if content is None:
-        content = json.dumps(measure()).encode()
-        cache.put(content, "solids", *key)
-    return json.loads(content)
-
-
 def primitive_solid(shape: ShapeSpec, wall: float = 0) -> SpatialInertia:
     """What lies deeper than `wall`. `second` holds the means of x², y² and z²."""
     if shape.box:
@@ -115,7 +106,8 @@ def _cad_pieces(file: LockedCad, parts: Sequence[Part], wall: float | None, fres
 
 def _core(mesh: Mesh, wall: float, fresh: bool) -> SpatialInertia:
     digest = hashlib.sha256(mesh.vertices.tobytes() + mesh.faces.tobytes()).hexdigest()
-    return SpatialInertia(*_remembered(lambda: _figures(core_inertia(mesh, wall)), fresh, digest, float(wall)))
+    figures = cache.remembered(lambda: _figures(core_inertia(mesh, wall)), "core", digest, float(wall), fresh=fresh)
+    return SpatialInertia(*figures)
 
 
 def _measure_mesh(file: Path, scale: tuple[float, ...], spec: PartSpec, wall: float | None) -> dict[str, Any]:
@@ -182,7 +174,9 @@ class _ShapeReader:
     def _measured(self, file: Path, shape: ShapeSpec, spec: PartSpec, wall: float | None) -> dict[str, Any]:
         key = (fingerprint(file), file.suffix, *shape.factors, spec.hull, wall and float(wall))
         if key not in self._meshes:
-            self._meshes[key] = _remembered(lambda: _measure_mesh(file, shape.factors, spec, wall), self._fresh, *key)
+            self._meshes[key] = cache.remembered(
+                lambda: _measure_mesh(file, shape.factors, spec, wall), "mesh solid", *key, fresh=self._fresh
+            )
         return self._meshes[key]
 
     def _from_mesh(self, name: str, file: Path, shape: ShapeSpec, wall: float | None) -> _SolidAndCore:

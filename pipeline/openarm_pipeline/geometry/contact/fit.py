@@ -1,10 +1,8 @@
 """How a stated joint or link fits its parts. The findings are plain figures, cached by all that they depend on."""
 
-import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -52,14 +50,6 @@ class Island:
     nearest: str
 
 
-def _remembered(measure: Callable[[], Any], *key: object) -> Any:
-    content = cache.get("contact", *key)
-    if content is None:
-        content = json.dumps(measure()).encode()
-        cache.put(content, "contact", *key)
-    return json.loads(content)
-
-
 def _digests(solids: Sequence[Solid]) -> list[str]:
     return [solid.digest for solid in solids]
 
@@ -81,7 +71,8 @@ def _islands(solids: Sequence[Solid], bridges: Sequence[Solid]) -> list[Island]:
 
 def islands(solids: Sequence[Solid], bridges: Sequence[Solid]) -> list[Island]:
     """The groups of solids that hang apart from the largest. `bridges` may join them, but need not."""
-    rows = _remembered(lambda: list(map(asdict, _islands(solids, bridges))), _digests(solids), _digests(bridges))
+    key = _digests(solids), _digests(bridges)
+    rows = cache.remembered(lambda: list(map(asdict, _islands(solids, bridges))), "islands", *key)
     return [Island(**row) for row in rows]
 
 
@@ -173,4 +164,5 @@ def joint_fit(
 ) -> JointFit:
     """For a joint at the line's centre, which can move by each of `steps`. Each side needs an exact solid."""
     key = _digests(parent), _digests(child), line.centre.tolist(), line.axis.tolist(), slides, list(steps), deflection
-    return JointFit(**_remembered(lambda: asdict(_joint_fit(parent, child, line, slides, steps, deflection)), *key))
+    found = cache.remembered(lambda: asdict(_joint_fit(parent, child, line, slides, steps, deflection)), "joint", *key)
+    return JointFit(**found)

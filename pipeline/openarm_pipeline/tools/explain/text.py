@@ -25,7 +25,7 @@ def _part(part: PartShare, body: BodyExplanation) -> list[str]:
         + (f" ({part.fraction:g} of it)" * (part.fraction < 1)),
         fixed(part.mass * 1e3, 3),
         "" if part.mass_uncertainty is None else fixed(part.mass_uncertainty * 1e3, 2),
-        fixed(100 * part.mass / body.mass, 1),
+        fixed(100 * part.mass / body.mass, 1) if body.mass else "",
         fixed(100 * part.inertia_share, 1),
         density,
         usual,

@@ -73,9 +73,9 @@ class BodyUncertainty(Composition):
 
     @property
     def relative_tensor_uncertainty(self) -> float:
-        """By the Frobenius norm, in which each product counts twice."""
+        """By the Frobenius norm, in which each product counts twice. A point mass has none."""
         sigma, tensor = self.tensor_uncertainty, self.tensor
-        return math.hypot(*sigma, *sigma[3:]) / math.hypot(*tensor, *tensor[3:])
+        return math.hypot(*sigma, *sigma[3:]) / (math.hypot(*tensor, *tensor[3:]) or math.inf)
 
 
 @dataclass(frozen=True)
