@@ -49,7 +49,7 @@ def _corrections(
     options = zip(("--reverse", "--reverse-torque"), signs, strict=True)
     both, torque = (frozenset(joint_named(name, joints, option) for name in names or ()) for option, names in options)
     zeros = {}
-    for name, text in named_values("--zero", "JOINT=ANGLE", zero or ()).items():
+    for name, text in named_values("--zero", "JOINT=ANGLE", zero or (), last_sign=True).items():
         joint = subject.model.joints[joint_named(name, joints, "--zero")]
         zeros[joint.name] = quantity("--zero", text, "length" if joint.kind == "prismatic" else "angle")
     late = quantity("--delay", delay, "time") if delay else 0.0
@@ -152,7 +152,7 @@ def identify(
         require_matplotlib()
 
     read = Logs(*([read_log(path, topic or ()) for path in paths or ()] for paths in (logs, loaded, test)))
-    naming = Naming(named_values("--map", "NAME=JOINT", names or ()), swap_arms)
+    naming = Naming(named_values("--map", "NAME=JOINT", names or (), empty=True, last_sign=True), swap_arms)
     logged = [naming.renamed(name) for log in read.plain for name in log.names("pos")]
     subject = _subject(description, variant, model, packages, logged)
     if write:

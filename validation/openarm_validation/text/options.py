@@ -13,10 +13,13 @@ PackagesOption = Annotated[
 ]
 
 
-def named_values(option: str, form: str, entries: Iterable[str], empty: bool = False) -> dict[str, str]:
+def named_values(
+    option: str, form: str, entries: Iterable[str], empty: bool = False, last_sign: bool = False
+) -> dict[str, str]:
+    """`empty` allows `NAME=`. With `last_sign` a name may hold `=`, and otherwise a value may."""
     pairs: dict[str, str] = {}
     for entry in entries:
-        key, sign, value = entry.partition("=")
+        key, sign, value = entry.rpartition("=") if last_sign else entry.partition("=")
         if not key or not (value or (empty and sign)):
             raise InputError(f"{option} {entry!r}: write it as {form}")
         if pairs.setdefault(key, value) != value:

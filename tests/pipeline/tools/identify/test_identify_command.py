@@ -63,6 +63,15 @@ def test_a_fault_stops_the_write_and_its_advice_works(one_arm, run, tmp_path):
     assert (code, (tmp_path / "out.yaml").exists()) == (0, True)
 
 
+def test_map_leaves_a_name_out_and_takes_one_with_an_equals_sign(one_arm, run, tmp_path):
+    log = run.noisy().csv(tmp_path / "log.csv")
+    log.write_text(log.read_text().replace("right_joint1.", "id=1."))
+    _, found = identify(log, "-d", file_of(one_arm), "--map", "id=1=right_joint1", "--map", "right_joint3=", "--json")
+    logged_as = {joint: check["logged_as"] for joint, check in found["check"].items()}
+    assert logged_as == {"right_joint1": "id=1", "right_joint2": "right_joint2"}
+    assert found["unused"] == ["right_joint3"]
+
+
 def test_a_urdf_that_its_engine_refuses(one_arm, run, tmp_path):
     emit(file_of(one_arm), tmp_path)
     urdf = tmp_path / "urdf/small/small.urdf"
