@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from openarm_pipeline import sample_inertials
+from openarm_pipeline import InputError, sample_inertials
 from openarm_pipeline.tools.explain import text as explain_text
 from openarm_pipeline.tools.uncertainty import text as uncertainty_text
 from support.reviewing import explain, uncertainty
@@ -46,3 +46,12 @@ def test_the_saved_file_can_be_drawn_from(pendulum):
 def test_a_link_without_mass_is_explained(pendulum):
     text = explain_text.as_text(explain("rotor", pendulum))
     assert text.startswith("rotor: 0.000 g") and "xx 10000.000" in text
+
+
+def test_a_saved_component_without_mass_is_refused(pendulum):
+    data = json.loads(uncertainty(pendulum).as_json())
+    data["lumps"][0]["mass"] = 0
+    saved = pendulum.with_name("uncertainty.json")
+    saved.write_text(json.dumps(data))
+    with pytest.raises(InputError, match="'base' needs finite figures and a mass above zero"):
+        sample_inertials(saved)

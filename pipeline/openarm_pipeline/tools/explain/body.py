@@ -132,6 +132,7 @@ def explain_body(derivation: Derivation, placed: Link, mount: Mount | None = Non
         return _explain_own(placed, mount)
     body, model = derivation.bodies[placed.described], mass_model(derivation)
     sensitivities = dict(zip(model.components, model.sources()[1], strict=True))
+    sensitivities.setdefault(("link", placed.described), np.zeros(0))  # a link without mass is no component
     parts = list(_stated(derivation, placed, sensitivities)) or [
         _part(derivation, placed, name, sensitivities["part", name]) for name in body.pieces
     ]

@@ -101,8 +101,9 @@ def mass_model(derivation: Derivation, own: Mapping[str, Inertial] | None = None
     """`own` are the inertials that a variant's mounts state."""
     d, priors = derivation.description, derivation.priors
     by_reading, by_prior = _solver_jacobians(derivation)
-    links = [_input("link", name, link.inertial.mass) for name, link in d.links.items() if link.inertial]
-    links += [_input("link", own_name(name), inertial.mass) for name, inertial in (own or {}).items()]
+    stated = [(name, link.inertial.mass) for name, link in d.links.items() if link.inertial]
+    stated += [(own_name(name), inertial.mass) for name, inertial in (own or {}).items()]
+    links = [_input("link", name, mass) for name, mass in stated if mass]  # an idealized link may have none to vary
     components: list[ComponentKey] = [("part", name) for name in priors]
     components += [("link", each.name) for each in links]
     masses = np.array([*(derivation.allocation.masses[name] for name in priors), *(each.value for each in links)])

@@ -72,10 +72,8 @@ def _thickened(piece: SpatialInertia) -> SpatialInertia:
 def _fault(data: _Data) -> str | None:
     if len({len(component.sensitivities) for component in data.lumps}) > 1:
         return "the components' lists of sensitivities differ in length"
-    used = {piece.lump for body in data.bodies for piece in body.pieces}  # an idealized link without mass is in none
-    for index, component in enumerate(data.lumps):
-        has_mass = component.mass > 0 or (component.mass == 0 and index not in used)
-        if not (np.isfinite([component.mass, *component.sensitivities]).all() and has_mass):
+    for component in data.lumps:
+        if not (np.isfinite([component.mass, *component.sensitivities]).all() and component.mass > 0):
             return f"the component {component.name!r} needs finite figures and a mass above zero"
     for body in data.bodies:
         if not body.pieces or not all(0 <= piece.lump < len(data.lumps) for piece in body.pieces):
@@ -107,7 +105,9 @@ def _read(path: Path) -> _Data:
 
 def _factors(components: tuple[Component, ...], count: int, seed: int | None, spread: float) -> tuple[Array, int]:
     """(count, components): each component's mass over its nominal one; and the number of draws that were replaced."""
-    relative = spread * np.array([np.divide(each.sensitivities, each.mass or math.inf) for each in components], ndmin=2)
+    relative = spread * np.array(
+        [np.divide(component.sensitivities, component.mass) for component in components], ndmin=2
+    )
     random = np.random.default_rng(seed)
     factors, waiting, redrawn = np.zeros((count, len(relative))), np.arange(count), 0
     for _ in range(_MOST_ROUNDS):
