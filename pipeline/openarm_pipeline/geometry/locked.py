@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -135,8 +134,8 @@ class LockedCad:
         """Each part's lowest and highest corner (2, 3) in file axes. The lock does not hold these."""
         parts = self.table.parts
         names = [name for part in parts for name in (part.path, part.shape)]
-        content = self._store.remembered("bounding box", names, lambda reader: np.array(reader.boxes(parts)).tolist())
-        return {part: round_lengths(np.array(box)) for part, box in zip(parts, json.loads(content), strict=True)}
+        boxes = self._store.remembered("bounding box", names, lambda reader: np.array(reader.boxes(parts)).tolist())
+        return {part: round_lengths(np.array(box)) for part, box in zip(parts, boxes, strict=True)}
 
     def changed_lock_files(self) -> dict[Path, bytes]:
         """The lock files that must change to hold all that was asked for, besides what they hold of this same file."""

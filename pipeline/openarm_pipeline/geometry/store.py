@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from openarm_pipeline.base.errors import InputError
 from openarm_pipeline.geometry import cache, lock
@@ -82,24 +81,20 @@ class Store:
 
     def bores(self, shape: str) -> tuple[Bore, ...]:
         if shape not in self._bores:
-            content = self.remembered("bores", shape, lambda reader: list(map(Bore.as_json, reader.bores(shape))))
-            self._bores[shape] = tuple(map(lock.load_bore, json.loads(content)))
+            rows = self.remembered("bores", shape, lambda reader: list(map(Bore.as_json, reader.bores(shape))))
+            self._bores[shape] = tuple(map(lock.load_bore, rows))
         return self._bores[shape]
 
     def filled(self, paths: Sequence[str]) -> dict[str, Filled]:
         if new := tuple(path for path in paths if path not in self._filled):
-            content = self.remembered("closed surfaces", new, lambda reader: lock.filled_rows(reader.filled(new)))
-            self._filled |= lock.load_filled(json.loads(content))
+            rows = self.remembered("closed surfaces", new, lambda reader: lock.filled_rows(reader.filled(new)))
+            self._filled |= lock.load_filled(rows)
         return {path: self._filled[path] for path in paths}
 
-    def remembered(self, what: str, of: str | Sequence[str], ask: Callable[[MeshReader | StepReader], object]) -> bytes:
+    def remembered(self, what: str, of: str | Sequence[str], ask: Callable[[MeshReader | StepReader], object]) -> Any:
         """The reader's answer as JSON, through the cache."""
-        key = (what, self._current.origin.key, of)
-        content = self._cached(*key)
-        if content is None:
-            content = json.dumps(ask(self.reader(f"the {what} of {of if isinstance(of, str) else of[0]!r}"))).encode()
-            cache.put(content, *key)
-        return content
+        key, first = (what, self._current.origin.key, of), of if isinstance(of, str) else of[0]
+        return cache.remembered(lambda: ask(self.reader(f"the {what} of {first!r}")), *key, fresh=self._skips_cache)
 
     def changed_lock_files(self) -> dict[Path, bytes]:
         """The lock files that must change to hold all that was asked for, besides what they hold of this same file."""
@@ -201,9 +196,13 @@ class Store:
         cache.put(lock.dump_table(saved), *key, scopes)
         return saved
 
-    def _cached(self, *key: object) -> bytes | None:
+    @property
+    def _skips_cache(self) -> bool:
         # Without the file, a build that worked only thanks to this user's cache would fail for everybody else.
-        return None if self._fresh or self.sha256 is None else cache.get(*key)
+        return self._fresh or self.sha256 is None
+
+    def _cached(self, *key: object) -> bytes | None:
+        return None if self._skips_cache else cache.get(*key)
 
     def reader(self, needed: str) -> MeshReader | StepReader:
         if self.sha256 is not None:
