@@ -7,8 +7,11 @@ import pytest
 from lxml import etree
 
 from openarm_pipeline import build
+from openarm_pipeline.tools.init import start
 from openarm_validation import InputError, check_models
 from support.projects import built_openarm, copy_openarm, edit, released_models, write_description
+from support.starting import arm, built
+from support.tiny_files import urdf
 from support.usd_arm import LINKS, describe
 
 
@@ -177,3 +180,10 @@ def test_a_mirror_image_that_lost_its_hull_in_every_format_is_noticed(tmp_path):
         tree.write(tmp_path / file)
     warnings = check_models(tmp_path / MANIFEST).warnings
     assert any("openarm_left_link2 has a collision mesh" in warning.message for warning in warnings)
+
+
+def test_a_joint_without_an_actuator_keeps_its_effort_limit_in_the_mjcf(tmp_path):
+    starter = start(tmp_path, urdf(tmp_path, arm()))
+    manifest = built(tmp_path, starter)[1].with_name("robot.json")
+    replace_in(manifest, ' actuatorfrcrange="-20 20"', "", "mjcf/tiny/tiny.xml")
+    assert "swing: in the MJCF, the effort limit" in failures(manifest)["tiny: motors = evidence"]
