@@ -153,6 +153,16 @@ def test_a_coupling_must_be_made_of_numbers(tmp_path):
     assert ("number", "idle") in [(each.rule, each.subject) for each in lint(path).errors]
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "actuator",
+    ['position kp="inf"', 'position kv="inf"', 'velocity kv="inf"', 'motor gear="inf"', 'general gainprm="inf"'],
+)
+def test_an_infinite_gain_is_named(actuator, tmp_path):
+    path = mjcf(tmp_path, hinge('range="-90 90"'), f'<actuator><{actuator} name="drive" joint="j"/></actuator>')
+    assert [(each.rule, each.subject) for each in lint(path).errors] == [("number", "drive")]
+
+
 def test_any_figure_of_an_mjcf_must_be_a_number(tmp_path):
     path = mjcf(tmp_path, hinge(""), '<actuator><motor joint="j" forcerange="-3 nan"/></actuator>')
     assert [each.rule for each in lint(path).errors] == ["number"]

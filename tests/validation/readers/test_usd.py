@@ -124,6 +124,8 @@ def test_hinges_between_the_same_two_bodies_are_one_chain(tmp_path):
         ),
         ("radius = 3", "radius = -3", "geometry", "a size above zero"),
         ("upperLimit = 60", "upperLimit = -60", "limits", "above upper limit"),
+        ("stiffness = 17453292.5", "stiffness = nan", "number", "number"),
+        ("stiffness = 17453292.5", "stiffness = inf", "number", "number"),
         ("stiffness = 17453292.5", "stiffness = -1", "dynamics", "stiffness"),
         ("body1 = </r/hand>", "body1 = </r/paw>", "structure", "/r/paw, which does not exist"),
         ("localPos1 = (0, 20, 0)", "localPos1 = (0, 21, 0)", "pose", "drawn 10 mm from"),

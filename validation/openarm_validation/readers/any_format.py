@@ -66,6 +66,7 @@ def computable(model: Model) -> Model:
         *((x.name, x.line, (x.X_WL, x.inertial.mass, x.inertial.com, x.inertial.tensor)) for x in frames),
         *((shape.link, shape.line, (shape.X_LS, shape.size)) for shape in model.shapes),
         *((joint.name, joint.line, (joint.axis, joint.anchor)) for joint in model.joints.values()),
+        *((each.name, None, (each.gain, each.kp, each.kv, *each.gears.values())) for each in model.actuators),
     ]
     for subject, line, values in figures:
         if not np.abs(np.concatenate(values, axis=None)).max() < _LARGEST:
