@@ -82,6 +82,13 @@ def test_slip_fails_pads_that_give_way_early(tmp_path):
     assert "lift: least budget used by a move that slipped" in failures
 
 
+@pytest.mark.slow
+def test_slip_does_not_give_the_start_of_its_sweep_as_a_capacity():
+    outcome = trial("slip", "--mass", 0.0001)
+    assert "error of the static capacity" in outcome.failures
+    assert outcome.printed["notes"][0].startswith("At rest the cube already slides under the weight of 7.68")
+
+
 def test_slip_fails_a_mass_beyond_the_grip():
     assert "static capacity over the mass" in trial("slip", "--mass", 20).failures
 

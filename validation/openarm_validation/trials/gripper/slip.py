@@ -20,6 +20,7 @@ from openarm_validation.trials.result import Cell, Curve, Panel, Table, TrialRes
 SLIDING = 1e-3  # m/s; ten times the creep that `audit` allows
 _ACROSS = np.array([1.0, 0.0, 0.0])  # level, and in the plane of the pads
 _PLANNED = (0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 2.0, 3.0)  # of the largest acceleration that theory allows
+_LOADS = np.arange(0.5, 1.5, 0.0025)  # of the weight that theory allows
 _HALVINGS = 6
 _ONSET_TOLERANCE = 3.0  # %
 _LEAST_STEPS = 60  # in one move; a quicker one gets a shorter time step
@@ -99,16 +100,17 @@ class Grasp:
             "dropped" if dropped else "slipped" if carried.slip_speed.max() > SLIDING else "held",
         )
 
-    def static_capacity(self) -> float:
-        """The weight at which the cube starts to slide, as a mass: gravity rises until it does."""
+    def static_capacity(self) -> tuple[float, str]:
+        """Gravity rises until the cube slides. Returns the last weight, as a mass, and what the cube does under it."""
         budget = self.budget
         self._restart(0, np.inf)
-        for share in np.arange(0.5, 1.5, 0.0025):
+        for share in _LOADS:
             self.bench.model.opt.gravity = share * budget.force / budget.mass * DOWN
             self.bench.run(10 * self._timestep)
             if np.linalg.norm(self.bench.data.qvel[-6:-3] - self.bench.data.qvel[:3]) > SLIDING:
-                break
-        return float(share * budget.static_capacity)
+                outcome = "starts to slide" if share > _LOADS[0] else "already slides"
+                return float(share * budget.static_capacity), outcome
+        return float(_LOADS[-1] * budget.static_capacity), "still holds"
 
 
 def _onset(grasp: Grasp, direction: Array, distance: float, runs: list[Run]) -> list[Run]:
@@ -171,8 +173,8 @@ def slip(task: Slip) -> TrialResult:
     limits = [at_least("static capacity over the mass", budget.static_capacity / task.mass, 1)]
     if not (budget.upward and budget.sideways):
         return TrialResult("slip", hand.label, tables, limits, ["The grip cannot hold this mass still."])
-    capacity = grasp.static_capacity()
-    notes = [f"At rest the cube starts to slide under the weight of {capacity:.4g} kg."]
+    capacity, outcome = grasp.static_capacity()
+    notes = [f"At rest the cube {outcome} under the weight of {capacity:.4g} kg."]
     if budget.outline:
         notes.append(
             "The pads tilt, so the budget depends on the direction. The cube's COM is put between the contacts."
