@@ -11,7 +11,7 @@ from openarm_pipeline.tools.identify.fit import ArmFit
 from openarm_pipeline.tools.identify.judging import Trace, finite_rms
 from openarm_pipeline.tools.identify.priors import WIDTHS
 from openarm_pipeline.tools.identify.recordings import Recording
-from openarm_pipeline.tools.identify.servo import Servos
+from openarm_pipeline.tools.identify.servo import LONGEST_DELAY, Servos
 from openarm_pipeline.tools.identify.signals import Mask
 from openarm_pipeline.tools.identify.solver import SCALE, SCALE_SIGMA
 from openarm_pipeline.tools.identify.values import Check, Error, JointResult
@@ -123,7 +123,10 @@ def fit_warnings(fitted: Fitted, with_payload: bool) -> Iterator[str]:
         )
     if fitted.servos and fitted.servos.unexplained:
         which = listed(names[j] for j in fitted.servos.unexplained)
-        yield f"the torques of {which} do not follow a plain position servo, as with gravity compensation"
+        yield (
+            f"the torques of {which} do not follow a plain position servo, as with gravity compensation, "
+            f"or with targets that are logged too late or act after more than {LONGEST_DELAY:g} s"
+        )
     if fit.width and not (with_payload or high):
         size = "far off" if fit.width == WIDTHS[-1] else "refined"
         yield (

@@ -15,7 +15,8 @@ from openarm_pipeline.tools.identify.arm import Arm
 from openarm_pipeline.tools.identify.motion import Stretch
 from openarm_pipeline.tools.identify.signals import Mask, correlation_time, scatter
 
-_DELAYS = np.arange(-0.02, 0.301, 0.01)  # s
+LONGEST_DELAY = 0.3  # s
+_DELAYS = np.arange(-0.02, LONGEST_DELAY + 0.001, 0.01)
 _LOOSEST_DELAY = 0.01  # s; of its uncertainty
 _DRIFT = 0.02  # s; how much the delays of two parts of the logs may differ
 _MOST_PARTS, _PART_SAMPLES = 32, 200
@@ -105,7 +106,9 @@ def _fit_servos(arm: Arm, motion: Sequence[Stretch], lead_in: float) -> Servos:
         _, _, residuals = joint.drifting(joint.steady_delay())
         joint.rows = joint.rows[np.abs(residuals) <= max(_OUTLIER * scatter(residuals), joint.torque.std() / 4)]
         found, uncertainties, residuals = joint.drifting(joint.steady_delay())
-        if residuals.var() < (1 - _LEAST_EXPLAINED) * joint.torque.var():
+        # What the search cannot reach of a delay would pass for kv.
+        reached = _DELAYS[0] - 0.01 < found[2] < _DELAYS[-1] + 0.01
+        if reached and residuals.var() < (1 - _LEAST_EXPLAINED) * joint.torque.var():
             values[j], sigma[j] = found, uncertainties
         elif samples.moving[usable[:, j], j].sum() >= _FEWEST_SAMPLES:
             unexplained.append(j)

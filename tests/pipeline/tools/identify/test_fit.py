@@ -187,6 +187,15 @@ def test_a_delay_that_drifts_does_not_lower_the_gains(one_arm, run):
     assert fit.values[:, 2] == pytest.approx([0.035] * 3, abs=0.012)
 
 
+@pytest.mark.parametrize(("delay", "found"), [(-0.08, False), (0.29, True), (0.37, False)])
+def test_a_delay_beyond_the_search_does_not_pass_for_gains(one_arm, run, delay, found):
+    (arm,) = find_arms(one_arm.model, run.names)
+    shifted = run.but(target=np.roll(run.target, round(2 - 100 * delay), axis=0)).noisy()
+    fit = fit_servos(arm, stretches(arm, shifted.log().episodes[0]))
+    assert fit.unexplained == (() if found else (0, 1, 2))
+    assert fit.values[:, 1] == pytest.approx(TRUTH["kv"] if found else [np.nan] * 3, rel=0.1, nan_ok=True)
+
+
 def test_dropped_samples_are_no_pause_in_the_targets(one_arm, run):
     (arm,) = find_arms(one_arm.model, run.names)
     kept, noisy = np.arange(len(run.time)) % 50 > 3, run.noisy()
