@@ -16,7 +16,8 @@ from openarm_pipeline.tools.identify.motion import Stretch
 from openarm_pipeline.tools.identify.signals import Mask, correlation_time, scatter
 
 LONGEST_DELAY = 0.3  # s
-_DELAYS = np.arange(-0.02, LONGEST_DELAY + 0.001, 0.01)
+_DELAY_STEP = 0.01  # s; the search is refined by this much to either side of the best of `_DELAYS`
+_DELAYS = np.arange(-0.02, LONGEST_DELAY + _DELAY_STEP / 2, _DELAY_STEP)
 _LOOSEST_DELAY = 0.01  # s; of its uncertainty
 _DRIFT = 0.02  # s; how much the delays of two parts of the logs may differ
 _MOST_PARTS, _PART_SAMPLES = 32, 200
@@ -63,8 +64,8 @@ class _Joint:
             return float(optimize.nnls(self.columns(delay), torque)[1])
 
         rough = min(_DELAYS, key=misfit)
-        delay = optimize.minimize_scalar(misfit, bounds=(rough - 0.01, rough + 0.01), options={"xatol": 1e-5}).x
-        return float(delay)
+        bounds = rough - _DELAY_STEP, rough + _DELAY_STEP
+        return float(optimize.minimize_scalar(misfit, bounds=bounds, options={"xatol": 1e-5}).x)
 
     def drifting(self, start: float) -> tuple[Array, Array, Array]:
         """kp, kv and the mean delay, by Gauss-Newton with a delay for each part; their uncertainties; the residuals."""
@@ -107,7 +108,7 @@ def _fit_servos(arm: Arm, motion: Sequence[Stretch], lead_in: float) -> Servos:
         joint.rows = joint.rows[np.abs(residuals) <= max(_OUTLIER * scatter(residuals), joint.torque.std() / 4)]
         found, uncertainties, residuals = joint.drifting(joint.steady_delay())
         # What the search cannot reach of a delay would pass for kv.
-        reached = _DELAYS[0] - 0.01 < found[2] < _DELAYS[-1] + 0.01
+        reached = _DELAYS[0] - _DELAY_STEP < found[2] < _DELAYS[-1] + _DELAY_STEP
         if reached and residuals.var() < (1 - _LEAST_EXPLAINED) * joint.torque.var():
             values[j], sigma[j] = found, uncertainties
         elif samples.moving[usable[:, j], j].sum() >= _FEWEST_SAMPLES:
