@@ -156,7 +156,14 @@ def test_a_coupling_must_be_made_of_numbers(tmp_path):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "actuator",
-    ['position kp="inf"', 'position kv="inf"', 'velocity kv="inf"', 'motor gear="inf"', 'general gainprm="inf"'],
+    [
+        'position kp="inf"',
+        'position kv="inf"',
+        'velocity kv="inf"',
+        'motor gear="inf"',
+        'general gainprm="inf"',
+        'general biastype="affine" biasprm="0 -inf 0"',
+    ],
 )
 def test_an_infinite_gain_is_named(actuator, tmp_path):
     path = mjcf(tmp_path, hinge('range="-90 90"'), f'<actuator><{actuator} name="drive" joint="j"/></actuator>')

@@ -1,6 +1,9 @@
 import pytest
 
-from support.projects import emit, extend_openarm
+from openarm_validation.trials.gripper.hand import find_hand
+from openarm_validation.trials.gripper.options import Slip
+from openarm_validation.trials.gripper.slip import Grasp
+from support.projects import built_openarm, emit, extend_openarm
 from support.trials import LEFT, extra_mass, spoiled, trial
 
 SOFT_PADS = ('solref="0.004 1" solimp="0.9 0.9999 0.00005"', 'solref="0.02 1" solimp="0.9 0.95 0.001"')
@@ -87,6 +90,15 @@ def test_slip_does_not_give_the_start_of_its_sweep_as_a_capacity():
     outcome = trial("slip", "--mass", 0.0001)
     assert "error of the static capacity" in outcome.failures
     assert outcome.printed["notes"][0].startswith("At rest the cube already slides under the weight of 7.68")
+
+
+@pytest.mark.parametrize(("margin", "share", "outcome"), [(1, 1, "starts to slide"), (2, 0.75, "still holds")])
+def test_a_grip_that_outlasts_the_sweep_is_not_said_to_slide(margin, share, outcome):
+    task = Slip(context=None, robot=built_openarm() / "mjcf/openarm_v1")
+    hand = find_hand(task.subject(), task.variant, task.arm)
+    grasp = Grasp(hand, task, hand.cube_side(None))
+    capacity, grasp.budget = grasp.budget.static_capacity, grasp.budget.with_margin(margin)
+    assert grasp.static_capacity() == (pytest.approx(share * capacity, rel=0.01), outcome)
 
 
 def test_slip_fails_a_mass_beyond_the_grip():
